@@ -1,0 +1,73 @@
+// Scalar expressions and aggregate calls, shared by every front end.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "rdf/pattern.hpp"
+
+namespace starql::algebra {
+
+using rdf::Variable;
+
+enum class Function : std::uint8_t {
+    Variable,
+    Constant,
+    // Arithmetic. A failed computation, such as a division by zero, is unbound.
+    Add, Subtract, Multiply, Divide, Abs,
+    // Comparisons by value. States compare in time order.
+    Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual,
+    // `And` and `Or` take any number of operands.
+    And, Or, Not,
+    SameTerm,
+    Bound,
+    IsLiteral,
+    TimeOf,  ///< The `xsd:dateTime` of a state.
+};
+
+/// What a comparison gives when its operands cannot be compared or one is unbound.
+enum class Logic : std::uint8_t {
+    TwoValued,    ///< False, except that `!=` holds between incomparable terms (STARQL).
+    ThreeValued,  ///< Unbound, which the connectives treat as SPARQL treats an error.
+};
+
+struct Expression {
+    Function function = Function::Constant;
+    std::vector<Expression> operands;
+    Variable variable{};  ///< Of `Function::Variable`.
+    rdf::Term constant;   ///< Of `Function::Constant`.
+    Logic logic = Logic::TwoValued;
+
+    bool operator==(const Expression&) const = default;
+};
+
+inline Expression valueOf(Variable variable) {
+    return {.function = Function::Variable, .variable = variable};
+}
+
+inline Expression valueOf(rdf::Term constant) {
+    return {.function = Function::Constant, .constant = std::move(constant)};
+}
+
+inline Expression call(Function function, std::vector<Expression> operands) {
+    return {.function = function, .operands = std::move(operands)};
+}
+
+enum class AggregateFunction : std::uint8_t {
+    Count,  ///< Of rows when it has no argument.
+    Sum, Avg, Min, Max, Median,
+    Variance, StdDev,  ///< Of a sample.
+    Corr,              ///< Of (y, x).
+    Slope,             ///< Of (y, x); an instant counts in seconds.
+};
+
+/// Rows with an unbound argument are left out. An undefined result is unbound.
+struct Aggregate {
+    AggregateFunction function = AggregateFunction::Count;
+    std::vector<Expression> arguments;
+    bool distinct = false;
+
+    bool operator==(const Aggregate&) const = default;
+};
+
+}  // namespace starql::algebra

@@ -1,0 +1,68 @@
+// Queries in the algebra, as lowering makes them and unfolding completes them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "algebra/node.hpp"
+#include "algebra/timing.hpp"
+#include "sql/column_type.hpp"
+
+namespace starql::algebra {
+
+/// A windowed stream of FROM: a declared stream or an earlier query of the script.
+struct Source {
+    std::string name;                  ///< As the model spells it, or the query's name.
+    std::optional<std::size_t> query;  ///< Index into `Script::queries`.
+    Window window;
+    /// Set by unfolding for a declared stream: a statement whose one row has the times of the
+    /// oldest and the newest fact as `timestamptz`, or nulls.
+    std::string extentSql;
+};
+
+/// The SQL type that holds every value of a result column.
+enum class ResultType : std::uint8_t {
+    Text, Bigint, Numeric, Double, Boolean, Timestamp, Interval, Mixed,
+};
+
+struct ResultColumn {
+    std::string name;
+    Variable variable{};
+};
+
+struct Query {
+    std::string name;  ///< Empty if it has none.
+    rdf::VariableNames variables;
+    Timing timing;
+    std::vector<Source> sources;
+    std::vector<std::string> ontologies;   ///< TBOX; empty for all.
+    std::vector<std::string> staticData;   ///< STATIC ABOX; empty for all.
+    Node root;                             ///< A `Distinct` on the variables of `columns`.
+    std::vector<ResultColumn> columns;     ///< For CONSTRUCT: subject, predicate, object.
+    /// The CONSTRUCT template, which tells readers of this stream what it can hold.
+    std::vector<rdf::TriplePattern> constructed;
+};
+
+/// One SQL statement, shared by the scans that name it.
+///
+/// The statement of a stream takes two `timestamptz` parameters, and gives in time order the rows
+/// whose time lies between them, both included. The time comes before `columns`, as `timestamptz`
+/// or as `timestamp` in UTC. A static statement has no parameters and only `columns`.
+struct Read {
+    std::string sql;
+    std::vector<sql::ColumnType> columns;
+    std::string stream;                 ///< Empty if static.
+    std::vector<std::string> mappings;  ///< The names of those that it serves.
+};
+
+/// The last query gives the result; the others feed it.
+struct Script {
+    std::vector<Query> queries;
+    std::vector<Read> reads;
+    std::vector<std::string> rewritings;  ///< Lines for explain: each pattern and its rewriting.
+};
+
+}  // namespace starql::algebra

@@ -1,0 +1,54 @@
+// The batch in which rows travel between the server, the operators and the caller.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory_resource>
+#include <span>
+#include <vector>
+
+#include "engine/value.hpp"
+
+namespace starql::engine {
+
+using Row = std::span<const Value>;
+
+/// Rows of one width, each with a tag: a time among facts, a signed multiplicity among changes.
+class Rows {
+public:
+    Rows(std::size_t width, std::pmr::memory_resource* memory)
+        : width_(width), values_(memory), tags_(memory) {}
+
+    [[nodiscard]] std::size_t width() const { return width_; }
+    [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] bool empty() const { return size_ == 0; }
+    Row operator[](std::size_t row) const { return {values_.data() + row * width_, width_}; }
+    [[nodiscard]] std::int64_t tag(std::size_t row) const { return tags_[row]; }
+
+    /// Adds a row whose every value the caller must assign. The pointer lasts until the next call.
+    Value* append(std::int64_t tag) {
+        if (size_ == tags_.size()) [[unlikely]] {
+            grow();
+        }
+        tags_[size_] = tag;
+        return values_.data() + size_++ * width_;
+    }
+
+    void append(std::int64_t tag, Row row) { std::ranges::copy(row, append(tag)); }
+
+    /// Keeps the storage, and with it the old values until they are overwritten.
+    void clear() { size_ = 0; }
+
+    void dropFirst(std::size_t count);
+
+private:
+    void grow();
+
+    std::size_t width_;
+    std::size_t size_ = 0;
+    std::pmr::vector<Value> values_;
+    std::pmr::vector<std::int64_t> tags_;
+};
+
+}  // namespace starql::engine
