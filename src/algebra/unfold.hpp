@@ -1,0 +1,14 @@
+// Replaces patterns by scans of the mapped tables.
+#pragma once
+
+#include "algebra/model.hpp"
+#include "algebra/script.hpp"
+
+namespace starql::algebra {
+
+/// Rewrites and unfolds every `Pattern`, gives every `States` its input, and fills in the script's
+/// reads, extents and rewritings. What replaces a pattern binds its outputs and state, and needs
+/// nothing from its context. Warns, with the pattern's span, of names that nothing can supply.
+void unfold(Script& script, const Model& model, Warnings& warnings);
+
+}  // namespace starql::algebra

@@ -1,0 +1,23 @@
+// Reads RDF documents. Nothing is ever fetched.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rdf/term.hpp"
+
+namespace starql::rdf {
+
+enum class Format : std::uint8_t { Turtle, NTriples, TriG, NQuads, RdfXml };
+
+/// The format that a user's name stands for; `auto` looks at the text. Throws for any other name.
+Format formatOf(std::string_view name, std::string_view text);
+
+/// The triples of all graphs in UTF-8 `text`. Blank labels start with `scope`, which keeps those of
+/// different documents apart. Errors have a line and a column.
+std::vector<Triple> readTriples(std::string_view text, Format format, std::string_view base,
+                                std::string_view scope);
+
+}  // namespace starql::rdf
