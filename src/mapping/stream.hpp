@@ -1,0 +1,20 @@
+// A declared stream: a relation whose rows have a time.
+#pragma once
+
+#include <string>
+
+#include "base/time.hpp"
+#include "sql/select.hpp"
+
+namespace starql::mapping {
+
+struct Stream {
+    std::string name;
+    std::string iri;  ///< Empty if it has none.
+    sql::RelationName relation;
+    std::string timeColumn;
+    std::string timeZone = "UTC";  ///< Of `timestamp` and `date` times, as `AT TIME ZONE` takes it.
+    Duration timeUnit = oneSecond;  ///< What a numeric time counts from the Unix epoch; positive.
+};
+
+}  // namespace starql::mapping
