@@ -1,0 +1,19 @@
+// The whole pipeline, from text to something that runs.
+#pragma once
+
+#include <string_view>
+
+#include "algebra/lower_starql.hpp"
+#include "algebra/script.hpp"
+
+namespace starql::algebra {
+
+enum class Optimisation : bool { Off, On };
+
+/// Parses, lowers, rewrites and unfolds. Without optimisation the script is what the definitions
+/// say, for the reference evaluator; with it, it is ready for `makePlan`. Errors and warnings have
+/// a line and a column in `text`.
+Script compile(std::string_view text, const LoweringContext& context, Warnings& warnings,
+               Optimisation optimisation = Optimisation::Off);
+
+}  // namespace starql::algebra

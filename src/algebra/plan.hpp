@@ -1,0 +1,191 @@
+// What the engine runs: immutable, free of pointers, and sent as it is to parallel workers.
+//
+// The steps of a query form a graph in which inputs come first. Two kinds of rows flow along it.
+//
+// *Facts* carry a time, and are valid for as long as that time lies in a window. Nothing ever
+// retracts one. They come in time order, except from a chain, and a state's facts come together.
+//
+// *Changes* carry a signed multiplicity. Summed, they give the step's relation at the current
+// pulse, and no running sum is ever negative. Static data is a change at the first pulse.
+//
+// `WindowStep` and `PresenceStep` turn facts into changes. In a step's expressions, variables are
+// column numbers.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "algebra/script.hpp"
+
+namespace starql::algebra {
+
+using Columns = std::vector<std::size_t>;
+
+/// Facts whose first column is their state, or changes if the scan is static.
+struct ScanStep {
+    std::optional<std::size_t> source;
+    std::optional<std::size_t> read;
+    Columns present;
+    Columns truths;
+    std::vector<mapping::TermMap> outputs;
+
+    bool operator==(const ScanStep&) const = default;
+};
+
+struct ValuesStep {
+    std::vector<std::vector<rdf::Term>> rows;
+
+    bool operator==(const ValuesStep&) const = default;
+};
+
+struct FilterStep {
+    Expression condition;
+
+    bool operator==(const FilterStep&) const = default;
+};
+
+/// Adds a column.
+struct ExtendStep {
+    Expression value;
+
+    bool operator==(const ExtendStep&) const = default;
+};
+
+struct UnionStep {
+    std::vector<Columns> columns;  ///< For each input.
+    bool mergesByTime = false;
+
+    bool operator==(const UnionStep&) const = default;
+};
+
+struct KeyedColumns {
+    Columns key;
+    Columns kept;
+
+    bool operator==(const KeyedColumns&) const = default;
+};
+
+enum class JoinMode : std::uint8_t {
+    Lookup,     ///< The right input never changes; the left holds facts or changes.
+    SameState,  ///< Both inputs hold facts, and the key includes their state.
+    Symmetric,  ///< Both inputs hold changes.
+};
+
+/// Gives the kept columns of both inputs, over which `condition` is written. An anti-join gives
+/// those of the left rows that have no partner.
+struct JoinStep {
+    JoinMode mode = JoinMode::Symmetric;
+    bool anti = false;
+    KeyedColumns left;
+    KeyedColumns right;
+    std::optional<Expression> condition;
+
+    bool operator==(const JoinStep&) const = default;
+};
+
+/// Inserts each fact, and retracts it when it leaves the window: first in, first out.
+struct WindowStep {
+    std::size_t source = 0;
+    Columns columns;
+    bool distinct = false;  ///< Drops repeats; `columns` then include the state.
+
+    bool operator==(const WindowStep&) const = default;
+};
+
+/// The distinct rows among the valid facts. Keeps one time for each: that of its newest fact.
+struct PresenceStep {
+    std::size_t source = 0;
+    Columns columns;
+
+    bool operator==(const PresenceStep&) const = default;
+};
+
+struct DistinctStep {
+    Columns columns;
+
+    bool operator==(const DistinctStep&) const = default;
+};
+
+/// The distinct states in a column, each with its position.
+struct RankStep {
+    std::size_t column = 0;
+
+    bool operator==(const RankStep&) const = default;
+};
+
+struct GroupStep {
+    Columns keys;
+    std::vector<Aggregate> aggregates;
+    bool keepsEmpty = false;
+    bool fifo = false;  ///< Rows are retracted in the order of their insertion.
+
+    bool operator==(const GroupStep&) const = default;
+};
+
+/// No fact of `track` lies strictly between this link's fact and that of link `until`.
+struct ChainGap {
+    std::size_t track = 0;
+    std::size_t until = 0;
+
+    bool operator==(const ChainGap&) const = default;
+};
+
+struct ChainLink {
+    std::size_t track = 0;
+    bool strict = false;  ///< The fact is older than the next link's, not merely no newer.
+    std::vector<ChainGap> gaps;
+    std::vector<Expression> conditions;  ///< On this link and later ones.
+
+    bool operator==(const ChainLink&) const = default;
+};
+
+/// The first of two links has one condition, and whenever a fact meets it, so does one with a
+/// greater (or lesser) number in `column`.
+struct Dominance {
+    std::size_t column = 0;
+    bool greater = false;
+
+    bool operator==(const Dominance&) const = default;
+};
+
+/// Finds sequences of facts with one key, a fact for each link, by searching backwards from each
+/// new fact. A match is a fact with the time of its first link. Each input is a track, and columns
+/// are numbered through the kept columns of the links.
+struct ChainStep {
+    std::size_t source = 0;
+    std::vector<KeyedColumns> tracks;
+    std::vector<ChainLink> links;
+    Columns outputs;
+    bool bestOnly = false;  ///< The outputs lie in the key, so only its newest match matters.
+    std::optional<Dominance> dominance;
+
+    bool operator==(const ChainStep&) const = default;
+};
+
+using StepKind =
+    std::variant<ScanStep, ValuesStep, FilterStep, ExtendStep, UnionStep, JoinStep, WindowStep,
+                 PresenceStep, DistinctStep, RankStep, GroupStep, ChainStep>;
+
+struct Step {
+    StepKind kind;
+    std::vector<std::size_t> inputs;
+    std::vector<std::string> columns;  ///< Names for explain, one for each column of the output.
+};
+
+struct QueryPlan {
+    std::string name;
+    Timing timing;
+    std::vector<Source> sources;
+    std::vector<Step> steps;  ///< The last gives changes.
+    Columns answer;           ///< The answer is the set of these columns of the last step.
+};
+
+struct Plan {
+    std::vector<QueryPlan> queries;  ///< As in the script.
+    std::vector<Read> reads;
+};
+
+}  // namespace starql::algebra

@@ -1,0 +1,173 @@
+#include "algebra/simplify.hpp"
+
+#include "algebra/variables.hpp"
+#include "base/interrupt.hpp"
+
+namespace starql::algebra {
+namespace {
+
+void collectStates(const Node& node, VariableSet& states) {
+    std::optional<Variable> state;
+    if (const auto* sequence = node.as<States>()) {
+        state = sequence->state;
+    } else if (const auto* pattern = node.as<Pattern>()) {
+        state = pattern->state;
+    }
+    if (state) {
+        states.insert(*state);
+    }
+    for (const Node& input : node.inputs) {
+        collectStates(input, states);
+    }
+}
+
+std::optional<Function> complementOf(Function comparison) {
+    switch (comparison) {
+    case Function::Equal: return Function::NotEqual;
+    case Function::NotEqual: return Function::Equal;
+    case Function::Less: return Function::GreaterOrEqual;
+    case Function::LessOrEqual: return Function::Greater;
+    case Function::Greater: return Function::LessOrEqual;
+    case Function::GreaterOrEqual: return Function::Less;
+    default: return std::nullopt;
+    }
+}
+
+bool comparesStates(const Expression& expression, const VariableSet& states) {
+    return complementOf(expression.function) &&
+           std::ranges::all_of(expression.operands, [&](const Expression& operand) {
+               return operand.function == Function::Variable && states.contains(operand.variable);
+           });
+}
+
+/// Pushes negations down to comparisons. Only those of states absorb them: any two states compare,
+/// whereas `NOT x <= y` is not `x > y` for NaN or for a number and a string.
+Expression normalised(Expression expression, bool negated, const VariableSet& states) {
+    if (expression.function == Function::Not) {
+        return normalised(std::move(expression.operands.front()), !negated, states);
+    }
+    if (expression.function == Function::And || expression.function == Function::Or) {
+        for (Expression& operand : expression.operands) {
+            operand = normalised(std::move(operand), negated, states);
+        }
+        if (negated) {
+            expression.function =
+                expression.function == Function::And ? Function::Or : Function::And;
+        }
+        return expression;
+    }
+    if (!comparesStates(expression, states)) {
+        return negated ? call(Function::Not, {std::move(expression)}) : expression;
+    }
+    if (negated) {
+        expression.function = complementOf(expression.function).value_or(expression.function);
+    }
+    if (expression.function == Function::Greater ||
+        expression.function == Function::GreaterOrEqual) {
+        expression.function =
+            expression.function == Function::Greater ? Function::Less : Function::LessOrEqual;
+        std::ranges::reverse(expression.operands);
+    }
+    return expression;
+}
+
+bool isFalse(const Node& node) {
+    const auto* values = node.as<Values>();
+    return (node.as<Union>() != nullptr && node.inputs.empty()) ||
+           (values != nullptr && values->rows.empty());
+}
+
+bool enumeratesStates(const Node& node) {
+    const auto* states = node.as<States>();
+    return states != nullptr && !states->position;
+}
+
+/// A join that can be evaluated on its own stays a unit, as it usually is one pattern, whose
+/// static tables belong with its own scan and no other.
+bool dissolves(const Node& node) {
+    return node.as<Join>() != nullptr && (node.inputs.empty() || !signatureOf(node).needs.empty() ||
+                                          std::ranges::any_of(node.inputs, enumeratesStates));
+}
+
+void flattenJoin(Node& join) {
+    std::vector<Node> conjuncts;
+    for (Node& input : join.inputs) {
+        if (dissolves(input)) {
+            std::ranges::move(input.inputs, std::back_inserter(conjuncts));
+        } else {
+            conjuncts.push_back(std::move(input));
+        }
+    }
+    join.inputs = std::move(conjuncts);
+}
+
+/// Whatever binds a state variable binds it to states of the window. A later conjunct that does so
+/// moves up into the place of the enumeration, which keeps the join evaluable from left to right.
+void dropEnumerations(std::vector<Node>& conjuncts) {
+    for (auto at = conjuncts.begin(); at != conjuncts.end();) {
+        const auto supplies = [&](const Node& other) {
+            const Signature signature = signatureOf(other);
+            return &other != &*at && signature.needs.empty() &&
+                   signature.binds.contains(at->as<States>()->state);
+        };
+        const auto supplier =
+            enumeratesStates(*at) ? std::ranges::find_if(conjuncts, supplies) : conjuncts.end();
+        if (supplier == conjuncts.end()) {
+            ++at;
+        } else if (supplier < at) {
+            at = conjuncts.erase(at);
+        } else {
+            *at = std::move(*supplier);
+            conjuncts.erase(supplier);
+        }
+    }
+}
+
+void simplifyFilter(Node& node, const VariableSet& states) {
+    Expression condition = normalised(std::move(node.as<Filter>()->condition), false, states);
+    if (condition.function != Function::And) {
+        node.operation = Filter{std::move(condition)};
+        return;
+    }
+    node.operation = Join{};
+    for (Expression& operand : condition.operands) {
+        node.inputs.push_back({.operation = Filter{std::move(operand)}});
+    }
+}
+
+void simplifyNode(Node& node, const VariableSet& states) {
+    checkInterrupt();
+    if (node.as<Filter>() != nullptr) {
+        simplifyFilter(node, states);
+    }
+    for (Node& input : node.inputs) {
+        simplifyNode(input, states);
+    }
+    const bool hasFalseInput = std::ranges::any_of(node.inputs, isFalse);
+    if (node.as<Union>() != nullptr) {
+        std::erase_if(node.inputs, isFalse);
+    } else if (hasFalseInput && node.as<Absent>() != nullptr) {
+        node = {.operation = Join{}};
+    } else if (const auto* group = node.as<Group>();
+               hasFalseInput && (group == nullptr || !group->keepsEmpty)) {
+        node = {.operation = Union{}};
+    } else if (node.as<Join>() != nullptr) {
+        flattenJoin(node);
+        dropEnumerations(node.inputs);
+    }
+    if (node.inputs.size() == 1 && (node.as<Join>() != nullptr || node.as<Union>() != nullptr)) {
+        node = Node(std::move(node.inputs.front()));
+    }
+}
+
+}  // namespace
+
+void simplify(Query& query) {
+    VariableSet states;
+    collectStates(query.root, states);
+    declareCorrelations(query.root);
+    simplifyNode(query.root, states);
+    declareCorrelations(query.root);
+}
+
+}  // namespace starql::algebra

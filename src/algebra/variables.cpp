@@ -1,0 +1,161 @@
+#include "algebra/variables.hpp"
+
+#include "base/interrupt.hpp"
+#include "base/overloaded.hpp"
+
+namespace starql::algebra {
+namespace {
+
+VariableSet setOf(const std::vector<Variable>& variables) {
+    return {variables.begin(), variables.end()};
+}
+
+VariableSet with(VariableSet variables, std::optional<Variable> another) {
+    if (another) {
+        variables.insert(*another);
+    }
+    return variables;
+}
+
+template <typename Output>
+VariableSet variablesOfOutputs(const std::vector<Output>& outputs) {
+    VariableSet variables;
+    for (const Output& output : outputs) {
+        variables.insert(output.variable);
+    }
+    return variables;
+}
+
+/// Takes whichever input is ready; when none is, the context must serve the leftmost one.
+Signature signatureOfJoin(const std::vector<Node>& inputs) {
+    std::vector<Signature> waiting;
+    std::ranges::transform(inputs, std::back_inserter(waiting), signatureOf);
+    Signature join;
+    VariableSet known;
+    while (!waiting.empty()) {
+        checkInterrupt();
+        auto next = std::ranges::find_if(
+            waiting, [&](const Signature& input) { return within(input.needs, known); });
+        if (next == waiting.end()) {
+            next = waiting.begin();
+            join.needs = std::move(join.needs) | (next->needs - known);
+        }
+        known = std::move(known) | next->all();
+        waiting.erase(next);
+    }
+    join.binds = known - join.needs;
+    return join;
+}
+
+Signature signatureOfUnion(const std::vector<Node>& inputs) {
+    std::optional<VariableSet> common;
+    VariableSet all;
+    for (const Node& input : inputs) {
+        const Signature signature = signatureOf(input);
+        common = common ? *common & signature.binds : signature.binds;
+        all = std::move(all) | signature.all();
+    }
+    const VariableSet binds = common.value_or(VariableSet());
+    return {.binds = binds, .needs = all - binds};
+}
+
+void declare(Node& node, VariableSet context) {
+    checkInterrupt();
+    if (node.as<Absent>() != nullptr && node.inputs.front().as<Distinct>() == nullptr) {
+        node.inputs.front() = over(Distinct{}, std::move(node.inputs.front()));
+    }
+    if (node.as<Group>() != nullptr || node.as<States>() != nullptr) {
+        context.clear();
+    }
+    for (Node& input : node.inputs) {
+        declare(input, context);
+        if (node.as<Join>() != nullptr) {
+            context = std::move(context) | signatureOf(input).all();
+        }
+    }
+    if (auto* distinct = node.as<Distinct>()) {
+        const VariableSet listed =
+            (setOf(distinct->variables) | context) & signatureOf(node.inputs.front()).all();
+        distinct->variables.assign(listed.begin(), listed.end());
+    } else if (node.as<Absent>() != nullptr) {
+        std::erase_if(node.inputs.front().as<Distinct>()->variables,
+                      [&](Variable variable) { return !context.contains(variable); });
+    }
+}
+
+}  // namespace
+
+VariableSet operator|(VariableSet left, const VariableSet& right) {
+    left.insert(boost::container::ordered_unique_range, right.begin(), right.end());
+    return left;
+}
+
+VariableSet operator&(const VariableSet& left, const VariableSet& right) {
+    VariableSet result;
+    std::set_intersection(left.begin(), left.end(), right.begin(), right.end(),
+                          std::inserter(result, result.end()));
+    return result;
+}
+
+VariableSet operator-(const VariableSet& left, const VariableSet& right) {
+    VariableSet result;
+    std::set_difference(left.begin(), left.end(), right.begin(), right.end(),
+                        std::inserter(result, result.end()));
+    return result;
+}
+
+VariableSet variablesOf(const Expression& expression) {
+    VariableSet variables;
+    if (expression.function == Function::Variable) {
+        variables.insert(expression.variable);
+    }
+    for (const Expression& operand : expression.operands) {
+        variables = std::move(variables) | variablesOf(operand);
+    }
+    return variables;
+}
+
+VariableSet variablesOf(const Aggregate& aggregate) {
+    VariableSet variables;
+    for (const Expression& argument : aggregate.arguments) {
+        variables = std::move(variables) | variablesOf(argument);
+    }
+    return variables;
+}
+
+void declareCorrelations(Node& root) {
+    declare(root, {});
+}
+
+Signature signatureOf(const Node& node) {
+    checkInterrupt();
+    return match(
+        node.operation,
+        [](const Pattern& pattern) {
+            return Signature{.binds = with(setOf(pattern.outputs), pattern.state)};
+        },
+        [](const Scan& scan) {
+            return Signature{.binds = with(variablesOfOutputs(scan.outputs), scan.state)};
+        },
+        [](const Values& values) { return Signature{.binds = setOf(values.variables)}; },
+        [](const States& states) {
+            return Signature{.binds = with({states.state}, states.position)};
+        },
+        [](const Filter& filter) { return Signature{.needs = variablesOf(filter.condition)}; },
+        [](const Bind& bind) {
+            return Signature{.binds = {bind.variable}, .needs = variablesOf(bind.value)};
+        },
+        [&](const Join&) { return signatureOfJoin(node.inputs); },
+        [&](const Union&) { return signatureOfUnion(node.inputs); },
+        [&](const Absent&) { return Signature{.needs = signatureOf(node.inputs.front()).all()}; },
+        [&](const Distinct& distinct) {
+            Signature input = signatureOf(node.inputs.front());
+            input.binds = input.binds & setOf(distinct.variables);
+            return input;
+        },
+        [](const Group& group) {
+            return Signature{.binds = setOf(group.keys) | variablesOfOutputs(group.outputs)};
+        });
+}
+
+}  // namespace starql::algebra

@@ -1,0 +1,41 @@
+// Which variables a node binds, and which it takes from its context.
+#pragma once
+
+#include <algorithm>
+#include <iterator>
+
+#include <boost/container/flat_set.hpp>
+
+#include "algebra/node.hpp"
+
+namespace starql::algebra {
+
+using VariableSet = boost::container::flat_set<Variable>;
+
+VariableSet operator|(VariableSet left, const VariableSet& right);
+VariableSet operator&(const VariableSet& left, const VariableSet& right);
+VariableSet operator-(const VariableSet& left, const VariableSet& right);
+
+inline bool within(const VariableSet& part, const VariableSet& whole) {
+    return std::ranges::includes(whole, part);
+}
+
+VariableSet variablesOf(const Expression& expression);
+VariableSet variablesOf(const Aggregate& aggregate);
+
+struct Signature {
+    VariableSet binds;  ///< Bound by the node itself, in every solution.
+    VariableSet needs;  ///< To be bound by the context first.
+
+    [[nodiscard]] VariableSet all() const { return binds | needs; }
+};
+
+/// Makes `signatureOf` independent of context: each `Distinct` comes to list the context's
+/// variables that occur in it, and the input of each `Absent` becomes such a `Distinct`.
+void declareCorrelations(Node& root);
+
+/// Of a node whose correlations are declared. A node that needs nothing can be evaluated on its
+/// own and then joined with its context.
+Signature signatureOf(const Node& node);
+
+}  // namespace starql::algebra
