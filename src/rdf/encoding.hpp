@@ -1,0 +1,29 @@
+// Turns the bytes of a document into UTF-8, the only encoding that the readers take.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace starql::rdf {
+
+/// What a document that is not UTF-8, and does not say what it is, is taken for.
+enum class Fallback : std::uint8_t { None, Latin1 };
+
+/// A byte order mark, which is dropped, or an XML declaration decides the encoding; otherwise it is
+/// UTF-8. An invalid byte or a NUL throws 42601, with `line N` in the message.
+std::string decodeDocument(std::string_view bytes, Fallback fallback = Fallback::None);
+
+/// One step through UTF-8 text.
+struct Character {
+    char32_t code = 0;
+    std::size_t size = 0;  ///< In bytes; 0 where the text is empty or not well formed.
+};
+
+Character firstCharacter(std::string_view text);
+
+/// The length of the longest prefix that PostgreSQL can hold: well-formed UTF-8 without NUL.
+std::size_t validPrefix(std::string_view text);
+
+}  // namespace starql::rdf

@@ -1,0 +1,26 @@
+// IRIs as RFC 3987 and R2RML define them. All text is UTF-8.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace starql::rdf {
+
+/// Whether `iri` starts with a scheme and its colon.
+bool isAbsolute(std::string_view iri);
+
+/// Whether `iri` is absolute and free of controls, spaces and the characters <>"{}|^`\.
+bool isValidIri(std::string_view iri);
+
+/// RFC 3986 section 5.2. An absolute `reference`, or any under an empty `base`, stays as it is.
+std::string resolveIri(std::string_view reference, std::string_view base);
+
+/// Appends the IRI-safe form of `value` (R2RML section 7.3) to `out`.
+void appendIriSafe(std::string& out, std::string_view value);
+std::string encodeIriSafe(std::string_view value);
+
+/// The one text whose IRI-safe form is `encoded`. There is none for `a/b`, `%2f`, `%41` or `%00`.
+std::optional<std::string> decodeIriSafe(std::string_view encoded);
+
+}  // namespace starql::rdf
