@@ -16,12 +16,19 @@ namespace starql::pg {
 /// handler that rolls back a subtransaction. Destructors must not call the server meanwhile.
 class ServerError : public std::exception {
 public:
-    explicit ServerError(ErrorData* data) : data_(data) {}
+    explicit ServerError(ErrorData* data) : data_(data) { ++living; }
+    ServerError(const ServerError& other) noexcept : ServerError(other.data_) {}
+    ServerError& operator=(const ServerError&) = delete;
+    ~ServerError() override { --living; }
+
+    /// Whether one is under way, so that cleaning up must be left to the server's abort.
+    static bool pending() { return living > 0; }
 
     [[nodiscard]] const char* what() const noexcept override;
     [[nodiscard]] ErrorData* data() const { return data_; }
 
 private:
+    static inline int living = 0;
     ErrorData* data_;
 };
 

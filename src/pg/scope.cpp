@@ -1,0 +1,128 @@
+#include "pg/scope.hpp"
+
+#include <array>
+#include <utility>
+
+#include "pg/convert.hpp"
+
+#include "pg/postgres.hpp"
+
+extern "C" {
+#include "access/xact.h"
+#include "miscadmin.h"
+#include "utils/guc.h"
+#include "utils/resowner.h"
+}
+
+namespace starql::pg {
+namespace {
+
+constexpr std::array<std::pair<const char*, const char*>, 10> pinnedSettings{{
+    {"search_path", "pg_catalog, pg_temp"},
+    {"TimeZone", "UTC"},
+    {"DateStyle", "ISO, MDY"},
+    {"IntervalStyle", "postgres"},
+    {"extra_float_digits", "1"},
+    {"bytea_output", "hex"},
+    {"lc_monetary", "C"},
+    {"standard_conforming_strings", "on"},
+    {"array_nulls", "on"},
+    {"transform_null_equals", "off"},
+}};
+
+void set(const char* name, const std::string& value) {
+    const std::string converted = toServer(value);
+    server([&] {
+        set_config_option(name, converted.c_str(), PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE,
+                          true, 0, false);
+    });
+}
+
+bool isCircumstantial(int state) {
+    switch (ERRCODE_TO_CATEGORY(state)) {
+    case ERRCODE_OPERATOR_INTERVENTION:
+    case ERRCODE_TRANSACTION_ROLLBACK:
+    case ERRCODE_INSUFFICIENT_RESOURCES: return true;
+    default: return state == ERRCODE_LOCK_NOT_AVAILABLE;
+    }
+}
+
+ErrorCode nearestCode(int state) {
+    switch (state) {
+    case ERRCODE_SYNTAX_ERROR: return ErrorCode::Syntax;
+    case ERRCODE_INSUFFICIENT_PRIVILEGE: return ErrorCode::NoPrivilege;
+    case ERRCODE_UNDEFINED_COLUMN: return ErrorCode::UndefinedColumn;
+    case ERRCODE_UNDEFINED_TABLE:
+    case ERRCODE_UNDEFINED_SCHEMA:
+    case ERRCODE_UNDEFINED_FUNCTION:
+    case ERRCODE_UNDEFINED_OBJECT: return ErrorCode::UndefinedObject;
+    case ERRCODE_FEATURE_NOT_SUPPORTED: return ErrorCode::Unsupported;
+    default: return ErrorCode::InvalidValue;
+    }
+}
+
+Failure failureOf(const ErrorData& error) {
+    const auto textOf = [](const char* text) { return fromServer(text != nullptr ? text : ""); };
+    return {.sqlstate = unpack_sql_state(error.sqlerrcode),
+            .diagnostic = {.code = nearestCode(error.sqlerrcode),
+                           .message = textOf(error.message),
+                           .detail = textOf(error.detail),
+                           .hint = textOf(error.hint)}};
+}
+
+}  // namespace
+
+SettingsScope::SettingsScope(std::initializer_list<Setting> overrides) : level_(NewGUCNestLevel()) {
+    for (const auto& [name, value] : pinnedSettings) {
+        set(name, value);
+    }
+    for (const Setting& setting : overrides) {
+        set(setting.name, setting.value);
+    }
+}
+
+SettingsScope::~SettingsScope() {
+    restore([&] { AtEOXact_GUC(false, level_); });
+}
+
+RoleScope::RoleScope(unsigned role) {
+    GetUserIdAndSecContext(&formerRole_, &formerContext_);
+    SetUserIdAndSecContext(
+        role, formerContext_ | SECURITY_LOCAL_USERID_CHANGE | SECURITY_RESTRICTED_OPERATION);
+}
+
+RoleScope::~RoleScope() {
+    restore([&] { SetUserIdAndSecContext(formerRole_, formerContext_); });
+}
+
+std::optional<Failure> attempt(const std::function<void()>& body) {
+    MemoryContext memory = CurrentMemoryContext;
+    ResourceOwner owner = CurrentResourceOwner;
+    const auto end = [&](void (*how)()) {
+        server([&] { how(); });
+        MemoryContextSwitchTo(memory);
+        CurrentResourceOwner = owner;
+    };
+    server([] { BeginInternalSubTransaction(nullptr); });
+    MemoryContextSwitchTo(memory);
+    try {
+        body();
+    } catch (const ServerError& error) {
+        end(RollbackAndReleaseCurrentSubTransaction);
+        if (isCircumstantial(error.data()->sqlerrcode)) {
+            throw;
+        }
+        return failureOf(*error.data());
+    } catch (const Error& error) {
+        end(RollbackAndReleaseCurrentSubTransaction);
+        return Failure{.sqlstate = std::string(sqlstate(error.diagnostic().code)),
+                       .diagnostic = error.diagnostic()};
+    } catch (...) {
+        end(RollbackAndReleaseCurrentSubTransaction);
+        throw;
+    }
+    end(ReleaseCurrentSubTransaction);
+    return std::nullopt;
+}
+
+}  // namespace starql::pg
