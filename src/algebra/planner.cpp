@@ -1,0 +1,236 @@
+// Walks the algebra and removes its correlations: a node that needs bindings from its context is
+// either joined on a condition, or evaluated for the set of those bindings (its *seed*).
+#include "algebra/planner.hpp"
+
+#include "algebra/planning/conjunction.hpp"
+#include "base/interrupt.hpp"
+#include "base/overloaded.hpp"
+
+namespace starql::algebra {
+namespace {
+
+using Conjuncts = std::vector<const Node*>;
+
+Conjuncts conjunctsOf(const Node& node) {
+    if (node.as<Join>() == nullptr) {
+        return {&node};
+    }
+    Conjuncts conjuncts;
+    for (const Node& input : node.inputs) {
+        conjuncts.push_back(&input);
+    }
+    return conjuncts;
+}
+
+/// The conjuncts that can be evaluated with no context but `bound`, which gains what they bind.
+Conjuncts takeEvaluable(Conjuncts& conjuncts, VariableSet& bound) {
+    Conjuncts evaluable;
+    for (std::size_t before = conjuncts.size() + 1; conjuncts.size() < before;) {
+        before = conjuncts.size();
+        std::erase_if(conjuncts, [&](const Node* conjunct) {
+            const Signature signature = signatureOf(*conjunct);
+            if (!within(signature.needs, bound)) {
+                return false;
+            }
+            bound = std::move(bound) | signature.binds;
+            evaluable.push_back(conjunct);
+            return true;
+        });
+    }
+    return evaluable;
+}
+
+/// What a parent asks of a node.
+struct Request {
+    VariableSet wanted;
+    Multiplicity multiplicity = Multiplicity::Ignored;
+    const Relation* seed = nullptr;  ///< A set to join with, which binds what the node needs.
+};
+
+class Planner {
+public:
+    explicit Planner(const Query& query) : query_(query), graph_(query) {}
+
+    QueryPlan finish() && {
+        VariableSet wanted;
+        for (const ResultColumn& column : query_.columns) {
+            wanted.insert(column.variable);
+        }
+        Relation root = plan(query_.root, {.wanted = wanted});
+        root = root.window ? graph_.set(std::move(root)) : std::move(root);
+        QueryPlan result{.name = query_.name, .timing = query_.timing, .sources = query_.sources};
+        for (const ResultColumn& column : query_.columns) {
+            result.answer.push_back(root.columns.at(column.variable));
+        }
+        result.steps = std::move(graph_).finish(root);
+        return result;
+    }
+
+private:
+    Relation plan(const Node& node, const Request& request) {
+        checkInterrupt();
+        if (node.as<Union>() != nullptr) {
+            return planUnion(node, request);
+        }
+        if (const auto* distinct = node.as<Distinct>()) {
+            return planDistinct(*distinct, node.inputs.front(), request);
+        }
+        return planJoin(conjunctsOf(node), request);
+    }
+
+    /// A node that needs nothing from its context.
+    Relation planAlone(const Node& node, const Request& request) {
+        return match(
+            node.operation, [&](const Scan& scan) { return graph_.scan(scan); },
+            [&](const Values& values) { return graph_.values(values); },
+            [&](const States& states) { return planStates(states, node.inputs.front()); },
+            [&](const Group& group) { return planGroup(group, node.inputs.front()); },
+            [](const Pattern&) -> Relation {
+                throw Error(ErrorCode::Internal, "a pattern was not unfolded");
+            },
+            [&](const auto&) { return plan(node, request); });
+    }
+
+    Relation planStates(const States& states, const Node& input) {
+        const Relation facts = plan(input, {.wanted = {states.state}});
+        return states.position ? graph_.rank(graph_.set(facts), states.state, *states.position)
+                               : facts;
+    }
+
+    Relation planGroup(const Group& group, const Node& input) {
+        VariableSet wanted(group.keys.begin(), group.keys.end());
+        for (const GroupOutput& output : group.outputs) {
+            wanted = std::move(wanted) | variablesOf(output.aggregate);
+        }
+        return graph_.group(graph_.bag(plan(input, {wanted, Multiplicity::Counted})), group);
+    }
+
+    Relation planDistinct(const Distinct& distinct, const Node& input, const Request& request) {
+        if (request.multiplicity == Multiplicity::Ignored) {
+            return plan(input, request);
+        }
+        const VariableSet listed(distinct.variables.begin(), distinct.variables.end());
+        const Relation rows =
+            plan(input, {.wanted = listed | request.wanted, .seed = request.seed});
+        return project(graph_.set(rows), request.wanted);
+    }
+
+    Relation planUnion(const Node& node, const Request& request) {
+        if (node.inputs.empty()) {
+            return graph_.values({.variables = {request.wanted.begin(), request.wanted.end()}});
+        }
+        std::vector<Relation> inputs;
+        inputs.reserve(node.inputs.size());
+        for (const Node& input : node.inputs) {
+            inputs.push_back(plan(input, request));
+        }
+        if (std::ranges::any_of(inputs, [&](const Relation& input) {
+                return input.window != inputs.front().window;
+            })) {
+            for (Relation& input : inputs) {
+                input = request.multiplicity == Multiplicity::Ignored && input.window
+                            ? graph_.set(std::move(input))
+                            : graph_.bag(std::move(input));
+            }
+        }
+        return graph_.unite(inputs, request.wanted);
+    }
+
+    Relation planJoin(const Conjuncts& conjuncts, const Request& request) {
+        Conjunction conjunction{.wanted = request.wanted, .multiplicity = request.multiplicity};
+        VariableSet seen;
+        if (request.seed != nullptr) {
+            conjunction.relations.push_back(*request.seed);
+            seen = request.seed->variables();
+        }
+        VariableSet shared = request.wanted;
+        for (const Node* conjunct : conjuncts) {
+            const VariableSet own = signatureOf(*conjunct).all();
+            shared = std::move(shared) | (seen & own);
+            seen = std::move(seen) | own;
+        }
+        for (const Node* conjunct : conjuncts) {
+            addPositive(conjunction, *conjunct, shared);
+        }
+        for (const Node* conjunct : conjuncts) {
+            if (conjunct->as<Absent>() != nullptr) {
+                addNegation(conjunction, *conjunct);
+            }
+        }
+        const auto planDependent = [&](const Node& node, const Relation& seed) {
+            if (node.as<Absent>() != nullptr) {
+                const Relation found =
+                    plan(node.inputs.front(), {.wanted = seed.variables(), .seed = &seed});
+                return graph_.antiJoin(seed, graph_.set(found), {}, seed.variables());
+            }
+            return plan(node, {signatureOf(node).all() & shared, request.multiplicity, &seed});
+        };
+        return planConjunction(graph_, std::move(conjunction), planDependent);
+    }
+
+    void addPositive(Conjunction& conjunction, const Node& node, const VariableSet& shared) {
+        const Signature signature = signatureOf(node);
+        if (const auto* filter = node.as<Filter>()) {
+            conjunction.conditions.push_back(filter->condition);
+        } else if (node.as<Absent>() != nullptr) {
+            return;
+        } else if (node.as<Bind>() != nullptr || !signature.needs.empty()) {
+            conjunction.dependents.push_back({&node, signature});
+        } else {
+            const VariableSet wanted = signature.binds & shared;
+            Relation relation = planAlone(node, {wanted, conjunction.multiplicity});
+            if (node.as<States>() != nullptr && conjunction.multiplicity == Multiplicity::Counted) {
+                relation = graph_.set(std::move(relation));
+            }
+            conjunction.relations.push_back(project(std::move(relation), wanted));
+        }
+    }
+
+    /// The best case is a body that needs nothing, or only what a static relation binds. Next comes
+    /// one that meets its context only in conditions. Any other waits for its seed.
+    void addNegation(Conjunction& conjunction, const Node& absent) {
+        const Node& distinct = absent.inputs.front();
+        const Signature signature = signatureOf(distinct);
+        Negation negation{.needs = signature.all()};
+        Request request;
+        const auto table = std::ranges::find_if(conjunction.relations, [&](const Relation& each) {
+            return each.constant && within(signature.needs, each.variables());
+        });
+        Relation seed;
+        if (!signature.needs.empty() && table != conjunction.relations.end()) {
+            seed = graph_.set(project(*table, negation.needs));
+            request.seed = &seed;
+        }
+        VariableSet bound = seed.variables();
+        Conjuncts rest = conjunctsOf(distinct.inputs.front());
+        const Conjuncts body = takeEvaluable(rest, bound);
+        request.wanted = negation.needs;
+        for (const Node* conjunct : rest) {
+            const auto* filter = conjunct->as<Filter>();
+            if (filter == nullptr) {
+                conjunction.dependents.push_back({&absent, {.needs = negation.needs}});
+                return;
+            }
+            negation.conditions.push_back(filter->condition);
+            request.wanted = std::move(request.wanted) | variablesOf(filter->condition);
+        }
+        request.wanted = request.wanted & bound;
+        negation.right = planJoin(body, request);
+        conjunction.negations.push_back(std::move(negation));
+    }
+
+    const Query& query_;
+    StepGraph graph_;
+};
+
+}  // namespace
+
+Plan makePlan(const Script& script) {
+    Plan plan{.reads = script.reads};
+    for (const Query& query : script.queries) {
+        plan.queries.push_back(Planner(query).finish());
+    }
+    return plan;
+}
+
+}  // namespace starql::algebra

@@ -1,0 +1,219 @@
+#include "algebra/planning/conjunction.hpp"
+
+#include "algebra/planning/chain_rule.hpp"
+#include "base/interrupt.hpp"
+
+namespace starql::algebra {
+namespace {
+
+template <typename T>
+T takeAt(std::vector<T>& items, std::size_t index) {
+    T item = std::move(items[index]);
+    items.erase(items.begin() + static_cast<std::ptrdiff_t>(index));
+    return item;
+}
+
+template <typename T, typename Predicate>
+std::optional<T> takeFirst(std::vector<T>& items, Predicate chosen) {
+    const auto found = std::ranges::find_if(items, chosen);
+    if (found == items.end()) {
+        return std::nullopt;
+    }
+    return takeAt(items, static_cast<std::size_t>(found - items.begin()));
+}
+
+/// Each piece leaves the conjunction as it is planned, so `used` tells what must be kept.
+class ConjunctionPlanner {
+public:
+    ConjunctionPlanner(StepGraph& graph, Conjunction conjunction,
+                       const PlanDependent& planDependent)
+        : graph_(graph), rest_(std::move(conjunction)), planDependent_(planDependent) {}
+
+    Relation plan() {
+        if (rest_.relations.empty()) {
+            rest_.relations.push_back(graph_.values({.rows = {{}}}));
+        }
+        do {
+            for (Relation& relation : rest_.relations) {
+                relation = applyStateless(std::move(relation));
+            }
+        } while (joinSameState() || joinStatic());
+        if (ignoresMultiplicity()) {
+            while (formChain(graph_, rest_)) {
+                checkInterrupt();
+            }
+        }
+        return project(joinAll(), rest_.wanted);
+    }
+
+private:
+    [[nodiscard]] bool ignoresMultiplicity() const {
+        return rest_.multiplicity == Multiplicity::Ignored;
+    }
+
+    std::vector<Expression> takeConditionsOver(const VariableSet& variables) {
+        return extract(rest_.conditions, [&](const Expression& condition) {
+            return within(variablesOf(condition), variables);
+        });
+    }
+
+    /// Applies whatever needs only this relation and keeps no state.
+    Relation applyStateless(Relation relation) {
+        for (;;) {
+            checkInterrupt();
+            const VariableSet bound = relation.variables();
+            for (const Expression& condition : takeConditionsOver(bound)) {
+                relation = graph_.filter(std::move(relation), condition);
+            }
+            if (auto negation = takeFirst(rest_.negations, [&](const Negation& each) {
+                    return within(each.needs, bound) && joinsInPassing(relation, each.right);
+                })) {
+                relation = graph_.antiJoin(relation, negation->right, negation->conditions, bound);
+            } else if (auto dependent = takeFirst(rest_.dependents, [&](const Dependent& each) {
+                           return each.node->as<Bind>() != nullptr &&
+                                  within(each.signature.needs, bound);
+                       })) {
+                const Bind& bind = *dependent->node->as<Bind>();
+                relation = graph_.extend(std::move(relation), bind.variable, bind.value);
+            } else {
+                return relation;
+            }
+        }
+    }
+
+    Relation joinInPassing(const Relation& left, const Relation& right) {
+        const VariableSet both = left.variables() | right.variables();
+        return graph_.join(left, right.constant ? asChanges(right, both) : right, {}, both);
+    }
+
+    bool joinSameState() {
+        auto& relations = rest_.relations;
+        for (std::size_t right = 0; right < relations.size(); ++right) {
+            for (std::size_t left = 0; left < right && !relations[right].constant; ++left) {
+                if (joinsInPassing(relations[left], relations[right])) {
+                    const Relation other = takeAt(relations, right);
+                    relations[left] = joinInPassing(relations[left], other);
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /// Looks a static relation up from the facts that it extends. One that only restricts them
+    /// waits if there are several such relations, which then stay alike and share their steps.
+    bool joinStatic() {
+        auto& relations = rest_.relations;
+        const bool several = std::ranges::count_if(relations, &Relation::holdsOrderedFacts) > 1;
+        for (std::size_t i = 0; i < relations.size(); ++i) {
+            const VariableSet variables = relations[i].variables();
+            const auto extended = [&](const Relation& facts) {
+                return facts.holdsOrderedFacts() && !(variables & facts.variables()).empty() &&
+                       !(several && within(variables, facts.variables()));
+            };
+            if (!relations[i].constant || std::ranges::none_of(relations, extended)) {
+                continue;
+            }
+            const Relation table = takeAt(relations, i);
+            for (Relation& facts : relations) {
+                if (extended(facts)) {
+                    facts = joinInPassing(facts, table);
+                    // Among sets, joining all of them is no different, and widens a chain's key.
+                    if (!ignoresMultiplicity()) {
+                        break;
+                    }
+                }
+            }
+            return true;
+        }
+        return false;
+    }
+
+    Relation asChanges(const Relation& relation, const VariableSet& kept) {
+        Relation projected = project(relation, kept);
+        return ignoresMultiplicity() ? graph_.set(std::move(projected))
+                                     : graph_.bag(std::move(projected));
+    }
+
+    Relation joinAll() {
+        auto changing = takeFirst(rest_.relations, std::not_fn(&Relation::constant));
+        Relation current = changing ? std::move(*changing) : takeAt(rest_.relations, 0);
+        for (;;) {
+            current = applyStateless(std::move(current));
+            const VariableSet bound = current.variables();
+            if (auto negation = takeFirst(rest_.negations, [&](const Negation& each) {
+                    return within(each.needs, bound);
+                })) {
+                const VariableSet used = rest_.used();
+                current = graph_.antiJoin(asChanges(current, used | negation->needs),
+                                          graph_.set(negation->right), negation->conditions, used);
+            } else if (const auto next = takeNext(current)) {
+                current = join(current, *next);
+            } else {
+                return current;
+            }
+        }
+    }
+
+    /// The relation that shares most variables with `current`; cross products come last.
+    std::optional<Relation> takeNext(const Relation& current) {
+        const VariableSet bound = current.variables();
+        const auto affinity = [&](const Relation& relation) {
+            const VariableSet own = relation.variables();
+            const auto conditions = std::ranges::count_if(rest_.conditions, [&](const auto& each) {
+                return within(variablesOf(each), bound | own);
+            });
+            return std::pair((bound & own).size(), conditions);
+        };
+        auto& relations = rest_.relations;
+        if (!relations.empty()) {
+            const auto best = std::ranges::max_element(relations, {}, affinity);
+            return takeAt(relations, static_cast<std::size_t>(best - relations.begin()));
+        }
+        if (const auto dependent = takeFirst(rest_.dependents, [&](const Dependent& each) {
+                return within(each.signature.needs, bound);
+            })) {
+            return planDependent_(*dependent->node,
+                                  graph_.set(project(current, dependent->signature.all())));
+        }
+        return std::nullopt;
+    }
+
+    Relation join(const Relation& left, const Relation& right) {
+        VariableSet kept = rest_.used() | (left.variables() & right.variables());
+        std::vector<Expression> conditions =
+            takeConditionsOver(left.variables() | right.variables());
+        return graph_.join(right.constant ? left : asChanges(left, kept), asChanges(right, kept),
+                           std::move(conditions), rest_.used());
+    }
+
+    StepGraph& graph_;
+    Conjunction rest_;
+    const PlanDependent& planDependent_;
+};
+
+}  // namespace
+
+VariableSet Conjunction::used() const {
+    VariableSet result = wanted;
+    for (const Relation& relation : relations) {
+        result = std::move(result) | relation.variables();
+    }
+    for (const Expression& condition : conditions) {
+        result = std::move(result) | variablesOf(condition);
+    }
+    for (const Negation& negation : negations) {
+        result = std::move(result) | negation.needs;
+    }
+    for (const Dependent& dependent : dependents) {
+        result = std::move(result) | dependent.signature.all();
+    }
+    return result;
+}
+
+Relation planConjunction(StepGraph& graph, Conjunction conjunction,
+                         const PlanDependent& planDependent) {
+    return ConjunctionPlanner(graph, std::move(conjunction), planDependent).plan();
+}
+
+}  // namespace starql::algebra

@@ -1,0 +1,373 @@
+#include "algebra/planning/step_graph.hpp"
+
+#include <numeric>
+
+#include "base/interrupt.hpp"
+
+namespace starql::algebra {
+namespace {
+
+template <typename T>
+std::size_t indexOf(const std::vector<T>& items, const T& item) {
+    return static_cast<std::size_t>(std::ranges::find(items, item) - items.begin());
+}
+
+/// Where the variables lie once only `kept` remain of the columns, placed from `offset` on.
+ColumnMap renumbered(const ColumnMap& columns, const Columns& kept, std::size_t offset) {
+    ColumnMap result;
+    for (const auto& [variable, column] : columns) {
+        if (const std::size_t index = indexOf(kept, column); index < kept.size()) {
+            result.emplace(variable, offset + index);
+        }
+    }
+    return result;
+}
+
+void appendNames(std::vector<std::string>& names, const Step& step, const Columns& columns) {
+    for (const std::size_t column : columns) {
+        names.push_back(step.columns[column]);
+    }
+}
+
+void setKeys(JoinStep& join, const Relation& left, const Relation& right) {
+    std::vector<std::pair<std::size_t, std::size_t>> pairs;
+    for (const Variable variable : left.variables() & right.variables()) {
+        pairs.emplace_back(left.columns.at(variable), right.columns.at(variable));
+    }
+    std::ranges::sort(pairs);
+    for (const auto& [leftColumn, rightColumn] : pairs) {
+        join.left.key.push_back(leftColumn);
+        join.right.key.push_back(rightColumn);
+    }
+}
+
+}  // namespace
+
+VariableSet Relation::variables() const {
+    VariableSet result;
+    for (const auto& entry : columns) {
+        result.insert(result.end(), entry.first);
+    }
+    return result;
+}
+
+Columns Relation::columnsOf(const VariableSet& wanted) const {
+    boost::container::flat_set<std::size_t> result;
+    for (const Variable variable : wanted& variables()) {
+        result.insert(columns.at(variable));
+    }
+    return {result.begin(), result.end()};
+}
+
+Relation project(Relation relation, const VariableSet& wanted) {
+    for (const Variable variable : relation.variables() - wanted) {
+        relation.columns.erase(variable);
+        relation.distinct = false;
+    }
+    if (relation.state && !wanted.contains(*relation.state)) {
+        relation.state.reset();
+    }
+    return relation;
+}
+
+Expression overColumns(Expression expression, const ColumnMap& columns) {
+    if (expression.function == Function::Variable) {
+        expression.variable = static_cast<Variable>(columns.at(expression.variable));
+    }
+    for (Expression& operand : expression.operands) {
+        operand = overColumns(std::move(operand), columns);
+    }
+    return expression;
+}
+
+bool joinsInPassing(const Relation& left, const Relation& right) {
+    return right.constant ||
+           (left.holdsOrderedFacts() && right.holdsOrderedFacts() && left.window == right.window &&
+            left.state && left.state == right.state);
+}
+
+StepGraph::StepGraph(const Query& query) : query_(&query) {
+    shareScans(query.root);
+}
+
+/// Scans of the same rows become one step with the outputs of all, before anything reads it.
+void StepGraph::shareScans(const Node& node) {
+    if (const auto* scan = node.as<Scan>()) {
+        Step& step = steps_[scanStepOf(*scan)];
+        auto& outputs = std::get<ScanStep>(step.kind).outputs;
+        for (const ScanOutput& output : scan->outputs) {
+            if (indexOf(outputs, output.term) == outputs.size()) {
+                outputs.push_back(output.term);
+                step.columns.push_back(nameOf(output.variable));
+            }
+        }
+    }
+    for (const Node& input : node.inputs) {
+        shareScans(input);
+    }
+}
+
+std::size_t StepGraph::scanStepOf(const Scan& scan) {
+    checkInterrupt();
+    for (std::size_t i = 0; i < steps_.size(); ++i) {
+        const auto* step = std::get_if<ScanStep>(&steps_[i].kind);
+        if (step != nullptr && step->source == scan.source && step->read == scan.read &&
+            step->present == scan.present && step->truths == scan.truths) {
+            return i;
+        }
+    }
+    steps_.push_back({.kind = ScanStep{scan.source, scan.read, scan.present, scan.truths},
+                      .columns = std::vector<std::string>(scan.source ? 1 : 0, "state")});
+    return steps_.size() - 1;
+}
+
+Relation StepGraph::scan(const Scan& scan) {
+    Relation relation{.step = scanStepOf(scan), .constant = !scan.source};
+    const auto& outputs = std::get<ScanStep>(steps_[relation.step].kind).outputs;
+    for (const ScanOutput& output : scan.outputs) {
+        relation.columns[output.variable] = (scan.source ? 1 : 0) + indexOf(outputs, output.term);
+    }
+    if (scan.source) {
+        relation.window = windowOf(*scan.source);
+        relation.ordered = true;
+    }
+    if (scan.state) {
+        relation.columns[*scan.state] = 0;
+        relation.state = query_->timing.buckets ? std::nullopt : scan.state;
+    }
+    return relation;
+}
+
+Relation StepGraph::values(const Values& values) {
+    Relation relation = add(ValuesStep{values.rows}, {}, values.variables);
+    relation.constant = true;
+    relation.distinct = values.rows.size() <= 1;
+    return relation;
+}
+
+Relation StepGraph::filter(Relation input, const Expression& condition) {
+    input.step = intern({.kind = FilterStep{overColumns(condition, input.columns)},
+                         .inputs = {input.step},
+                         .columns = steps_[input.step].columns});
+    return input;
+}
+
+Relation StepGraph::extend(Relation input, Variable variable, const Expression& value) {
+    if (input.columns.contains(variable)) {
+        return filter(std::move(input), call(Function::SameTerm, {valueOf(variable), value}));
+    }
+    if (value.function == Function::Variable) {
+        const std::size_t column = input.columns.at(value.variable);
+        input.columns[variable] = column;
+        return input;
+    }
+    Step step{.kind = ExtendStep{overColumns(value, input.columns)},
+              .inputs = {input.step},
+              .columns = steps_[input.step].columns};
+    input.columns[variable] = step.columns.size();
+    step.columns.push_back(nameOf(variable));
+    input.step = intern(std::move(step));
+    return input;
+}
+
+Relation StepGraph::unite(const std::vector<Relation>& inputs, const VariableSet& wanted) {
+    const Relation& first = inputs.front();
+    if (inputs.size() == 1) {
+        return project(first, wanted);
+    }
+    std::vector<Variable> variables(wanted.begin(), wanted.end());
+    std::ranges::sort(variables, {}, [&](Variable variable) { return first.columns.at(variable); });
+    const bool ordered = std::ranges::all_of(inputs, &Relation::holdsOrderedFacts);
+    UnionStep step{.mergesByTime = ordered};
+    std::vector<std::size_t> steps;
+    for (const Relation& input : inputs) {
+        steps.push_back(input.step);
+        Columns& columns = step.columns.emplace_back();
+        for (const Variable variable : variables) {
+            columns.push_back(input.columns.at(variable));
+        }
+    }
+    Relation result = add(std::move(step), std::move(steps), variables);
+    result.window = first.window;
+    result.ordered = ordered;
+    result.constant = std::ranges::all_of(inputs, &Relation::constant);
+    if (std::ranges::all_of(inputs, [&](const Relation& in) { return in.state == first.state; })) {
+        result.state = first.state;
+    }
+    return project(std::move(result), wanted);
+}
+
+Relation StepGraph::join(const Relation& left, const Relation& right,
+                         std::vector<Expression> conditions, const VariableSet& wanted) {
+    return addJoin(left, right, false, std::move(conditions), wanted);
+}
+
+Relation StepGraph::antiJoin(const Relation& left, const Relation& right,
+                             std::vector<Expression> conditions, const VariableSet& wanted) {
+    return addJoin(left, right, true, std::move(conditions), wanted & left.variables());
+}
+
+Relation StepGraph::addJoin(const Relation& left, const Relation& right, bool anti,
+                            std::vector<Expression> conditions, const VariableSet& wanted) {
+    JoinStep join{.anti = anti};
+    if (joinsInPassing(left, right)) {
+        join.mode = right.constant ? JoinMode::Lookup : JoinMode::SameState;
+    }
+    setKeys(join, left, right);
+    const bool conditional = !conditions.empty();
+    const Expression condition = conditions.size() == 1
+                                     ? std::move(conditions.front())
+                                     : call(Function::And, std::move(conditions));
+    const VariableSet used = wanted | variablesOf(condition);
+    join.left.kept = left.columnsOf(used);
+    if (left.window) {
+        // Facts keep all columns, so that patterns that want different ones share the join.
+        join.left.kept.resize(steps_[left.step].columns.size());
+        std::iota(join.left.kept.begin(), join.left.kept.end(), 0);
+    }
+    join.right.kept = right.columnsOf(used - left.variables());
+
+    Relation result = left;
+    result.columns = renumbered(left.columns, join.left.kept, 0);
+    for (const auto& entry : renumbered(right.columns, join.right.kept, join.left.kept.size())) {
+        result.columns.insert(entry);
+    }
+    if (conditional) {
+        join.condition = overColumns(condition, result.columns);
+    }
+    Step step{.inputs = {left.step, right.step}};
+    appendNames(step.columns, steps_[left.step], join.left.kept);
+    if (!anti) {
+        appendNames(step.columns, steps_[right.step], join.right.kept);
+    }
+    result.ordered = left.ordered && join.mode != JoinMode::Symmetric;
+    result.constant = left.constant && right.constant;
+    step.kind = std::move(join);
+    result.step = intern(std::move(step));
+    result = project(std::move(result), wanted);
+    result.distinct = left.distinct && within(left.variables(), wanted) &&
+                      (anti || (right.distinct && within(right.variables(), wanted)));
+    return result;
+}
+
+Relation StepGraph::bag(Relation input) {
+    if (!input.window) {
+        return input;
+    }
+    const Columns columns = input.columnsOf(input.variables());
+    Relation result = select(WindowStep{*input.window, columns}, input, columns);
+    result.ordered = true;
+    return result;
+}
+
+Relation StepGraph::set(Relation input) {
+    if (input.distinct) {
+        return input;
+    }
+    const Columns columns = input.columnsOf(input.variables());
+    // Facts that name their own time can repeat only within it, and so need no lasting index.
+    const bool timed = input.holdsOrderedFacts() && input.state;
+    StepKind kind = DistinctStep{columns};
+    if (input.window) {
+        kind = timed ? StepKind(WindowStep{*input.window, columns, true})
+                     : StepKind(PresenceStep{*input.window, columns});
+    }
+    Relation result = select(std::move(kind), input, columns);
+    result.ordered = timed;
+    result.constant = input.constant;
+    result.distinct = true;
+    return result;
+}
+
+Relation StepGraph::rank(const Relation& input, Variable state, Variable position) {
+    Relation result = add(RankStep{input.columns.at(state)}, {input.step}, {state, position});
+    result.distinct = true;
+    return result;
+}
+
+Relation StepGraph::group(const Relation& input, const Group& group) {
+    GroupStep step{.keepsEmpty = group.keepsEmpty, .fifo = input.ordered};
+    std::vector<Variable> variables = group.keys;
+    for (const Variable key : group.keys) {
+        step.keys.push_back(input.columns.at(key));
+    }
+    for (const GroupOutput& output : group.outputs) {
+        variables.push_back(output.variable);
+        for (Expression& argument : step.aggregates.emplace_back(output.aggregate).arguments) {
+            argument = overColumns(std::move(argument), input.columns);
+        }
+    }
+    Relation result = add(std::move(step), {input.step}, variables);
+    result.constant = input.constant;
+    result.distinct = true;
+    return result;
+}
+
+Relation StepGraph::add(StepKind kind, std::vector<std::size_t> inputs,
+                        const std::vector<Variable>& variables) {
+    Step step{.kind = std::move(kind), .inputs = std::move(inputs)};
+    Relation result;
+    for (const Variable variable : variables) {
+        result.columns[variable] = step.columns.size();
+        step.columns.push_back(nameOf(variable));
+    }
+    result.step = intern(std::move(step));
+    return result;
+}
+
+Relation StepGraph::select(StepKind kind, const Relation& input, const Columns& columns) {
+    Step step{.kind = std::move(kind), .inputs = {input.step}};
+    appendNames(step.columns, steps_[input.step], columns);
+    return {.step = intern(std::move(step)), .columns = renumbered(input.columns, columns, 0)};
+}
+
+std::size_t StepGraph::intern(Step step) {
+    checkInterrupt();
+    const auto equal = std::ranges::find_if(steps_, [&](const Step& other) {
+        return other.inputs == step.inputs && other.columns.size() == step.columns.size() &&
+               other.kind == step.kind;
+    });
+    const auto index = static_cast<std::size_t>(equal - steps_.begin());
+    if (equal == steps_.end()) {
+        steps_.push_back(std::move(step));
+    }
+    return index;
+}
+
+std::vector<Step> StepGraph::finish(const Relation& result) && {
+    std::vector<bool> used(result.step + 1);
+    used[result.step] = true;
+    for (std::size_t i = used.size(); i-- > 0;) {
+        for (const std::size_t input : steps_[i].inputs) {
+            used[input] = used[input] || used[i];
+        }
+    }
+    std::vector<Step> kept;
+    std::vector<std::size_t> newIndex(used.size());
+    for (std::size_t i = 0; i < used.size(); ++i) {
+        if (used[i]) {
+            newIndex[i] = kept.size();
+            for (std::size_t& input : kept.emplace_back(std::move(steps_[i])).inputs) {
+                input = newIndex[input];
+            }
+        }
+    }
+    return kept;
+}
+
+/// Times include their lag, so sources that differ in nothing else have one window.
+std::size_t StepGraph::windowOf(std::size_t source) const {
+    const auto& sources = query_->sources;
+    const auto first = std::ranges::find_if(sources, [&](const Source& other) {
+        Window window = other.window;
+        window.lag = sources[source].window.lag;
+        return window == sources[source].window;
+    });
+    return static_cast<std::size_t>(first - sources.begin());
+}
+
+std::string StepGraph::nameOf(Variable variable) const {
+    return '?' + query_->variables[variable];
+}
+
+}  // namespace starql::algebra

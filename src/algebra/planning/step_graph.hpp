@@ -1,0 +1,89 @@
+// Builds the steps of one query. Equal steps are built once, so repeated patterns share their work.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include <boost/container/flat_map.hpp>
+
+#include "algebra/plan.hpp"
+#include "algebra/variables.hpp"
+
+namespace starql::algebra {
+
+using ColumnMap = boost::container::flat_map<Variable, std::size_t>;
+
+/// Some columns of a step's output, and what is known about its rows.
+struct Relation {
+    std::size_t step = 0;
+    ColumnMap columns;
+    std::optional<std::size_t> window;  ///< Facts, valid in this source's window; none for changes.
+    std::optional<Variable> state;      ///< Among facts: a variable that equals their time.
+    bool ordered = false;  ///< Facts come in time order; changes are retracted first in, first out.
+    bool constant = false;  ///< Changes, all of them at the first pulse.
+    bool distinct = false;  ///< Changes that sum to a set.
+
+    [[nodiscard]] VariableSet variables() const;
+    /// Ascending, so that relations that differ only in their variables get equal steps.
+    [[nodiscard]] Columns columnsOf(const VariableSet& wanted) const;
+    [[nodiscard]] bool holdsOrderedFacts() const { return window && ordered; }
+};
+
+/// Forgets the other variables. It costs no step, as steps name the columns that they read.
+Relation project(Relation relation, const VariableSet& wanted);
+
+/// With column numbers in place of the variables.
+Expression overColumns(Expression expression, const ColumnMap& columns);
+
+/// Whether a join of the two keeps no state beyond one batch, and so leaves facts as facts.
+bool joinsInPassing(const Relation& left, const Relation& right);
+
+class StepGraph {
+public:
+    explicit StepGraph(const Query& query);
+
+    Relation scan(const Scan& scan);
+    Relation values(const Values& values);
+    Relation filter(Relation input, const Expression& condition);
+    Relation extend(Relation input, Variable variable, const Expression& value);
+
+    /// The inputs are all changes, or all facts of one window.
+    Relation unite(const std::vector<Relation>& inputs, const VariableSet& wanted);
+
+    /// On the variables that both have. Unless `joinsInPassing`, both must be changes.
+    Relation join(const Relation& left, const Relation& right, std::vector<Expression> conditions,
+                  const VariableSet& wanted);
+    Relation antiJoin(const Relation& left, const Relation& right,
+                      std::vector<Expression> conditions, const VariableSet& wanted);
+
+    /// Changes that keep every row's multiplicity. Facts must be ordered.
+    Relation bag(Relation input);
+    /// Changes that sum to the set of the input's rows.
+    Relation set(Relation input);
+
+    Relation rank(const Relation& input, Variable state, Variable position);
+    Relation group(const Relation& input, const Group& group);
+
+    /// A step whose output has a column for each of `variables`.
+    Relation add(StepKind kind, std::vector<std::size_t> inputs,
+                 const std::vector<Variable>& variables);
+
+    /// The steps that `result` depends on.
+    std::vector<Step> finish(const Relation& result) &&;
+
+private:
+    void shareScans(const Node& node);
+    std::size_t scanStepOf(const Scan& scan);
+    std::size_t intern(Step step);
+    Relation addJoin(const Relation& left, const Relation& right, bool anti,
+                     std::vector<Expression> conditions, const VariableSet& wanted);
+    /// A step that passes on the given columns of `input`.
+    Relation select(StepKind kind, const Relation& input, const Columns& columns);
+    [[nodiscard]] std::size_t windowOf(std::size_t source) const;
+    [[nodiscard]] std::string nameOf(Variable variable) const;
+
+    const Query* query_;
+    std::vector<Step> steps_;
+};
+
+}  // namespace starql::algebra
