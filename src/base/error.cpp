@@ -73,6 +73,7 @@ std::string_view sqlstate(ErrorCode code) {
     case ErrorCode::InvalidData: return "22000";
     case ErrorCode::UndefinedObject: return "42704";
     case ErrorCode::UndefinedColumn: return "42703";
+    case ErrorCode::AmbiguousColumn: return "42702";
     case ErrorCode::DuplicateObject: return "42710";
     case ErrorCode::DatatypeMismatch: return "42804";
     case ErrorCode::DependentObjects: return "2BP01";

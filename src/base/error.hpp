@@ -38,6 +38,7 @@ enum class ErrorCode : std::uint8_t {
     InvalidData,      ///< 22000: a row that its mapping cannot turn into a term
     UndefinedObject,  ///< 42704
     UndefinedColumn,  ///< 42703
+    AmbiguousColumn,  ///< 42702
     DuplicateObject,  ///< 42710
     DatatypeMismatch, ///< 42804
     DependentObjects, ///< 2BP01

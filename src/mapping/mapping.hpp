@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -35,6 +36,9 @@ struct Mapping {
     std::vector<TripleMap> triples;
     sql::Select source;
     std::optional<Timestamping> time;  ///< None if it is static.
+    /// Set if the host could not describe the source; it throws the reason. `source` is then a
+    /// stand-in and the time unknown, so call it when any pattern may match one of `triples`.
+    std::function<void()> failure;
 };
 
 }  // namespace starql::mapping
