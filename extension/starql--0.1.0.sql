@@ -1,0 +1,288 @@
+\echo Use "CREATE EXTENSION starql" to load this file. \quit
+
+-- A schema starql that someone else made is adopted only if the installer chose it.
+DO $$
+BEGIN
+    IF pg_catalog.current_schema() OPERATOR(pg_catalog.<>) 'starql' THEN
+        CREATE SCHEMA starql;
+    END IF;
+END
+$$;
+
+GRANT USAGE ON SCHEMA starql TO PUBLIC;
+
+-- Private tables ----------------------------------------------------------------------------------
+--
+-- They hold source text and names, never OIDs, so that a dump restores them anywhere. Everyone
+-- reads them; only the functions below write them, acting as their owner.
+
+-- Every change updates this one row first. That serialises changes, and fails one whose
+-- repeatable-read snapshot shows an older model.
+CREATE TABLE starql.model_revision (
+    revision bigint NOT NULL
+);
+INSERT INTO starql.model_revision VALUES (0);
+
+CREATE TABLE starql.stored_prefixes (
+    prefix text COLLATE "C" PRIMARY KEY,
+    iri    text NOT NULL
+);
+
+-- In this table and the next, digest identifies (document, format, base) to the sessions' caches.
+CREATE TABLE starql.stored_ontologies (
+    name     text COLLATE "C" PRIMARY KEY,
+    document text NOT NULL,
+    format   text NOT NULL,
+    base     text,
+    digest   text NOT NULL,
+    size     bigint NOT NULL
+);
+
+CREATE TABLE starql.stored_graphs (
+    name     text COLLATE "C" PRIMARY KEY,
+    document text NOT NULL,
+    format   text NOT NULL,
+    base     text,
+    digest   text NOT NULL,
+    size     bigint NOT NULL
+);
+
+-- The text of a mapping document is not kept, because it may hold a password.
+CREATE TABLE starql.stored_mapping_documents (
+    name        text COLLATE "C" PRIMARY KEY,
+    prefixes    jsonb NOT NULL,
+    base        text,
+    search_path text NOT NULL
+);
+
+CREATE TABLE starql.stored_mappings (
+    document    text COLLATE "C" REFERENCES starql.stored_mapping_documents ON DELETE CASCADE,
+    position    integer,
+    name        text NOT NULL,
+    target      text NOT NULL,
+    source      text NOT NULL,
+    time_column name,
+    unique_key  name[],
+    static      boolean NOT NULL,
+    PRIMARY KEY (document, position)
+);
+
+CREATE TABLE starql.stored_streams (
+    name            text COLLATE "C" PRIMARY KEY,
+    relation_schema name NOT NULL,
+    relation_name   name NOT NULL,
+    time_column     name NOT NULL,
+    time_zone       text NOT NULL,
+    time_unit       interval NOT NULL,
+    order_column    name,
+    iri             text UNIQUE,
+    lateness        interval NOT NULL,
+    idle_timeout    interval NOT NULL,
+    track_changes   boolean NOT NULL,
+    UNIQUE (relation_schema, relation_name)
+);
+
+CREATE TABLE starql.stored_queries (
+    name           text COLLATE "C" PRIMARY KEY,
+    query          text NOT NULL,
+    statement      text,
+    params         jsonb NOT NULL,
+    dialect        text NOT NULL,
+    owner          name NOT NULL,
+    result_schema  name NOT NULL,
+    result_columns text NOT NULL,
+    registered_at  timestamptz NOT NULL
+);
+
+SELECT pg_catalog.pg_extension_config_dump('starql.stored_prefixes', '');
+SELECT pg_catalog.pg_extension_config_dump('starql.stored_ontologies', '');
+SELECT pg_catalog.pg_extension_config_dump('starql.stored_graphs', '');
+SELECT pg_catalog.pg_extension_config_dump('starql.stored_mapping_documents', '');
+SELECT pg_catalog.pg_extension_config_dump('starql.stored_mappings', '');
+SELECT pg_catalog.pg_extension_config_dump('starql.stored_streams', '');
+SELECT pg_catalog.pg_extension_config_dump('starql.stored_queries', '');
+
+GRANT SELECT ON
+    starql.stored_prefixes, starql.stored_ontologies, starql.stored_graphs,
+    starql.stored_mapping_documents, starql.stored_mappings, starql.stored_streams,
+    starql.stored_queries
+TO PUBLIC;
+
+-- The model ---------------------------------------------------------------------------------------
+
+CREATE FUNCTION starql_set_prefix(prefix text, iri text)
+RETURNS void LANGUAGE c AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION starql_set_prefix IS 'declare a prefix for queries and mapping targets';
+
+CREATE FUNCTION starql_load_ontology(name text, document text, format text = 'auto', base text = NULL)
+RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION starql_load_ontology(text, text, text, text)
+IS 'load or replace an ontology; returns the number of axioms in use';
+
+CREATE FUNCTION starql_load_ontology(name text, document bytea, format text = 'auto', base text = NULL)
+RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION starql_load_ontology(text, bytea, text, text)
+IS 'load or replace an ontology from bytes; returns the number of axioms in use';
+
+CREATE FUNCTION starql_load_graph(name text, document text, format text = 'auto', base text = NULL)
+RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION starql_load_graph(text, text, text, text)
+IS 'load or replace a graph of static facts; returns the number of triples';
+
+CREATE FUNCTION starql_load_graph(name text, document bytea, format text = 'auto', base text = NULL)
+RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION starql_load_graph(text, bytea, text, text)
+IS 'load or replace a graph of static facts from bytes; returns the number of triples';
+
+CREATE FUNCTION starql_load_mappings(name text, document text, format text = 'auto', base text = NULL)
+RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION starql_load_mappings(text, text, text, text)
+IS 'load or replace a mapping document; returns the number of mappings';
+
+CREATE FUNCTION starql_load_mappings(name text, document bytea, format text = 'auto', base text = NULL)
+RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION starql_load_mappings(text, bytea, text, text)
+IS 'load or replace a mapping document from bytes; returns the number of mappings';
+
+CREATE FUNCTION starql_add_mapping(
+    name text, target text, source text,
+    time_column name = NULL, unique_key name[] = NULL, static boolean = false)
+RETURNS void LANGUAGE c AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION starql_add_mapping IS 'add or replace one mapping from SQL rows to triples';
+
+CREATE FUNCTION starql_create_stream(
+    name text, relation regclass = NULL, time_column name = NULL,
+    time_zone text = 'UTC', time_unit interval = '1 second', order_column name = NULL,
+    iri text = NULL, lateness interval = '5 seconds', idle_timeout interval = '1 minute',
+    track_changes boolean = false)
+RETURNS void LANGUAGE c AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION starql_create_stream IS 'declare a table or view with a time column as a stream';
+
+CREATE FUNCTION starql_drop(kind text, name text, if_exists boolean = false)
+RETURNS void LANGUAGE c AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION starql_drop IS 'remove a prefix, ontology, mappings, graph or stream';
+
+CREATE FUNCTION starql_register(
+    query text, name text = NULL, replace boolean = false,
+    params jsonb = '{}', dialect text = 'auto')
+RETURNS text LANGUAGE c AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION starql_register
+IS 'name a query, and create its result table and its typed function; returns the name';
+
+CREATE FUNCTION starql_unregister(name text, if_exists boolean = false, drop_results boolean = false)
+RETURNS void LANGUAGE c AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION starql_unregister IS 'remove a registered query and its typed function';
+
+REVOKE EXECUTE ON FUNCTION
+    starql_set_prefix,
+    starql_load_ontology(text, text, text, text), starql_load_ontology(text, bytea, text, text),
+    starql_load_graph(text, text, text, text), starql_load_graph(text, bytea, text, text),
+    starql_load_mappings(text, text, text, text), starql_load_mappings(text, bytea, text, text),
+    starql_add_mapping, starql_create_stream, starql_drop, starql_register, starql_unregister
+FROM PUBLIC;
+
+-- Queries -----------------------------------------------------------------------------------------
+--
+-- They start parallel workers of their own, so they cannot be part of a parallel plan.
+
+CREATE FUNCTION starql_run(
+    query text, since timestamptz = NULL, until timestamptz = NULL, params jsonb = '{}',
+    terms boolean = false, dialect text = 'auto')
+RETURNS TABLE("time" timestamptz, bindings jsonb)
+LANGUAGE c STABLE PARALLEL UNSAFE AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION starql_run IS 'evaluate a query over stored data';
+
+CREATE FUNCTION starql_run_as(
+    row_type anyelement, query text, since timestamptz = NULL, until timestamptz = NULL,
+    params jsonb = '{}', dialect text = 'auto')
+RETURNS SETOF anyelement
+LANGUAGE c STABLE PARALLEL UNSAFE AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION starql_run_as IS 'evaluate a query into the columns of a row type';
+
+CREATE FUNCTION starql_validate(query text, params jsonb = '{}', dialect text = 'auto')
+RETURNS TABLE(severity text, line integer, col integer, message text, hint text, sqlstate text)
+LANGUAGE c STABLE PARALLEL UNSAFE AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION starql_validate IS 'list the errors and warnings of a query';
+
+CREATE FUNCTION starql_explain(
+    query text, since timestamptz = NULL, until timestamptz = NULL,
+    run boolean = false, format text = 'text', params jsonb = '{}', dialect text = 'auto')
+RETURNS SETOF text
+LANGUAGE c STABLE PARALLEL UNSAFE AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION starql_explain IS 'show the rewriting, the SQL and the operators of a query';
+
+CREATE FUNCTION starql_version()
+RETURNS text LANGUAGE c STABLE PARALLEL SAFE AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION starql_version IS 'the version of the loaded library';
+
+-- Views -------------------------------------------------------------------------------------------
+
+CREATE FUNCTION starql.list_ignored_axioms()
+RETURNS TABLE(ontology text, axiom text, reason text)
+LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'starql_list_ignored_axioms';
+COMMENT ON FUNCTION starql.list_ignored_axioms IS 'the rows of starql.ignored_axioms';
+
+CREATE FUNCTION starql.list_vocabulary()
+RETURNS TABLE(iri text, kind text, datatype text, mappings text[])
+LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'starql_list_vocabulary';
+COMMENT ON FUNCTION starql.list_vocabulary IS 'the rows of starql.vocabulary';
+
+CREATE FUNCTION starql.analyse_mappings()
+RETURNS TABLE(document text, "position" integer, stream text, error text)
+LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'starql_analyse_mappings';
+COMMENT ON FUNCTION starql.analyse_mappings IS 'the computed columns of starql.mappings';
+
+CREATE VIEW starql.prefixes AS
+SELECT prefix, iri FROM starql.stored_prefixes;
+COMMENT ON VIEW starql.prefixes IS 'the declared prefixes';
+
+CREATE VIEW starql.ontologies AS
+SELECT name, size AS axioms, format, base, document FROM starql.stored_ontologies;
+COMMENT ON VIEW starql.ontologies IS 'the loaded ontologies';
+
+CREATE VIEW starql.graphs AS
+SELECT name, size AS triples, format, base, document FROM starql.stored_graphs;
+COMMENT ON VIEW starql.graphs IS 'the loaded graphs of static facts';
+
+-- Looking a relation up in pg_class needs no right on its schema, as to_regclass does.
+CREATE VIEW starql.relations AS
+SELECT CASE n.oid WHEN pg_catalog.pg_my_temp_schema() THEN 'pg_temp' ELSE n.nspname END AS schema,
+       c.relname AS name, c.oid::pg_catalog.regclass AS relation
+FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace;
+COMMENT ON VIEW starql.relations IS 'resolves the relation names of the private tables';
+
+CREATE VIEW starql.streams AS
+SELECT s.name, r.relation, time_column, time_zone, time_unit, order_column, iri,
+       lateness, idle_timeout, track_changes
+FROM starql.stored_streams s
+LEFT JOIN starql.relations r ON r.schema = s.relation_schema AND r.name = s.relation_name;
+COMMENT ON VIEW starql.streams IS 'the declared streams; relation is null if it no longer exists';
+
+CREATE VIEW starql.mappings AS
+SELECT m.name, m.document, target, source, time_column, unique_key, static, search_path,
+       stream, error
+FROM starql.stored_mappings m
+JOIN starql.stored_mapping_documents d ON d.name = m.document
+LEFT JOIN starql.analyse_mappings() a ON a.document = m.document AND a.position = m.position;
+COMMENT ON VIEW starql.mappings
+IS 'the mappings, the stream that each belongs to, and why the current role cannot use it';
+
+CREATE VIEW starql.queries AS
+SELECT q.name, query, params, dialect, owner, r.relation AS result_table, registered_at
+FROM starql.stored_queries q
+LEFT JOIN starql.relations r ON r.schema = q.result_schema AND r.name = q.name;
+COMMENT ON VIEW starql.queries IS 'the registered queries';
+
+CREATE VIEW starql.ignored_axioms AS
+SELECT ontology, axiom, reason FROM starql.list_ignored_axioms();
+COMMENT ON VIEW starql.ignored_axioms IS 'the axioms that lie outside OWL 2 QL';
+
+CREATE VIEW starql.vocabulary AS
+SELECT iri, kind, datatype, mappings FROM starql.list_vocabulary();
+COMMENT ON VIEW starql.vocabulary
+IS 'the classes and properties, and the mappings that supply each directly or by inference';
+
+GRANT SELECT ON
+    starql.prefixes, starql.ontologies, starql.graphs, starql.streams, starql.mappings,
+    starql.queries, starql.ignored_axioms, starql.vocabulary
+TO PUBLIC;
