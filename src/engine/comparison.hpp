@@ -1,0 +1,77 @@
+// Comparison by value, and the total order of MIN, MAX and MEDIAN.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+
+#include "engine/term_pool.hpp"
+#include "engine/value.hpp"
+
+namespace starql::engine {
+
+enum class Comparison : std::uint8_t {
+    Less,
+    Equal,
+    Greater,
+    Unordered,     ///< Of one ordered type, yet none of the above: NaN, or a month and 30 days.
+    Same,          ///< One term of a type without order, such as an IRI.
+    Different,     ///< Known to differ, without order: one is an IRI, blank or has a language.
+    Incomparable,  ///< Other literals whose types have no values in common, or are unknown.
+    Failed,        ///< One is unbound.
+};
+
+namespace detail {
+
+template <typename T>
+Comparison compareScalars(const T& left, const T& right) {
+    if (left < right) {
+        return Comparison::Less;
+    }
+    if (right < left) {
+        return Comparison::Greater;
+    }
+    return left == right ? Comparison::Equal : Comparison::Unordered;
+}
+
+Comparison compareAny(const Value& left, const Value& right);
+std::strong_ordering orderAny(const Value& left, const Value& right, const TermPool& pool);
+
+}  // namespace detail
+
+/// Numbers are promoted as in XPath, strings compare by code point, and states and moments in
+/// time, those without a zone as if in UTC.
+inline Comparison compare(const Value& left, const Value& right) {
+    const Value::Kind kind = left.kind();
+    if (kind == right.kind()) {
+        if (kind == Value::Kind::Double) {
+            return detail::compareScalars(left.asDouble(), right.asDouble());
+        }
+        if (kind == Value::Kind::Integer || kind == Value::Kind::State) {
+            return detail::compareScalars(left.asInteger(), right.asInteger());
+        }
+    }
+    return detail::compareAny(left, right);
+}
+
+/// A total order that ties only identical values, and is the same in every pool. From the least:
+/// unbound, states, blank nodes, IRIs, numbers by their exact values with NaN last, booleans,
+/// date-times, dates, times, durations, and other literals by their text.
+inline std::strong_ordering order(const Value& left, const Value& right, const TermPool& pool) {
+    if (left == right) {
+        return std::strong_ordering::equal;
+    }
+    if (left.kind() == Value::Kind::Double && right.kind() == Value::Kind::Double) {
+        if (left.asDouble() < right.asDouble()) {
+            return std::strong_ordering::less;
+        }
+        if (left.asDouble() > right.asDouble()) {
+            return std::strong_ordering::greater;
+        }
+    } else if (left.kind() == Value::Kind::Integer && right.kind() == Value::Kind::Integer &&
+               left.asInteger() != right.asInteger()) {
+        return left.asInteger() <=> right.asInteger();
+    }
+    return detail::orderAny(left, right, pool);
+}
+
+}  // namespace starql::engine

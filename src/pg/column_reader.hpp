@@ -1,0 +1,53 @@
+// SQL values as their natural RDF literals (R2RML, section 10.2), whatever the session's settings.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <string>
+
+#include "engine/term_pool.hpp"
+#include "engine/value.hpp"
+#include "pg/declarations.hpp"
+#include "sql/column_type.hpp"
+
+namespace starql::pg {
+
+/// A domain has the type of its base. Calls the server through `server`.
+sql::ColumnType columnTypeOf(Oid type);
+
+/// Called from C++; it crosses to the server itself where it must.
+class ColumnReader {
+public:
+    ColumnReader(Oid type, engine::TermPool& pool);
+
+    /// The datum is not null. Throws 22000 for a value that its datatype lacks: an infinite date, a
+    /// numeric NaN, an interval whose months and days differ in sign. Only the output function of
+    /// an `Other` type can leave garbage in the current memory context.
+    engine::Value read(Datum datum) {
+        if (type_ == sql::ColumnType::Double) {
+            return engine::Value::real(std::bit_cast<double>(datum));
+        }
+        if (type_ == sql::ColumnType::Integer) {
+            return engine::Value::integer(static_cast<std::int64_t>(datum << spareBits_) >>
+                                          spareBits_);
+        }
+        if (type_ == sql::ColumnType::Boolean) {
+            return engine::Value::boolean(datum != 0);
+        }
+        return readOther(datum);
+    }
+
+private:
+    engine::Value readOther(Datum datum);
+    engine::Value readVariable(Datum datum);
+    engine::Value readThroughOutput(Datum datum);
+
+    engine::TermPool* pool_;
+    Oid baseType_;
+    sql::ColumnType type_;
+    int spareBits_ = 0;  ///< The high bits of a datum that an integer does not use.
+    Oid outputFunction_ = 0;
+    std::string text_;
+};
+
+}  // namespace starql::pg
