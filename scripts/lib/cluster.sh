@@ -38,10 +38,7 @@ cluster_use() {
 # Like cluster_use, in a new directory that is removed when the script ends, however it ends.
 cluster_use_temporary() {
     cluster=$(mktemp -d -t starql.XXXXXX)
-    trap cluster_remove EXIT
-    trap 'exit 129' HUP
-    trap 'exit 130' INT
-    trap 'exit 143' TERM
+    on_exit cluster_remove
     chmod 755 "$cluster"
     cluster_use "$cluster"
 }
@@ -90,16 +87,21 @@ cluster_start() {
     fi
 }
 
-# cluster_stop [MODE]
+# cluster_stop MODE
 cluster_stop() {
     if cluster_is_running; then
-        as_server pg_ctl stop --silent --pgdata="$cluster/data" --mode="${1:-fast}"
+        as_server pg_ctl stop --silent --pgdata="$cluster/data" --mode="$1"
     fi
 }
 
 cluster_remove() {
-    # A second Ctrl-C must not leave the server behind.
-    trap '' HUP INT TERM
     cluster_stop immediate || true
     rm -rf "$cluster"
 }
+
+# run_example DIRECTORY: runs its run.sql in a new database of the directory's name.
+run_example() (
+    cd "$1" || exit
+    createdb "${1##*/}" &&
+        psql --no-psqlrc --quiet --set=ON_ERROR_STOP=1 --pset=pager=off --file=run.sql "${1##*/}"
+)

@@ -15,9 +15,20 @@ die() {
     exit 1
 }
 
-# Prints the comment that opens the running script.
-usage() {
+# usage_exit ARGUMENT...: prints the comment that opens the script; succeeds if asked for help.
+usage_exit() {
     sed -n '2,/^[^#]/s/^# \?//p' "$0"
+    [[ $* == --help || $* == -h ]] && exit
+    exit 2
+}
+
+# on_exit COMMAND: runs it however the script ends. A second Ctrl-C does not cut it short.
+on_exit() {
+    # shellcheck disable=SC2064
+    trap "trap '' HUP INT TERM; $1" EXIT
+    trap 'exit 129' HUP
+    trap 'exit 130' INT
+    trap 'exit 143' TERM
 }
 
 pg_config_path() {
@@ -35,4 +46,9 @@ pg_config_path() {
 run_make() {
     make -C "$root" --no-print-directory -j "$jobs" \
         BUILD="$build" PG_CONFIG="$(pg_config_path)" "$@"
+}
+
+# configure_cmake DIRECTORY [OPTION...], from the checkout.
+configure_cmake() {
+    cmake -S "$root" -B "$1" --log-level=WARNING -DPG_CONFIG="$(pg_config_path)" "${@:2}" >/dev/null
 }

@@ -1,0 +1,50 @@
+# shellcheck shell=bash disable=SC2034
+# The Debian 12 packages that the scripts need, and their installation. Source it after common.sh.
+
+build_packages=(
+    g++ make pkgconf postgresql-15 postgresql-server-dev-15
+    libboost1.81-dev libexpat1-dev libfmt-dev libre2-dev libserd-dev nlohmann-json3-dev
+)
+test_packages=(cmake libgmock-dev libgtest-dev libipc-run-perl librapidcheck-dev python3)
+lint_packages=(clang-format-16 clang-tidy-16 clang-tools-16 git mypy shellcheck)
+
+as_root() {
+    if ((EUID == 0)); then
+        "$@"
+    else
+        sudo "$@"
+    fi
+}
+
+# install_missing PACKAGE...
+install_missing() {
+    if ! command -v apt-get >/dev/null; then
+        say "This is not Debian; assuming that the equivalents of these are installed: $*"
+        return
+    fi
+    local package missing=()
+    for package; do
+        if [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) != installed* ]]; then
+            missing+=("$package")
+        fi
+    done
+    ((${#missing[@]} > 0)) || return 0
+    if ((EUID != 0)) && ! command -v sudo >/dev/null; then
+        die "sudo is missing; have root run: apt-get install ${missing[*]}"
+    fi
+    say "Installing the missing packages: ${missing[*]}"
+    apt_install "${missing[@]}"
+}
+
+apt_install() (
+    # Left to itself, the server's package creates the cluster 15/main, or adopts data it finds
+    # there, and starts it.
+    if [[ " $* " == *" postgresql-15 "* ]]; then
+        setting=/etc/postgresql-common/createcluster.d/starql.conf
+        on_exit "as_root rm -f $setting"
+        echo 'create_main_cluster = off' | as_root install -D -m 644 /dev/stdin "$setting"
+    fi
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive NEEDRESTART_SUSPEND=1 \
+        apt-get install -q -y --no-install-recommends "$@" </dev/null
+)
