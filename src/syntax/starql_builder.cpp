@@ -1,0 +1,56 @@
+#include "syntax/starql_builder.hpp"
+
+#include <iterator>
+
+#include "syntax/starql_parser.hpp"
+#include "syntax/tokens.hpp"
+
+namespace starql::syntax {
+
+NestingGuard TreeBuilder::nest(std::size_t offset) {
+    try {
+        return {depth_, "query"};
+    } catch (Error& error) {
+        throw std::move(error).at({offset, offset});
+    }
+}
+
+std::size_t TreeBuilder::resume(std::size_t offset) {
+    checkInterrupt();
+    abandonAfter(offset);
+    if (offset != blanks_.begin || blanks_.end == 0) {
+        blanks_ = {offset, offset + blankLength(text_.substr(offset))};
+    }
+    return blanks_.end;
+}
+
+void TreeBuilder::count(Span token) {
+    if (token.begin < countedUpTo_) {
+        return;
+    }
+    countedUpTo_ = token.end;
+    if (++tokens_ > maxTokens) {
+        throw Error(ErrorCode::LimitExceeded, "query has more than {} tokens", maxTokens).at(token);
+    }
+}
+
+void TreeBuilder::fold(std::size_t base, Kind kind, Span span, bool chain) {
+    abandonAfter(span.end);
+    if (chain && stack_.size() == base + 1) {
+        return;
+    }
+    Tree node{.kind = kind, .span = span};
+    node.children.assign(
+        std::make_move_iterator(stack_.begin() + static_cast<std::ptrdiff_t>(base)),
+        std::make_move_iterator(stack_.end()));
+    stack_.resize(base);
+    stack_.push_back(std::move(node));
+}
+
+void TreeBuilder::abandonAfter(std::size_t offset) {
+    while (!stack_.empty() && stack_.back().span.end > offset) {
+        stack_.pop_back();
+    }
+}
+
+}  // namespace starql::syntax

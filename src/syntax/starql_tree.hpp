@@ -1,0 +1,114 @@
+// The syntax tree of STARQL. All nodes have one type, so that macros are plain substitution.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/error.hpp"
+
+namespace starql::syntax {
+
+/// Each kind is followed by its children, or by the text of a leaf.
+///
+/// An *iri* is an `Iri` or a `PrefixedName`. A *term* is an iri, `Variable`, `Literal`, `Number` or
+/// `Boolean`. A *duration* is a `Literal` or a `ShortDuration`. Brackets may hold a formula or an
+/// expression, so the tree has either wherever it has one, and lowering tells them apart.
+enum class Kind : std::uint8_t {
+    Script,            ///< Prefix*, (PulseDefinition | MacroDefinition | Stream | Query)+
+    Prefix,            ///< Name, Iri
+    PulseDefinition,   ///< Name, Pulse
+    MacroDefinition,   ///< Name, (Variable | PatternParameter)+, Having
+    PatternParameter,  ///< Variable
+    Stream,            ///< Keyword, Name, Query
+    Query,             ///< (Select | Construct), and the clauses from `Source` to `GroupFilter`
+
+    Select,      ///< SelectItem+
+    SelectItem,  ///< expression, Name?
+    Construct,   ///< Triples and (Now | FlooredNow), in either order
+    Now,         ///< (Operator, duration)?
+    FlooredNow,  ///< Number, Number
+
+    Source,        ///< (Name | iri), Lag?, Window, Slide?
+    StaticAbox,    ///< iri+
+    TemporalAbox,  ///< iri+
+    Tbox,          ///< iri+
+    Pulse,         ///< (Start | End | Frequency)+
+    PulseUse,      ///< Name
+    Where,         ///< Triples, formula*
+    SequenceBy,    ///< Method, Name?
+    Having,        ///< formula
+    GroupBy,       ///< Variable*
+    GroupFilter,   ///< formula
+
+    Lag,        ///< duration
+    Window,     ///< Now, Now
+    Slide,      ///< duration
+    Start,      ///< Literal | ShortDuration | Now
+    End,        ///< Literal | ShortDuration | Now
+    Frequency,  ///< duration
+    Method,     ///< Name, duration?
+
+    Implication,  ///< formula, formula
+    Or,           ///< formula, formula+
+    And,          ///< formula, formula+
+    Not,          ///< formula
+    Exists,       ///< Indexes?, Variable*, formula
+    Forall,       ///< Indexes?, Variable*, formula
+    Indexes,      ///< Variable, (Operator?, Variable)*, Sequence
+    Graph,        ///< Triples and an expression for the state, in either order
+    Comparison,   ///< expression, (Operator, expression)+
+    Arithmetic,   ///< expression, (Operator, expression)+, from left to right
+    Negative,     ///< expression
+    Call,         ///< Name, Keyword?, (expression | Star | Template)+; the keyword is DISTINCT
+    Template,     ///< (term | Star), verb, (term | Star)
+
+    Triples,    ///< (Subject | Atom | Fill)+
+    Subject,    ///< term, Predicate+
+    Predicate,  ///< verb, (term | Call)+; a verb is a Type, Inverse, iri or Variable
+    Inverse,    ///< iri
+    Atom,       ///< (Name | iri), term, term?
+    Fill,       ///< Name, term: the use of a pattern parameter
+    Literal,    ///< String, (Language | iri)?
+
+    Name,
+    Keyword,  ///< As it was written.
+    Operator,
+    Sequence,  ///< The name after IN, without `$`.
+    Variable,  ///< Without `?` or `$`.
+    Iri,       ///< Without its brackets.
+    PrefixedName,
+    String,
+    Language,
+    Number,
+    Boolean,
+    ShortDuration,
+    Type,  ///< `a`
+    Star,
+    FirstIndex,  ///< `min`
+    LastIndex,   ///< `max`
+};
+
+struct Tree {
+    Kind kind = Kind::Script;
+    std::string text;
+    Span span;
+    std::vector<Tree> children;
+
+    const Tree& operator[](std::size_t index) const { return children[index]; }
+
+    /// The first child of a kind, or null.
+    [[nodiscard]] const Tree* find(Kind wanted) const {
+        const auto found = std::ranges::find(children, wanted, &Tree::kind);
+        return found == children.end() ? nullptr : &*found;
+    }
+
+    /// Of two children that come in either order: the one of a kind, then the other.
+    [[nodiscard]] std::pair<const Tree&, const Tree&> split(Kind first) const {
+        const std::size_t index = children[0].kind == first ? 0 : 1;
+        return {children[index], children[1 - index]};
+    }
+};
+
+}  // namespace starql::syntax
