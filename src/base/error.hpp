@@ -60,6 +60,11 @@ struct Diagnostic {
     std::string context;              ///< The object being read, such as `mapping "m1"`.
     std::optional<Span> span;         ///< Set by whoever finds the fault.
     std::optional<Position> position; ///< Set by whoever holds the text; see `locate`.
+    std::string hostState;            ///< The SQLSTATE, in place of `code`, of a host's error.
+
+    [[nodiscard]] std::string_view state() const {
+        return hostState.empty() ? sqlstate(code) : hostState;
+    }
 
     /// Resolves `span` against the text it refers to. The first call wins.
     void locate(std::string_view text);

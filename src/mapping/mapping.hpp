@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "base/error.hpp"
 #include "mapping/term_map.hpp"
 #include "sql/select.hpp"
 
@@ -36,9 +36,9 @@ struct Mapping {
     std::vector<TripleMap> triples;
     sql::Select source;
     std::optional<Timestamping> time;  ///< None if it is static.
-    /// Set if the host could not describe the source; it throws the reason. `source` is then a
-    /// stand-in and the time unknown, so call it when any pattern may match one of `triples`.
-    std::function<void()> failure;
+    /// Why the host could not describe the source. `source` is then a stand-in and the time is
+    /// unknown, so any pattern that may match one of `triples` must throw this.
+    std::optional<Diagnostic> failure;
 };
 
 }  // namespace starql::mapping

@@ -30,7 +30,7 @@ void report(int level, const Diagnostic& diagnostic) {
         message += fmt::format(" at line {}, column {}", position->line, position->column);
         detail += (detail.empty() ? "The line reads:\n" : "\n") + position->excerpt;
     }
-    const std::string_view state = sqlstate(diagnostic.code);
+    const std::string_view state = diagnostic.state();
     server([&] {
         const char* messageText = reportable(message);
         const char* detailText = reportable(detail);

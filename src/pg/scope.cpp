@@ -115,7 +115,7 @@ std::optional<Failure> attempt(const std::function<void()>& body) {
         return failureOf(*error.data());
     } catch (const Error& error) {
         end(RollbackAndReleaseCurrentSubTransaction);
-        return Failure{.sqlstate = std::string(sqlstate(error.diagnostic().code)),
+        return Failure{.sqlstate = std::string(error.diagnostic().state()),
                        .diagnostic = error.diagnostic()};
     } catch (...) {
         end(RollbackAndReleaseCurrentSubTransaction);
