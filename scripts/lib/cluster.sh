@@ -87,15 +87,18 @@ cluster_start() {
     fi
 }
 
-# cluster_stop MODE
 cluster_stop() {
     if cluster_is_running; then
-        as_server pg_ctl stop --silent --pgdata="$cluster/data" --mode="$1"
+        as_server pg_ctl stop --silent --pgdata="$cluster/data" --mode=fast
     fi
 }
 
+# Also stops the servers that an interrupted TAP test left in the directory.
 cluster_remove() {
-    cluster_stop immediate || true
+    local lock
+    while read -r lock; do
+        as_server pg_ctl stop --silent --pgdata="${lock%/*}" --mode=immediate || true
+    done < <(find "$cluster" -name postmaster.pid)
     rm -rf "$cluster"
 }
 
