@@ -183,6 +183,18 @@ struct QueryPlan {
     Columns answer;           ///< The answer is the set of these columns of the last step.
 };
 
+/// The first source with the same window. The times of facts include their lag, so sources that
+/// differ in nothing else count as one window.
+inline std::size_t windowOf(const std::vector<Source>& sources, std::size_t source) {
+    Window window = sources[source].window;
+    for (std::size_t first = 0;; ++first) {
+        window.lag = sources[first].window.lag;
+        if (window == sources[first].window) {
+            return first;
+        }
+    }
+}
+
 struct Plan {
     std::vector<QueryPlan> queries;  ///< As in the script.
     std::vector<Read> reads;

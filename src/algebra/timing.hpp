@@ -18,6 +18,22 @@ struct Window {
     Grid slide;
     Duration lag = 0;
 
+    /// The times, lag included, that the window holds at `pulse`.
+    [[nodiscard]] TimeRange at(Instant pulse) const {
+        const Instant close = slide.floor(pulse);
+        return {close - from + (fromOpen ? 1 : 0), close - to - (toOpen ? 1 : 0)};
+    }
+
+    /// The first instant at which the window has reached `time`.
+    [[nodiscard]] Instant reaches(Instant time) const {
+        return slide.ceil(time + to + (toOpen ? 1 : 0));
+    }
+
+    /// The first instant at which the window has left `time` behind.
+    [[nodiscard]] Instant passes(Instant time) const {
+        return slide.ceil(time + from + (fromOpen ? 0 : 1));
+    }
+
     bool operator==(const Window&) const = default;
 };
 
@@ -35,6 +51,15 @@ struct Timing {
     std::optional<Grid> buckets;   ///< Facts of one bucket share a state; none: those of one time.
     Duration stampOffset = 0;      ///< Added to a pulse to give the time of its rows.
     Emission emission = Emission::All;
+
+    /// The part of `range` that lies between START and END.
+    [[nodiscard]] TimeRange clip(TimeRange range) const {
+        return range.within({start.value_or(beginningOfTime), end.value_or(endOfTime)});
+    }
+
+    [[nodiscard]] Instant stateOf(Instant time) const {
+        return buckets ? buckets->floor(time) : time;
+    }
 };
 
 }  // namespace starql::algebra

@@ -33,20 +33,20 @@ Position positionOf(std::string_view text, std::size_t offset);
 std::size_t offsetOf(std::string_view text, std::size_t line, std::size_t byteColumn);
 
 enum class ErrorCode : std::uint8_t {
-    Syntax,           ///< 42601
-    InvalidValue,     ///< 22023: an unsafe query or a bad argument
-    InvalidData,      ///< 22000: a row that its mapping cannot turn into a term
-    UndefinedObject,  ///< 42704
-    UndefinedColumn,  ///< 42703
-    AmbiguousColumn,  ///< 42702
-    DuplicateObject,  ///< 42710
-    DatatypeMismatch, ///< 42804
-    DependentObjects, ///< 2BP01
-    Unsupported,      ///< 0A000
-    LimitExceeded,    ///< 54000
-    OutOfMemory,      ///< 53200
-    NoPrivilege,      ///< 42501
-    Internal,         ///< XX000
+    Syntax,            ///< 42601
+    InvalidValue,      ///< 22023: an unsafe query or a bad argument
+    InvalidData,       ///< 22000: a row that its mapping cannot turn into a term
+    UndefinedObject,   ///< 42704
+    UndefinedColumn,   ///< 42703
+    AmbiguousColumn,   ///< 42702
+    DuplicateObject,   ///< 42710
+    DatatypeMismatch,  ///< 42804
+    DependentObjects,  ///< 2BP01
+    Unsupported,       ///< 0A000
+    LimitExceeded,     ///< 54000
+    OutOfMemory,       ///< 53200
+    NoPrivilege,       ///< 42501
+    Internal,          ///< XX000
 };
 
 std::string_view sqlstate(ErrorCode code);
@@ -57,10 +57,10 @@ struct Diagnostic {
     std::string message;
     std::string detail;
     std::string hint;
-    std::string context;              ///< The object being read, such as `mapping "m1"`.
-    std::optional<Span> span;         ///< Set by whoever finds the fault.
-    std::optional<Position> position; ///< Set by whoever holds the text; see `locate`.
-    std::string hostState;            ///< The SQLSTATE, in place of `code`, of a host's error.
+    std::string context;               ///< The object being read, such as `mapping "m1"`.
+    std::optional<Span> span;          ///< Set by whoever finds the fault.
+    std::optional<Position> position;  ///< Set by whoever holds the text; see `locate`.
+    std::string hostState;             ///< The SQLSTATE, in place of `code`, of a host's error.
 
     [[nodiscard]] std::string_view state() const {
         return hostState.empty() ? sqlstate(code) : hostState;

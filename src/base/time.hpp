@@ -1,6 +1,7 @@
 // Stream time, in microseconds. Instants count from the Unix epoch.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 namespace starql {
@@ -23,6 +24,12 @@ struct TimeRange {
     Instant last = endOfTime;
 
     [[nodiscard]] bool empty() const { return first > last; }
+    [[nodiscard]] TimeRange within(TimeRange other) const {
+        return {std::max(first, other.first), std::min(last, other.last)};
+    }
+    [[nodiscard]] TimeRange shifted(Duration offset) const {
+        return {first + offset, last + offset};
+    }
     bool operator==(const TimeRange&) const = default;
 };
 

@@ -13,6 +13,18 @@
 namespace starql::engine {
 
 using Row = std::span<const Value>;
+using ColumnList = std::span<const std::size_t>;
+
+/// The columns 0 to `count - 1`.
+std::vector<std::size_t> firstColumns(std::size_t count);
+
+/// Copies some columns of a row, and returns the end of the copy.
+inline Value* gather(Row row, ColumnList columns, Value* target) {
+    for (const std::size_t column : columns) {
+        *target++ = row[column];
+    }
+    return target;
+}
 
 /// Rows of one width, each with a tag: a time among facts, a signed multiplicity among changes.
 class Rows {
@@ -37,10 +49,17 @@ public:
 
     void append(std::int64_t tag, Row row) { std::ranges::copy(row, append(tag)); }
 
+    /// Like `append`, in the place of an existing row.
+    Value* overwrite(std::size_t row, std::int64_t tag) {
+        tags_[row] = tag;
+        return values_.data() + row * width_;
+    }
+
     /// Keeps the storage, and with it the old values until they are overwritten.
     void clear() { size_ = 0; }
 
     void dropFirst(std::size_t count);
+    void dropLast() { --size_; }
 
 private:
     void grow();

@@ -74,18 +74,20 @@ std::optional<Gap> gapOf(const Negation& negation, const Sequence& sequence) {
         !facts.state || negation.conditions.size() != 2) {
         return std::nullopt;
     }
-    Gap gap{.facts = facts};
-    VariableSet ends;
+    std::optional<Variable> after;
+    std::optional<Variable> before;
     for (const Relation& link : sequence.links) {
-        if (link.state && says(negation.conditions, Function::Less, link, facts)) {
-            ends.insert(gap.after = *link.state);
-        } else if (link.state && says(negation.conditions, Function::Less, facts, link)) {
-            ends.insert(gap.before = *link.state);
+        if (says(negation.conditions, Function::Less, link, facts)) {
+            after = link.state;
+        } else if (says(negation.conditions, Function::Less, facts, link)) {
+            before = link.state;
         }
     }
-    const bool between = ends == VariableSet{gap.after, gap.before} && ends.size() == 2;
-    const bool ofKey = facts.variables() - VariableSet{*facts.state} == negation.needs - ends;
-    return between && ofKey ? std::optional(gap) : std::nullopt;
+    if (!after || !before ||
+        facts.variables() - VariableSet{*facts.state} != negation.needs - VariableSet{*after, *before}) {
+        return std::nullopt;
+    }
+    return Gap{.facts = facts, .after = *after, .before = *before};
 }
 
 /// Gaps can only be looked up by the whole key, so the key shrinks to that of the first one.

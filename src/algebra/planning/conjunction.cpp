@@ -43,7 +43,11 @@ public:
                 checkInterrupt();
             }
         }
-        return project(joinAll(), rest_.wanted);
+        Relation result = project(joinAll(), rest_.wanted);
+        if (!rest_.conditions.empty() || !rest_.negations.empty() || !rest_.dependents.empty()) {
+            throw Error(ErrorCode::Internal, "a conjunct needs a variable that nothing binds");
+        }
+        return result;
     }
 
 private:

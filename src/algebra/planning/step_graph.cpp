@@ -128,7 +128,7 @@ Relation StepGraph::scan(const Scan& scan) {
         relation.columns[output.variable] = (scan.source ? 1 : 0) + indexOf(outputs, output.term);
     }
     if (scan.source) {
-        relation.window = windowOf(*scan.source);
+        relation.window = windowOf(query_->sources, *scan.source);
         relation.ordered = true;
     }
     if (scan.state) {
@@ -353,17 +353,6 @@ std::vector<Step> StepGraph::finish(const Relation& result) && {
         }
     }
     return kept;
-}
-
-/// Times include their lag, so sources that differ in nothing else have one window.
-std::size_t StepGraph::windowOf(std::size_t source) const {
-    const auto& sources = query_->sources;
-    const auto first = std::ranges::find_if(sources, [&](const Source& other) {
-        Window window = other.window;
-        window.lag = sources[source].window.lag;
-        return window == sources[source].window;
-    });
-    return static_cast<std::size_t>(first - sources.begin());
 }
 
 std::string StepGraph::nameOf(Variable variable) const {

@@ -79,7 +79,6 @@ private:
                      std::vector<Expression> conditions, const VariableSet& wanted);
     /// A step that passes on the given columns of `input`.
     Relation select(StepKind kind, const Relation& input, const Columns& columns);
-    [[nodiscard]] std::size_t windowOf(std::size_t source) const;
     [[nodiscard]] std::string nameOf(Variable variable) const;
 
     const Query* query_;

@@ -1,0 +1,203 @@
+#include "algebra/print_plan.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include "algebra/print.hpp"
+#include "base/overloaded.hpp"
+
+namespace starql::algebra {
+namespace {
+
+using Names = std::vector<std::string>;
+
+Names namesOf(const Step& step, const Columns& columns) {
+    Names names;
+    for (const std::size_t column : columns) {
+        names.push_back(step.columns[column]);
+    }
+    return names;
+}
+
+Naming byColumn(const Names& names) {
+    return [&names](Variable column) { return names[static_cast<std::size_t>(column)]; };
+}
+
+std::string keyOf(const Step& input, const Columns& key) {
+    return key.empty() ? "" : fmt::format(" by {}", fmt::join(namesOf(input, key), ", "));
+}
+
+std::string detailsOf(const QueryPlan& query, const ScanStep& scan) {
+    Names terms;
+    for (const mapping::TermMap& output : scan.outputs) {
+        terms.push_back(toString(output));
+    }
+    return fmt::format(" of {}{}{}{}",
+                       scan.source ? query.sources[*scan.source].name : "static data",
+                       scan.read ? fmt::format(" through statement {}", *scan.read + 1) : "",
+                       terms.empty() ? "" : ": ", fmt::join(terms, ", "));
+}
+
+std::string detailsOf(const Step& left, const Step& right, const JoinStep& join) {
+    Names names = namesOf(left, join.left.kept);
+    std::ranges::move(namesOf(right, join.right.kept), std::back_inserter(names));
+    return keyOf(left, join.left.key) +
+           (join.condition ? " where " + toString(*join.condition, byColumn(names)) : "");
+}
+
+/// Links share their track's names, so each name is marked with the number of its link.
+std::string detailsOf(const QueryPlan& query, const Step& step, const ChainStep& chain) {
+    Names names;
+    std::string order;
+    for (std::size_t i = 0; i < chain.links.size(); ++i) {
+        const ChainLink& link = chain.links[i];
+        for (const std::string& name :
+             namesOf(query.steps[step.inputs[link.track]], chain.tracks[link.track].kept)) {
+            names.push_back(fmt::format("{}@{}", name, i + 1));
+        }
+        order += fmt::format("@{}", i + 1);
+        if (i + 1 < chain.links.size()) {
+            order +=
+                fmt::format(" {}{} ", link.strict ? "<" : "<=", link.gaps.empty() ? "" : " next");
+        }
+    }
+    for (const ChainLink& link : chain.links) {
+        for (const Expression& condition : link.conditions) {
+            order += ", " + toString(condition, byColumn(names));
+        }
+    }
+    return keyOf(query.steps[step.inputs.front()], chain.tracks.front().key) + " where " + order;
+}
+
+std::string detailsOf(const QueryPlan& query, const Step& step) {
+    const auto input = [&](std::size_t index) -> const Step& {
+        return query.steps[step.inputs[index]];
+    };
+    return match(
+        step.kind, [&](const ScanStep& scan) { return detailsOf(query, scan); },
+        [&](const ValuesStep& values) { return fmt::format(": {} rows", values.rows.size()); },
+        [&](const FilterStep& filter) {
+            return " where " + toString(filter.condition, byColumn(step.columns));
+        },
+        [&](const ExtendStep& extend) {
+            return " with " + toString(extend.value, byColumn(step.columns));
+        },
+        [&](const JoinStep& join) { return detailsOf(input(0), input(1), join); },
+        [&](const ChainStep& chain) { return detailsOf(query, step, chain); },
+        [&](const GroupStep& group) {
+            std::string text = keyOf(input(0), group.keys);
+            for (const Aggregate& aggregate : group.aggregates) {
+                text += ", " + toString(aggregate, byColumn(input(0).columns));
+            }
+            return text;
+        },
+        [](const auto&) { return std::string(); });
+}
+
+std::string_view nameOf(const JoinStep& join) {
+    switch (join.mode) {
+    case JoinMode::Lookup: return join.anti ? "Anti-lookup" : "Lookup";
+    case JoinMode::SameState: return join.anti ? "Same-state anti-join" : "Same-state join";
+    case JoinMode::Symmetric: break;
+    }
+    return join.anti ? "Anti-join" : "Join";
+}
+
+std::string_view costOf(const ChainStep& chain) {
+    if (chain.dominance) {
+        return "logarithmic (monotone stack)";
+    }
+    const bool direct =
+        std::all_of(chain.links.begin(), chain.links.end() - 1, [&](const ChainLink& link) {
+            return !link.gaps.empty() ||
+                   (chain.bestOnly && chain.links.size() == 2 && link.conditions.empty());
+        });
+    if (direct) {
+        return "constant (previous fact)";
+    }
+    return chain.bestOnly ? "up to the key's facts in the window (backward search)"
+                          : "the key's facts in the window, so quadratic in all";
+}
+
+std::string_view costOf(const GroupStep& group) {
+    const bool sorts = std::ranges::any_of(group.aggregates, [&](const Aggregate& aggregate) {
+        return aggregate.function == AggregateFunction::Median ||
+               (!group.fifo && (aggregate.function == AggregateFunction::Min ||
+                                aggregate.function == AggregateFunction::Max));
+    });
+    return sorts ? "logarithmic" : "constant";
+}
+
+}  // namespace
+
+std::string_view nameOf(const Step& step) {
+    using Name = std::string_view;
+    return match(
+        step.kind, [](const ScanStep&) { return Name("Scan"); },
+        [](const ValuesStep&) { return Name("Values"); },
+        [](const FilterStep&) { return Name("Filter"); },
+        [](const ExtendStep&) { return Name("Extend"); },
+        [](const UnionStep&) { return Name("Union"); },
+        [](const JoinStep& join) { return nameOf(join); },
+        [](const WindowStep&) { return Name("Window"); },
+        [](const PresenceStep&) { return Name("Presence"); },
+        [](const DistinctStep&) { return Name("Distinct"); },
+        [](const RankStep&) { return Name("Rank"); },
+        [](const GroupStep&) { return Name("Group"); },
+        [](const ChainStep&) { return Name("Chain"); });
+}
+
+std::string describe(const QueryPlan& query, const Step& step) {
+    std::string text(nameOf(step));
+    for (const std::size_t& input : step.inputs) {
+        text += fmt::format("{} {}", &input == step.inputs.data() ? " of" : " and", input + 1);
+    }
+    return fmt::format("{}{} -> ({})", text, detailsOf(query, step), fmt::join(step.columns, ", "));
+}
+
+std::string_view costOf(const Step& step) {
+    using Cost = std::string_view;
+    return match(
+        step.kind, [](const ChainStep& chain) { return costOf(chain); },
+        [](const GroupStep& group) { return costOf(group); },
+        [](const RankStep&) { return Cost("the states of the window, at each pulse"); },
+        [](const JoinStep& join) {
+            if (join.mode != JoinMode::Symmetric || !join.condition) {
+                return Cost("constant for each match");
+            }
+            return Cost("the other input's rows with that key, so quadratic in all");
+        },
+        [](const auto&) { return Cost("constant"); });
+}
+
+std::string describeDuration(Duration duration) {
+    constexpr std::array<std::pair<Duration, std::string_view>, 6> units{{{oneDay, "d"},
+                                                                          {3600 * oneSecond, "h"},
+                                                                          {60 * oneSecond, "m"},
+                                                                          {oneSecond, "s"},
+                                                                          {1000, "ms"},
+                                                                          {1, "us"}}};
+    Names parts;
+    for (const auto& [length, symbol] : units) {
+        if (duration / length != 0) {
+            parts.push_back(fmt::format("{}{}", duration / length, symbol));
+            duration %= length;
+        }
+    }
+    return parts.empty() ? "0s" : fmt::format("{}", fmt::join(parts, " "));
+}
+
+std::string describe(const Source& source) {
+    const Window& window = source.window;
+    const auto bound = [](Duration age) {
+        return age == 0 ? "NOW" : "NOW - " + describeDuration(age);
+    };
+    return fmt::format("{} {}{}{}, {}{} -> {}", source.name,
+                       window.lag == 0 ? "" : describeDuration(window.lag) + " <- ",
+                       window.fromOpen ? '(' : '[', bound(window.from), bound(window.to),
+                       window.toOpen ? ')' : ']', describeDuration(window.slide.step));
+}
+
+}  // namespace starql::algebra

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "algebra/timing.hpp"
+#include "engine/row_set.hpp"
+
+namespace starql::engine {
+
+/// The current answer of a query, as a set, and what each pulse emits of it.
+class Answer {
+public:
+    Answer(ColumnList columns, algebra::Emission emission, std::pmr::memory_resource* memory);
+
+    void apply(const Rows& changes);
+
+    /// Ends a pulse. Appends its rows, with the time `stamp`, unless `rows` is null.
+    void emit(Instant stamp, Rows* rows);
+
+    /// Whether a pulse with no changes would emit nothing.
+    [[nodiscard]] bool silent() const {
+        return emission_ != algebra::Emission::All || members_.empty();
+    }
+
+private:
+    struct State {
+        std::int64_t count = 0;
+        Slot place = noSlot;  ///< In `members_`, if the row was in the last pulse's answer.
+        bool touched = false;
+    };
+
+    void remove(Slot slot);
+
+    ColumnList columns_;
+    algebra::Emission emission_;
+    RowMap<State> rows_;
+    std::pmr::vector<Slot> members_;
+    std::pmr::vector<Slot> touched_;
+};
+
+}  // namespace starql::engine

@@ -1,0 +1,91 @@
+// What the incremental engine and the reference evaluator have in common: which pulses a script's
+// queries have, and how a query reads its sources.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "algebra/script.hpp"
+#include "engine/database.hpp"
+#include "engine/workspace.hpp"
+
+namespace starql::engine {
+
+/// The caller's choice of output times: `since <= time < until`.
+struct Period {
+    std::optional<Instant> since;
+    std::optional<Instant> until;
+};
+
+/// For each query, the range that holds all its pulses. It depends on the data, and is fixed before
+/// a run is cut into slices.
+using Lifetimes = std::vector<TimeRange>;
+
+class Evaluation {
+public:
+    Evaluation(const Evaluation&) = delete;
+    Evaluation& operator=(const Evaluation&) = delete;
+    virtual ~Evaluation() = default;
+
+    /// Finds the lifetimes, and returns the output times of the last query within `period`.
+    TimeRange schedule(const Period& period);
+
+    [[nodiscard]] const Lifetimes& lifetimes() const { return lifetimes_; }
+    void adopt(Lifetimes lifetimes) { lifetimes_ = std::move(lifetimes); }
+
+    /// The last query's rows whose time lies in `times`. Adjacent ranges concatenate exactly.
+    std::unique_ptr<Cursor> open(TimeRange times) { return openQuery(queries_.size() - 1, times); }
+
+    /// The times of the rows that `open(times)` reads, for each source of each query.
+    [[nodiscard]] std::vector<std::vector<TimeRange>> inputRanges(TimeRange times) const;
+
+    /// Opens what a scan reads for the given pulses. The rows' times are without lag.
+    std::unique_ptr<Cursor> openInput(std::size_t query, std::optional<std::size_t> source,
+                                      std::optional<std::size_t> read, TimeRange pulses);
+    [[nodiscard]] std::size_t widthOf(std::optional<std::size_t> read) const;
+
+    Workspace& workspace() { return workspace_; }
+
+    /// The pulses to evaluate, from the first to the last. With `primed`, the first one is only
+    /// there for ISTREAM or DSTREAM to compare with, and emits nothing.
+    struct Pulses {
+        TimeRange range;
+        bool primed = false;
+    };
+
+protected:
+    struct Outline {
+        const algebra::Timing* timing;
+        const std::vector<algebra::Source>* sources;
+    };
+
+    template <typename Queries>
+    Evaluation(const Queries& queries, const std::vector<algebra::Read>& reads, Database& database,
+               Workspace& workspace)
+        : reads_(reads), database_(database), workspace_(workspace) {
+        for (const auto& query : queries) {
+            queries_.push_back({&query.timing, &query.sources});
+        }
+    }
+
+    /// `pulses` is not empty.
+    virtual std::unique_ptr<Cursor> evaluate(std::size_t query, Pulses pulses) = 0;
+
+private:
+    std::unique_ptr<Cursor> openQuery(std::size_t query, TimeRange times);
+    [[nodiscard]] Pulses pulsesOf(std::size_t query, TimeRange times) const;
+    [[nodiscard]] TimeRange inputRange(std::size_t query, std::size_t source,
+                                       TimeRange pulses) const;
+    TimeRange lifetimeOf(std::size_t query, const Period& period);
+    std::optional<Instant> firstRowOf(std::size_t query);
+    std::optional<Instant> lastRowOf(std::size_t query);
+
+    std::vector<Outline> queries_;
+    const std::vector<algebra::Read>& reads_;
+    Database& database_;
+    Workspace& workspace_;
+    Lifetimes lifetimes_;
+};
+
+}  // namespace starql::engine

@@ -1,0 +1,234 @@
+#include "engine/incremental.hpp"
+
+#include <chrono>
+#include <deque>
+#include <map>
+
+#include "algebra/print_plan.hpp"
+#include "base/overloaded.hpp"
+#include "engine/answer.hpp"
+#include "engine/operators/operator.hpp"
+
+namespace starql::engine {
+namespace {
+
+std::optional<std::size_t> expiresWith(const algebra::StepKind& step) {
+    if (const auto* window = std::get_if<algebra::WindowStep>(&step)) {
+        return window->source;
+    }
+    if (const auto* presence = std::get_if<algebra::PresenceStep>(&step)) {
+        return presence->source;
+    }
+    return std::nullopt;
+}
+
+/// One query over one range of pulses, from empty state.
+class QueryRun final : public Cursor {
+public:
+    QueryRun(Evaluation& evaluation, std::size_t index, const algebra::QueryPlan& plan,
+             Evaluation::Pulses pulses, std::span<StepStatistics> statistics, bool timed)
+        : evaluation_(evaluation),
+          index_(index),
+          plan_(plan),
+          pulses_(pulses),
+          statistics_(statistics),
+          timed_(timed),
+          answer_(plan.answer, plan.timing.emission, &account("the answer")),
+          targets_(plan.sources.size()),
+          windows_(plan.sources.size()) {
+        for (const algebra::Step& step : plan.steps) {
+            addStage(step);
+        }
+    }
+
+    Instant fetch(Rows& rows, std::size_t limit) override {
+        const algebra::Timing& timing = plan_.timing;
+        Instant& pulse = pulses_.range.first;
+        const std::size_t full = rows.size() + limit;
+        // Returning now and then, rows or not, lets a leader see to its workers.
+        for (std::size_t count = 0; !pulses_.range.empty() && rows.size() < full && count < limit;
+             ++count) {
+            const bool newFacts = moveWindows(pulse);
+            const bool primed = std::exchange(pulses_.primed, false);
+            answer_.emit(pulse + timing.stampOffset, primed ? nullptr : &rows);
+            pulse += timing.pulses.step;
+            if (!newFacts && answer_.silent()) {
+                pulse = std::max(pulse, timing.pulses.ceil(nextChange()));
+            }
+        }
+        if (!pulses_.range.empty()) {
+            return std::min(pulse + timing.stampOffset, endOfTime) - 1;
+        }
+        for (std::size_t i = 0; i < stages_.size(); ++i) {
+            statistics_[i].peakBytes = stages_[i].memory.peak();
+        }
+        return endOfTime;
+    }
+
+private:
+    struct Stage {
+        Account& memory;
+        Rows output;
+        std::optional<std::size_t> window;  ///< Whose moving makes the operator retract rows.
+        OperatorPtr implementation;
+    };
+
+    struct Input {
+        std::size_t source;
+        std::optional<std::size_t> read;
+        std::size_t window;
+        Feed feed;
+    };
+
+    Account& account(const std::string& owner) {
+        return evaluation_.workspace().account(
+            plan_.name.empty() ? owner : fmt::format("{} of \"{}\"", owner, plan_.name));
+    }
+
+    void addStage(const algebra::Step& step) {
+        Account& memory =
+            account(fmt::format("operator {} ({})", stages_.size() + 1, algebra::nameOf(step)));
+        stages_.push_back({memory, Rows(step.columns.size(), &memory), expiresWith(step.kind)});
+        Wiring wiring{.output = stages_.back().output,
+                      .memory = memory,
+                      .terms = evaluation_.workspace().terms()};
+        for (const std::size_t input : step.inputs) {
+            wiring.inputs.push_back(&stages_[input].output);
+        }
+        stages_.back().implementation = match(
+            step.kind,
+            [&](const algebra::ScanStep& scan) {
+                return scan.source ? makeScan(scan, plan_.timing,
+                                              feedOf(*scan.source, scan.read, memory), wiring)
+                                   : makeStaticScan(scan, tableOf(scan.read, memory), wiring);
+            },
+            [&](const auto& kind) { return makeOperator(kind, wiring); });
+    }
+
+    const Feed& feedOf(std::size_t source, std::optional<std::size_t> read, Account& memory) {
+        for (const Input& input : inputs_) {
+            if (input.source == source && input.read == read) {
+                return input.feed;
+            }
+        }
+        inputs_.push_back(
+            {source, read, algebra::windowOf(plan_.sources, source),
+             Feed(evaluation_.openInput(index_, source, read, pulses_.range),
+                  Rows(evaluation_.widthOf(read), &memory), evaluation_.workspace().batchRows(),
+                  plan_.sources[source].window.lag)});
+        return inputs_.back().feed;
+    }
+
+    const Rows& tableOf(std::optional<std::size_t> read, Account& memory) {
+        const auto [table, fresh] = tables_.try_emplace(read, evaluation_.widthOf(read), &memory);
+        if (fresh) {
+            readAll(*evaluation_.openInput(index_, std::nullopt, read, pulses_.range),
+                    table->second, evaluation_.workspace().batchRows());
+        }
+        return table->second;
+    }
+
+    /// Brings every operator to `pulse`, in rounds of at most a batch for each input, so that a
+    /// long window is never held just to be filled. Returns whether any row came in.
+    bool moveWindows(Instant pulse) {
+        for (std::size_t source = 0; source < targets_.size(); ++source) {
+            targets_[source] = plan_.timing.clip(plan_.sources[source].window.at(pulse));
+        }
+        bool newFacts = false;
+        do {
+            checkInterrupt();
+            std::ranges::copy(targets_, windows_.begin());
+            for (Input& input : inputs_) {
+                Instant& last = windows_[input.window].last;
+                last = std::min(last, input.feed.prepare(targets_[input.window]));
+            }
+            for (Input& input : inputs_) {
+                input.feed.take(windows_[input.window].last);
+                newFacts = newFacts || input.feed.begin() < input.feed.end();
+            }
+            advanceStages();
+        } while (windows_ != targets_);
+        return newFacts;
+    }
+
+    void advanceStages() {
+        using Clock = std::chrono::steady_clock;
+        StepStatistics* statistics = statistics_.data();
+        for (Stage& stage : stages_) {
+            const Clock::time_point start = timed_ ? Clock::now() : Clock::time_point();
+            stage.output.clear();
+            stage.implementation->advance(windows_);
+            statistics->rows += stage.output.size();
+            if (timed_) {
+                statistics->nanoseconds += std::chrono::nanoseconds(Clock::now() - start).count();
+            }
+            ++statistics;
+        }
+        answer_.apply(stages_.back().output);
+        tables_.clear();
+    }
+
+    /// The first instant at which a fact enters a window or one that is held leaves it.
+    [[nodiscard]] Instant nextChange() const {
+        Instant next = endOfTime + 1;
+        for (const Input& input : inputs_) {
+            next =
+                std::min(next, plan_.sources[input.source].window.reaches(input.feed.nextTime()));
+        }
+        for (const Stage& stage : stages_) {
+            if (stage.window) {
+                next = std::min(next, plan_.sources[*stage.window].window.passes(
+                                          stage.implementation->oldestFact()));
+            }
+        }
+        return next;
+    }
+
+    Evaluation& evaluation_;
+    std::size_t index_;
+    const algebra::QueryPlan& plan_;
+    Evaluation::Pulses pulses_;  ///< Those still to come.
+    std::span<StepStatistics> statistics_;
+    bool timed_;
+
+    // Operators refer to these, so they must not move.
+    std::deque<Input> inputs_;
+    std::map<std::optional<std::size_t>, Rows> tables_;  ///< Static rows, until the first round.
+    std::deque<Stage> stages_;
+    Answer answer_;
+    std::vector<TimeRange> targets_;  ///< The windows at the pulse,
+    std::vector<TimeRange> windows_;  ///< and as far as this round fills them.
+};
+
+}  // namespace
+
+std::vector<std::string> iriPrefixesOf(const algebra::Plan& plan) {
+    std::vector<std::string> prefixes;
+    for (const algebra::QueryPlan& query : plan.queries) {
+        for (const algebra::Step& step : query.steps) {
+            if (const auto* scan = std::get_if<algebra::ScanStep>(&step.kind)) {
+                for (const mapping::TermMap& output : scan->outputs) {
+                    if (auto prefix = numberedPrefix(output)) {
+                        prefixes.push_back(std::move(*prefix));
+                    }
+                }
+            }
+        }
+    }
+    return prefixes;
+}
+
+IncrementalEvaluation::IncrementalEvaluation(const algebra::Plan& plan, Database& database,
+                                             Workspace& workspace, bool timed)
+    : Evaluation(plan.queries, plan.reads, database, workspace), plan_(plan), timed_(timed) {
+    for (const algebra::QueryPlan& query : plan.queries) {
+        statistics_.emplace_back(query.steps.size());
+    }
+}
+
+std::unique_ptr<Cursor> IncrementalEvaluation::evaluate(std::size_t query, Pulses pulses) {
+    return std::make_unique<QueryRun>(*this, query, plan_.queries[query], pulses,
+                                      statistics_[query], timed_);
+}
+
+}  // namespace starql::engine

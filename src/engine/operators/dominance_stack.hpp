@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cmath>
+
+#include "algebra/plan.hpp"
+#include "engine/comparison.hpp"
+#include "engine/row_queue.hpp"
+
+namespace starql::engine {
+
+/// Those facts of one key that no newer one dominates. From the oldest to the newest they grow
+/// weaker, so the ones that meet a condition are a prefix, whose end bisection finds.
+///
+/// Only finite numbers of one kind are known to be ordered like that. Any other value starts the
+/// stack afresh, and it covers only the facts after it.
+class DominanceStack {
+public:
+    DominanceStack(std::size_t width, std::pmr::memory_resource* memory) : facts_(width, memory) {}
+
+    /// Takes in the facts that it has not seen, through the time `newest`.
+    void absorb(const RowQueue& track, Instant newest, const algebra::Dominance& dominance) {
+        const std::size_t end = track.countThrough(newest);
+        for (std::size_t i = track.countThrough(absorbed_); i < end; ++i) {
+            push(track[i], track.time(i), dominance);
+        }
+        absorbed_ = newest;
+    }
+
+    /// Whether it stands for all absorbed facts that are newer than `time`.
+    [[nodiscard]] bool covers(Instant time) const { return coversAfter_ <= time; }
+
+    void dropBefore(Instant oldest) { facts_.dropBefore(oldest); }
+
+    void clear() {
+        facts_.clear();
+        absorbed_ = coversAfter_ = never;
+    }
+
+    /// The index of the newest fact that `meets` the condition.
+    template <typename Predicate>
+    [[nodiscard]] std::optional<std::size_t> newest(Predicate meets) const {
+        if (facts_.empty()) {
+            return std::nullopt;
+        }
+        std::size_t high = facts_.size() - 1;
+        if (meets(facts_[high])) {
+            return high;
+        }
+        if (high == 0 || !meets(facts_[0])) {
+            return std::nullopt;
+        }
+        std::size_t low = 0;
+        while (high - low > 1) {
+            const std::size_t middle = (low + high) / 2;
+            (meets(facts_[middle]) ? low : high) = middle;
+        }
+        return low;
+    }
+
+    [[nodiscard]] const RowQueue& facts() const { return facts_; }
+
+private:
+    static constexpr Instant never = std::numeric_limits<Instant>::min();
+
+    static bool finite(const Value& value) {
+        switch (value.kind()) {
+        case Value::Kind::Integer:
+        case Value::Kind::Decimal: return true;
+        case Value::Kind::Float:
+        case Value::Kind::Double: return std::isfinite(value.asDouble());
+        default: return false;
+        }
+    }
+
+    void push(Row fact, Instant time, const algebra::Dominance& dominance) {
+        const Value& value = fact[dominance.column];
+        const auto top = [&]() -> const Value& {
+            return facts_[facts_.size() - 1][dominance.column];
+        };
+        if (!finite(value) || (!facts_.empty() && top().kind() != value.kind())) {
+            facts_.clear();
+            coversAfter_ = time;
+            return;
+        }
+        const Comparison survives = dominance.greater ? Comparison::Greater : Comparison::Less;
+        while (!facts_.empty() && compare(top(), value) != survives) {
+            facts_.dropLast();
+        }
+        std::ranges::copy(fact, facts_.append(time));
+    }
+
+    RowQueue facts_;
+    Instant absorbed_ = never;
+    Instant coversAfter_ = never;
+};
+
+}  // namespace starql::engine

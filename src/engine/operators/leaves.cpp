@@ -1,0 +1,89 @@
+// The operators that bring rows in.
+#include "engine/operators/operator.hpp"
+#include "engine/row_mapper.hpp"
+
+namespace starql::engine {
+namespace {
+
+class Scan final : public Operator {
+public:
+    Scan(const algebra::ScanStep& step, const algebra::Timing& timing, const Feed& feed,
+         const Wiring& wiring)
+        : Operator(wiring),
+          mapper_(step.present, step.truths, step.outputs, wiring.terms),
+          timing_(timing),
+          feed_(feed) {}
+
+    void advance(Windows /*windows*/) override {
+        for (std::size_t i = feed_.begin(), end = feed_.end(); i < end; ++i) {
+            if (const Row row = feed_.row(i); mapper_.admits(row)) {
+                const Instant time = feed_.time(i);
+                Value* fact = output().append(time);
+                fact[0] = Value::state(timing_.stateOf(time));
+                mapper_.map(row, fact + 1);
+            }
+        }
+    }
+
+private:
+    RowMapper mapper_;
+    const algebra::Timing& timing_;
+    const Feed& feed_;
+};
+
+class StaticScan final : public Operator {
+public:
+    StaticScan(const algebra::ScanStep& step, const Rows& table, const Wiring& wiring)
+        : Operator(wiring),
+          mapper_(step.present, step.truths, step.outputs, wiring.terms),
+          pending_(&table) {}
+
+    void advance(Windows /*windows*/) override {
+        if (const Rows* table = std::exchange(pending_, nullptr)) {
+            forEach(*table, [&](Row row, std::int64_t /*tag*/) {
+                if (mapper_.admits(row)) {
+                    mapper_.map(row, output().append(1));
+                }
+            });
+        }
+    }
+
+private:
+    RowMapper mapper_;
+    const Rows* pending_;
+};
+
+class Values final : public Operator {
+public:
+    Values(const algebra::ValuesStep& step, const Wiring& wiring)
+        : Operator(wiring), pending_(step.rows), terms_(wiring.terms) {}
+
+    void advance(Windows /*windows*/) override {
+        for (const std::vector<rdf::Term>& row : std::exchange(pending_, {})) {
+            checkInterrupt();
+            std::ranges::transform(row, output().append(1),
+                                   [&](const rdf::Term& term) { return terms_.fromTerm(term); });
+        }
+    }
+
+private:
+    std::span<const std::vector<rdf::Term>> pending_;
+    TermPool& terms_;
+};
+
+}  // namespace
+
+OperatorPtr makeScan(const algebra::ScanStep& step, const algebra::Timing& timing, const Feed& feed,
+                     const Wiring& wiring) {
+    return std::make_unique<Scan>(step, timing, feed, wiring);
+}
+
+OperatorPtr makeStaticScan(const algebra::ScanStep& step, const Rows& table, const Wiring& wiring) {
+    return std::make_unique<StaticScan>(step, table, wiring);
+}
+
+OperatorPtr makeOperator(const algebra::ValuesStep& step, const Wiring& wiring) {
+    return std::make_unique<Values>(step, wiring);
+}
+
+}  // namespace starql::engine

@@ -1,0 +1,78 @@
+// The run state of one step of a plan. See algebra/plan.hpp for the rows that flow between steps.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "algebra/plan.hpp"
+#include "base/budget.hpp"
+#include "base/interrupt.hpp"
+#include "engine/feed.hpp"
+#include "engine/rows.hpp"
+#include "engine/term_pool.hpp"
+
+namespace starql::engine {
+
+/// For each source, the times that its window now holds. Neither end ever moves backwards.
+using Windows = std::span<const TimeRange>;
+
+/// What an operator is built from, besides its step.
+struct Wiring {
+    std::vector<const Rows*> inputs;
+    Rows& output;
+    Account& memory;
+    TermPool& terms;
+};
+
+class Operator {
+public:
+    explicit Operator(const Wiring& wiring) : output_(wiring.output) {}
+    Operator(const Operator&) = delete;
+    Operator& operator=(const Operator&) = delete;
+    virtual ~Operator() = default;
+
+    /// Consumes the inputs' current rows and appends the consequences to the output. A pulse may
+    /// take several rounds, which never split a state.
+    virtual void advance(Windows windows) = 0;
+
+    /// Without new input, the output stays empty until this fact has left the step's window.
+    [[nodiscard]] virtual Instant oldestFact() const { return endOfTime; }
+
+protected:
+    Rows& output() { return output_; }
+
+private:
+    Rows& output_;
+};
+
+using OperatorPtr = std::unique_ptr<Operator>;
+
+/// `feed` gives the rows of a stream.
+OperatorPtr makeScan(const algebra::ScanStep& step, const algebra::Timing& timing, const Feed& feed,
+                     const Wiring& wiring);
+/// `table` holds all the rows of a static read.
+OperatorPtr makeStaticScan(const algebra::ScanStep& step, const Rows& table, const Wiring& wiring);
+
+OperatorPtr makeOperator(const algebra::ValuesStep& step, const Wiring& wiring);
+OperatorPtr makeOperator(const algebra::FilterStep& step, const Wiring& wiring);
+OperatorPtr makeOperator(const algebra::ExtendStep& step, const Wiring& wiring);
+OperatorPtr makeOperator(const algebra::UnionStep& step, const Wiring& wiring);
+OperatorPtr makeOperator(const algebra::JoinStep& step, const Wiring& wiring);
+OperatorPtr makeOperator(const algebra::WindowStep& step, const Wiring& wiring);
+OperatorPtr makeOperator(const algebra::PresenceStep& step, const Wiring& wiring);
+OperatorPtr makeOperator(const algebra::DistinctStep& step, const Wiring& wiring);
+OperatorPtr makeOperator(const algebra::RankStep& step, const Wiring& wiring);
+OperatorPtr makeOperator(const algebra::GroupStep& step, const Wiring& wiring);
+OperatorPtr makeOperator(const algebra::ChainStep& step, const Wiring& wiring);
+
+/// Calls `body(row, tag)` for each row, and lets an interrupt in between.
+template <typename Body>
+void forEach(const Rows& rows, Body body) {
+    for (std::size_t i = 0, size = rows.size(); i < size; ++i) {
+        checkInterrupt();
+        body(rows[i], rows.tag(i));
+    }
+}
+
+}  // namespace starql::engine

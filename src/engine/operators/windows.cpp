@@ -1,0 +1,104 @@
+// The operators that turn facts into changes.
+#include <queue>
+
+#include "engine/operators/operator.hpp"
+#include "engine/row_queue.hpp"
+#include "engine/row_set.hpp"
+
+namespace starql::engine {
+namespace {
+
+class Window final : public Operator {
+public:
+    Window(const algebra::WindowStep& step, const Wiring& wiring)
+        : Operator(wiring),
+          step_(step),
+          input_(*wiring.inputs[0]),
+          facts_(step.columns.size(), &wiring.memory),
+          seen_(step.columns.size(), &wiring.memory) {}
+
+    void advance(Windows windows) override {
+        const Instant oldest = windows[step_.source].first;
+        for (std::size_t i = 0; i < facts_.size() && facts_.time(i) < oldest; ++i) {
+            output().append(-1, facts_[i]);
+        }
+        facts_.dropBefore(oldest);
+        seen_.clear();
+        forEach(input_, [&](Row row, Instant time) {
+            if (!step_.distinct || seen_.insert(row, step_.columns).fresh) {
+                gather(row, step_.columns, facts_.append(time));
+                gather(row, step_.columns, output().append(1));
+            }
+        });
+    }
+
+    [[nodiscard]] Instant oldestFact() const override {
+        return facts_.empty() ? endOfTime : facts_.time(0);
+    }
+
+private:
+    const algebra::WindowStep& step_;
+    const Rows& input_;
+    RowQueue facts_;
+    RowSet seen_;
+};
+
+/// A newer fact only overwrites its row's time. The row's one entry in the heap is corrected when
+/// it comes up, so a row that keeps recurring costs the heap one visit per window length.
+class Presence final : public Operator {
+public:
+    Presence(const algebra::PresenceStep& step, const Wiring& wiring)
+        : Operator(wiring),
+          step_(step),
+          input_(*wiring.inputs[0]),
+          newest_(step.columns.size(), &wiring.memory),
+          visits_(std::greater<>(), std::pmr::vector<Visit>(&wiring.memory)) {}
+
+    void advance(Windows windows) override {
+        forEach(input_, [&](Row row, Instant time) {
+            const auto [slot, fresh] = newest_.insert(row, step_.columns);
+            Instant& newest = newest_.at(slot);
+            newest = fresh ? time : std::max(newest, time);
+            if (fresh) {
+                visits_.emplace(time, slot);
+                output().append(1, newest_[slot]);
+            }
+        });
+        const Instant oldest = windows[step_.source].first;
+        while (oldestFact() < oldest) {
+            checkInterrupt();
+            const Slot slot = visits_.top().second;
+            visits_.pop();
+            if (newest_.at(slot) >= oldest) {
+                visits_.emplace(newest_.at(slot), slot);
+            } else {
+                output().append(-1, newest_[slot]);
+                newest_.erase(slot);
+            }
+        }
+    }
+
+    [[nodiscard]] Instant oldestFact() const override {
+        return visits_.empty() ? endOfTime : visits_.top().first;
+    }
+
+private:
+    using Visit = std::pair<Instant, Slot>;
+
+    const algebra::PresenceStep& step_;
+    const Rows& input_;
+    RowMap<Instant> newest_;
+    std::priority_queue<Visit, std::pmr::vector<Visit>, std::greater<>> visits_;
+};
+
+}  // namespace
+
+OperatorPtr makeOperator(const algebra::WindowStep& step, const Wiring& wiring) {
+    return std::make_unique<Window>(step, wiring);
+}
+
+OperatorPtr makeOperator(const algebra::PresenceStep& step, const Wiring& wiring) {
+    return std::make_unique<Presence>(step, wiring);
+}
+
+}  // namespace starql::engine

@@ -1,0 +1,128 @@
+// The hash table of every operator: a set of rows, each with a small number that stays its own.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <limits>
+#include <memory_resource>
+
+#include <boost/unordered/unordered_flat_set.hpp>
+
+#include "engine/rows.hpp"
+
+namespace starql::engine {
+
+/// Slots are dense, and reused after `erase`, so owners keep their data in vectors beside the set.
+using Slot = std::uint32_t;
+constexpr Slot noSlot = std::numeric_limits<Slot>::max();
+
+class RowSet {
+public:
+    RowSet(std::size_t width, std::pmr::memory_resource* memory);
+    RowSet(const RowSet&) = delete;
+    RowSet& operator=(const RowSet&) = delete;
+    ~RowSet() = default;
+
+    [[nodiscard]] std::size_t size() const { return index_.size(); }
+    /// One more than the greatest slot so far.
+    [[nodiscard]] std::size_t slots() const { return rows_.size(); }
+    Row operator[](Slot slot) const { return rows_[slot]; }
+
+    /// The slot of the given columns of `row`, or `noSlot`.
+    [[nodiscard]] Slot find(Row row, ColumnList columns) const {
+        return find(Probe{row, columns, hashOf(row, columns)});
+    }
+
+    struct Insertion {
+        Slot slot;
+        bool fresh;
+    };
+
+    Insertion insert(Row row, ColumnList columns) {
+        const Probe probe{row, columns, hashOf(row, columns)};
+        const Slot slot = find(probe);
+        return slot != noSlot ? Insertion{slot, false} : Insertion{add(probe), true};
+    }
+
+    void erase(Slot slot);
+    void clear();
+
+    [[nodiscard]] auto begin() const { return index_.begin(); }
+    [[nodiscard]] auto end() const { return index_.end(); }
+
+private:
+    struct Probe {
+        Row row;
+        ColumnList columns;
+        std::uint64_t hash;
+    };
+
+    struct Hash {
+        using is_transparent = void;
+        using is_avalanching = void;
+        const Rows* rows;
+
+        std::size_t operator()(Slot slot) const {
+            return static_cast<std::size_t>(rows->tag(slot));
+        }
+        std::size_t operator()(const Probe& probe) const { return probe.hash; }
+    };
+
+    struct Equal {
+        using is_transparent = void;
+        const Rows* rows;
+
+        bool operator()(Slot left, Slot right) const { return left == right; }
+        bool operator()(const Probe& probe, Slot slot) const {
+            const Value* stored = (*rows)[slot].data();
+            return std::ranges::all_of(
+                probe.columns, [&](std::size_t column) { return probe.row[column] == *stored++; });
+        }
+    };
+
+    static std::uint64_t hashOf(Row row, ColumnList columns) {
+        constexpr std::uint64_t oddMultiplier = 0x9E3779B97F4A7C15;
+        std::uint64_t hash = 0;
+        for (const std::size_t column : columns) {
+            hash = hash * oddMultiplier + row[column].hash();
+        }
+        return hash;
+    }
+
+    [[nodiscard]] Slot find(const Probe& probe) const {
+        const auto found = index_.find(probe);
+        return found == index_.end() ? noSlot : *found;
+    }
+
+    Slot add(const Probe& probe);
+
+    Rows rows_;  ///< Tagged with their hashes.
+    std::pmr::vector<Slot> free_;
+    boost::unordered_flat_set<Slot, Hash, Equal, std::pmr::polymorphic_allocator<Slot>> index_;
+};
+
+/// A `RowSet` with a `T` for each row, value-initialised on insertion.
+template <typename T>
+class RowMap : public RowSet {
+public:
+    RowMap(std::size_t width, std::pmr::memory_resource* memory)
+        : RowSet(width, memory), data_(memory) {}
+
+    Insertion insert(Row row, ColumnList columns) {
+        const Insertion insertion = RowSet::insert(row, columns);
+        if (insertion.slot == data_.size()) {
+            data_.emplace_back();
+        } else if (insertion.fresh) {
+            data_[insertion.slot] = T();
+        }
+        return insertion;
+    }
+
+    T& at(Slot slot) { return data_[slot]; }
+    [[nodiscard]] const T& at(Slot slot) const { return data_[slot]; }
+
+private:
+    std::pmr::vector<T> data_;
+};
+
+}  // namespace starql::engine

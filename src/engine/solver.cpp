@@ -1,0 +1,261 @@
+#include "engine/solver.hpp"
+
+#include <array>
+
+#include <set>
+
+#include <boost/container/small_vector.hpp>
+
+#include "base/interrupt.hpp"
+#include "base/overloaded.hpp"
+#include "engine/accumulator.hpp"
+#include "engine/row_mapper.hpp"
+
+namespace starql::engine {
+namespace {
+
+using algebra::Node;
+using rdf::Variable;
+
+/// Each conjunct in progress holds a few stack frames.
+constexpr int maxDepth = 1000;
+
+std::size_t indexOf(Variable variable) {
+    return static_cast<std::size_t>(variable);
+}
+
+}  // namespace
+
+Solver::Solver(std::size_t variables, ScanRows scanRows, TermPool& terms,
+               std::pmr::memory_resource* memory)
+    : scanRows_(std::move(scanRows)), terms_(terms), memory_(memory), binding_(variables) {}
+
+Rows Solver::solutions(const Node& node, const std::vector<Variable>& variables) {
+    std::vector<Value> context = std::exchange(binding_, std::vector<Value>(binding_.size()));
+    Rows rows = collect(node, variables);
+    binding_ = std::move(context);
+    return rows;
+}
+
+Rows Solver::collect(const Node& node, const std::vector<Variable>& variables) {
+    Rows rows(variables.size(), memory_);
+    solve(node, [&] {
+        std::ranges::transform(variables, rows.append(1),
+                               [&](Variable variable) { return binding_[indexOf(variable)]; });
+        return true;
+    });
+    return rows;
+}
+
+bool Solver::solve(const Node& node, const Visit& visit) {
+    const NestingGuard guard(depth_, "the query, for the reference evaluator,", maxDepth);
+    return match(
+        node.operation,
+        [&](const algebra::Filter& filter) {
+            const Value* row = binding_.data();
+            return !evaluatorOf(filter.condition).holds(&row) || visit();
+        },
+        [&](const algebra::Bind& bind) {
+            return visitWith({&bind.variable, 1}, std::array{evaluate(bind.value, binding_)},
+                             visit);
+        },
+        [&](const algebra::Join&) { return solveJoin(node.inputs, visit); },
+        [&](const algebra::Union&) {
+            return std::ranges::all_of(node.inputs,
+                                       [&](const Node& in) { return solve(in, visit); });
+        },
+        [&](const algebra::Absent&) {
+            const bool none = solve(node.inputs.front(), [] { return false; });
+            return !none || visit();
+        },
+        [&](const algebra::Distinct& distinct) {
+            return solveDistinct(distinct, node.inputs.front(), visit);
+        },
+        [&](const auto&) { return solveTable(tableOf(node), visit); });
+}
+
+bool Solver::solveJoin(std::span<const Node> inputs, const Visit& visit) {
+    if (inputs.empty()) {
+        return visit();
+    }
+    return solve(inputs.front(), [&] { return solveJoin(inputs.subspan(1), visit); });
+}
+
+bool Solver::solveDistinct(const algebra::Distinct& distinct, const Node& input,
+                           const Visit& visit) {
+    const Rows rows = collect(input, distinct.variables);
+    const std::vector<std::size_t> columns = firstColumns(rows.width());
+    RowSet seen(rows.width(), memory_);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        if (seen.insert(rows[i], columns).fresh && !visitWith(distinct.variables, rows[i], visit)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool Solver::solveTable(Table& table, const Visit& visit) {
+    std::vector<std::size_t> boundColumns;
+    std::vector<std::size_t> boundVariables;
+    for (std::size_t column = 0; column < table.variables.size(); ++column) {
+        if (const std::size_t variable = indexOf(table.variables[column]);
+            binding_[variable].bound()) {
+            boundColumns.push_back(column);
+            boundVariables.push_back(variable);
+        }
+    }
+    const auto [entry, fresh] =
+        table.indexes.try_emplace(boundColumns, std::piecewise_construct,
+                                  std::tuple(boundColumns.size(), memory_), std::tuple(memory_));
+    auto& [keys, members] = entry->second;
+    for (std::size_t i = 0; fresh && i < table.rows.size(); ++i) {
+        const Slot slot = keys.insert(table.rows[i], boundColumns).slot;
+        members.resize(keys.slots());
+        members[slot].push_back(i);
+    }
+    const Slot slot = keys.find(binding_, boundVariables);
+    return slot == noSlot || std::ranges::all_of(members[slot], [&](std::size_t row) {
+               return visitWith(table.variables, table.rows[row], visit);
+           });
+}
+
+/// The values agree with whatever is bound already.
+bool Solver::visitWith(std::span<const Variable> variables, Row values, const Visit& visit) {
+    checkInterrupt();
+    boost::container::small_vector<Value, 8> before;
+    for (std::size_t i = 0; i < variables.size(); ++i) {
+        before.push_back(std::exchange(binding_[indexOf(variables[i])], values[i]));
+    }
+    const bool more = visit();
+    for (std::size_t i = variables.size(); i-- > 0;) {
+        binding_[indexOf(variables[i])] = std::move(before[i]);
+    }
+    return more;
+}
+
+Solver::Table& Solver::tableOf(const Node& node) {
+    if (const auto known = tables_.find(&node); known != tables_.end()) {
+        return known->second;
+    }
+    Table table = match(
+        node.operation, [&](const algebra::Scan& each) { return scan(each); },
+        [&](const algebra::Values& each) { return values(each); },
+        [&](const algebra::States& each) { return states(each, node.inputs.front()); },
+        [&](const algebra::Group& each) { return group(each, node.inputs.front()); },
+        [](const auto&) -> Table {
+            throw Error(ErrorCode::Internal, "a pattern was not unfolded");
+        });
+    return tables_.emplace(&node, std::move(table)).first->second;
+}
+
+Solver::Table Solver::scan(const algebra::Scan& scan) {
+    std::vector<Variable> variables;
+    std::vector<mapping::TermMap> outputs;
+    for (const algebra::ScanOutput& output : scan.outputs) {
+        variables.push_back(output.variable);
+        outputs.push_back(output.term);
+    }
+    if (scan.state) {
+        variables.push_back(*scan.state);
+    }
+    Table table{variables, Rows(variables.size(), memory_)};
+    RowMapper mapper(scan.present, scan.truths, outputs, terms_);
+    const Rows& rows = scanRows_(scan);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        checkInterrupt();
+        if (mapper.admits(rows[i])) {
+            Value* solution = table.rows.append(1);
+            mapper.map(rows[i], solution);
+            if (scan.state) {
+                solution[outputs.size()] = Value::state(rows.tag(i));
+            }
+        }
+    }
+    return table;
+}
+
+Solver::Table Solver::values(const algebra::Values& values) {
+    Table table{values.variables, Rows(values.variables.size(), memory_)};
+    for (const std::vector<rdf::Term>& row : values.rows) {
+        checkInterrupt();
+        std::ranges::transform(row, table.rows.append(1),
+                               [&](const rdf::Term& term) { return terms_.fromTerm(term); });
+    }
+    return table;
+}
+
+Solver::Table Solver::states(const algebra::States& states, const Node& input) {
+    const Rows facts = solutions(input, {states.state});
+    std::pmr::set<Instant> times(memory_);
+    for (std::size_t i = 0; i < facts.size(); ++i) {
+        times.insert(facts[i][0].asTime());
+    }
+    std::vector<Variable> variables{states.state};
+    if (states.position) {
+        variables.push_back(*states.position);
+    }
+    Table table{variables, Rows(variables.size(), memory_)};
+    for (const Instant time : times) {
+        const std::array row{Value::state(time),
+                             Value::integer(static_cast<std::int64_t>(table.rows.size()) + 1)};
+        table.rows.append(1, Row(row).first(variables.size()));
+    }
+    return table;
+}
+
+Solver::Table Solver::group(const algebra::Group& group, const Node& input) {
+    std::vector<Variable> all(binding_.size());
+    std::ranges::generate(all, [next = 0U]() mutable { return static_cast<Variable>(next++); });
+    const Rows rows = solutions(input, all);
+
+    std::vector<std::size_t> keyColumns;
+    std::ranges::transform(group.keys, std::back_inserter(keyColumns), indexOf);
+    RowSet keys(keyColumns.size(), memory_);
+    std::pmr::vector<std::pmr::vector<std::size_t>> members(group.keepsEmpty ? 1 : 0, memory_);
+    if (group.keepsEmpty) {
+        keys.insert({}, {});
+    }
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        const Slot slot = keys.insert(rows[i], keyColumns).slot;
+        members.resize(keys.slots());
+        members[slot].push_back(i);
+    }
+
+    Table table{group.keys, Rows(group.keys.size() + group.outputs.size(), memory_)};
+    for (const algebra::GroupOutput& output : group.outputs) {
+        table.variables.push_back(output.variable);
+    }
+    for (const Slot slot : keys) {
+        Value* solution = std::ranges::copy(keys[slot], table.rows.append(1)).out;
+        for (const algebra::GroupOutput& output : group.outputs) {
+            *solution++ = aggregate(output.aggregate, rows, members[slot]);
+        }
+    }
+    return table;
+}
+
+Value Solver::aggregate(const algebra::Aggregate& aggregate, const Rows& rows,
+                        std::span<const std::size_t> members) {
+    Accumulator accumulator(aggregate.function, aggregate.distinct, false, terms_, memory_);
+    std::vector<Value> arguments(aggregate.arguments.size());
+    for (const std::size_t member : members) {
+        checkInterrupt();
+        std::ranges::transform(aggregate.arguments, arguments.begin(), [&](const auto& argument) {
+            return evaluate(argument, rows[member]);
+        });
+        accumulator.add(arguments, 1);
+    }
+    return accumulator.result();
+}
+
+const Evaluator& Solver::evaluatorOf(const algebra::Expression& expression) {
+    return evaluators_.try_emplace(&expression, expression, std::array{binding_.size()}, terms_)
+        .first->second;
+}
+
+Value Solver::evaluate(const algebra::Expression& expression, Row binding) {
+    const Value* row = binding.data();
+    return evaluatorOf(expression).evaluate(&row);
+}
+
+}  // namespace starql::engine
