@@ -50,9 +50,10 @@ public:
     /// A `jsonb` as JSON text.
     [[nodiscard]] std::string json(int position) const;
 
-private:
+    /// The 22023 error `argument "name" <fault>`.
     [[nodiscard]] Error invalid(int position, std::string_view fault) const;
 
+private:
     FunctionCallInfoBaseData* call_;
 };
 

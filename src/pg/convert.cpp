@@ -9,6 +9,7 @@ extern "C" {
 #include "mb/pg_wchar.h"
 #include "utils/builtins.h"
 #include "utils/memutils.h"
+#include "utils/timestamp.h"
 }
 
 namespace starql::pg {
@@ -68,6 +69,14 @@ std::string quoteIdentifier(std::string_view name) {
 std::string quoteLiteral(std::string_view text) {
     const std::string terminated(text);
     return adopt(server([&] { return quote_literal_cstr(terminated.c_str()); }), terminated);
+}
+
+Instant fromLocalTime(Instant local, const std::string& zone) {
+    const Datum name = textDatum(zone);
+    return toInstant(server([&] {
+        return DatumGetTimestampTz(
+            DirectFunctionCall2(timestamp_zone, name, TimestampGetDatum(toTimestamp(local))));
+    }));
 }
 
 Instant now() {

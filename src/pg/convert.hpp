@@ -1,6 +1,7 @@
 // Text and time between the server and the core, whose strings are always UTF-8.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -23,6 +24,9 @@ std::string bytesOf(Datum value);
 /// A `text` in the current memory context.
 Datum textDatum(std::string_view text);
 
+/// The server cuts longer names short.
+constexpr std::size_t maxIdentifierBytes = 63;
+
 /// The name as SQL spells it, in quotes where it needs them.
 std::string quoteIdentifier(std::string_view name);
 std::string quoteLiteral(std::string_view text);
@@ -41,6 +45,9 @@ constexpr Instant toInstant(std::int64_t timestamp) {
 constexpr std::int64_t toTimestamp(Instant time) {
     return time - serverEpoch;
 }
+
+/// As `AT TIME ZONE` does it; throws 22023 for an unknown zone.
+Instant fromLocalTime(Instant local, const std::string& zone);
 
 /// When the transaction began, as `now()` says.
 Instant now();

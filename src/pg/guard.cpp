@@ -123,6 +123,12 @@ void warn(const Diagnostic& diagnostic) {
     report(WARNING, diagnostic);
 }
 
+void warn(const Warnings& warnings) {
+    for (const Diagnostic& warning : warnings) {
+        warn(warning);
+    }
+}
+
 void notify(const Diagnostic& diagnostic) {
     report(NOTICE, diagnostic);
 }

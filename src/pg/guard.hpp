@@ -70,6 +70,7 @@ auto entry(Body body) {
 
 /// Sends a diagnostic to the client as a WARNING or NOTICE.
 void warn(const Diagnostic& diagnostic);
+void warn(const Warnings& warnings);
 void notify(const Diagnostic& diagnostic);
 
 /// Lets Ctrl-C and timeouts reach `checkInterrupt`.

@@ -1,5 +1,9 @@
 #include "pg/spi.hpp"
 
+#include <iomanip>
+#include <sstream>
+#include <utility>
+
 #include "base/interrupt.hpp"
 #include "pg/convert.hpp"
 #include "pg/guard.hpp"
@@ -60,6 +64,23 @@ std::vector<Row> run(std::string_view sql, std::initializer_list<Field> paramete
 }
 
 }  // namespace
+
+Field booleanField(bool value) {
+    return value ? "t" : "f";
+}
+
+Field arrayField(std::span<const std::string> elements) {
+    std::ostringstream array;
+    const char* separator = "";
+    for (const std::string& element : elements) {
+        array << std::exchange(separator, ",") << std::quoted(element);
+    }
+    return '{' + array.str() + '}';
+}
+
+Field nonEmptyField(std::string text) {
+    return text.empty() ? Field() : Field(std::move(text));
+}
 
 Spi::Spi() {
     server([] { SPI_connect(); });

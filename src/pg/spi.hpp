@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,6 +13,12 @@ namespace starql::pg {
 
 /// A value in its text form, in UTF-8, or NULL.
 using Field = std::optional<std::string>;
+
+Field booleanField(bool value);
+Field arrayField(std::span<const std::string> elements);
+
+/// NULL for the empty text.
+Field nonEmptyField(std::string text);
 
 class Row {
 public:

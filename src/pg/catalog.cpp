@@ -1,0 +1,103 @@
+#include "pg/catalog.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "pg/convert.hpp"
+#include "pg/documents.hpp"
+#include "pg/scope.hpp"
+#include "pg/spi.hpp"
+#include "pg/stored_mappings.hpp"
+
+#include "pg/postgres.hpp"
+
+namespace starql::pg {
+namespace {
+
+std::vector<algebra::RegisteredQuery> loadQueries(const Spi& spi) {
+    std::vector<algebra::RegisteredQuery> queries;
+    for (const Row& row : spi.read(R"(
+        SELECT name, query, statement, params, (extract(epoch FROM registered_at) * 1000000)::bigint
+        FROM starql.stored_queries ORDER BY name)")) {
+        queries.push_back({.name = row.text(0),
+                           .text = row.text(1),
+                           .statement = row.text(2),
+                           .parameters = readParameters(row.text(3)),
+                           .registeredAt = row.integer(4)});
+    }
+    return queries;
+}
+
+}  // namespace
+
+rdf::Prefixes loadPrefixes(const Spi& spi) {
+    rdf::Prefixes prefixes = rdf::standardPrefixes();
+    for (const Row& row : spi.read("SELECT prefix, iri FROM starql.stored_prefixes")) {
+        prefixes[row.text(0)] = row.text(1);
+    }
+    return prefixes;
+}
+
+std::vector<mapping::Stream> loadStreams(const Spi& spi) {
+    std::vector<mapping::Stream> streams;
+    for (const Row& row : spi.read(R"(
+        SELECT name, iri, relation_schema, relation_name, time_column, time_zone,
+               (extract(epoch FROM time_unit) * 1000000)::bigint
+        FROM starql.stored_streams ORDER BY name)")) {
+        streams.push_back({.name = row.text(0),
+                           .iri = row.text(1),
+                           .relation = {.schema = row.text(2), .name = row.text(3)},
+                           .timeColumn = row.text(4),
+                           .timeZone = row.text(5),
+                           .timeUnit = row.integer(6)});
+    }
+    return streams;
+}
+
+algebra::Model loadModel() {
+    algebra::Model model{.fromLocalTime = fromLocalTime};
+    std::vector<MappingDefinition> definitions;
+    {
+        const SettingsScope settings;
+        const Spi spi;
+        model.prefixes = loadPrefixes(spi);
+        model.ontologies = loadOntologies(spi);
+        model.graphs = loadGraphs(spi);
+        model.streams = loadStreams(spi);
+        model.queries = loadQueries(spi);
+        definitions = loadMappings(spi);
+    }
+    for (Description& description : describe(definitions, model.streams, OnFailure::Defer)) {
+        model.mappings.push_back(std::move(description.mapping));
+    }
+    return model;
+}
+
+std::string foldName(std::string_view name) {
+    std::string folded(name);
+    std::ranges::transform(folded, folded.begin(), [](char letter) {
+        return static_cast<char>(pg_ascii_tolower(static_cast<unsigned char>(letter)));
+    });
+    return folded;
+}
+
+const algebra::RegisteredQuery* findQuery(const algebra::Model& model, std::string_view name) {
+    const auto found =
+        std::ranges::find(model.queries, foldName(name), &algebra::RegisteredQuery::name);
+    return found != model.queries.end() ? &*found : nullptr;
+}
+
+void checkDialect(std::string_view dialect) {
+    constexpr std::array notOffered{"sparql", "rspql", "csparql", "cqels", "lars"};
+    if (dialect == "auto" || dialect == "starql") {
+        return;
+    }
+    if (std::ranges::find(notOffered, dialect) != notOffered.end()) {
+        throw Error(ErrorCode::Unsupported, "dialect \"{}\" is not supported", dialect);
+    }
+    throw Error(ErrorCode::InvalidValue, "unknown dialect \"{}\"", dialect)
+        .hint(R"(Use "auto" or "starql".)");
+}
+
+}  // namespace starql::pg

@@ -1,0 +1,112 @@
+#include "pg/model_change.hpp"
+
+#include <utility>
+
+#include "pg/catalog.hpp"
+#include "pg/result_table.hpp"
+
+#include "pg/postgres.hpp"
+
+extern "C" {
+#include "utils/snapmgr.h"
+}
+
+namespace starql::pg {
+namespace {
+
+Oid ownerOfTables(const Spi& spi) {
+    return static_cast<Oid>(
+        spi.read("SELECT relowner FROM pg_class WHERE oid = 'starql.model_revision'::regclass")
+            .at(0)
+            .integer(0));
+}
+
+struct Compilation {
+    std::optional<Failure> failure;
+    std::string columns;
+    Warnings warnings;
+};
+
+Compilation tryCompile(const algebra::Model& model, const algebra::RegisteredQuery& query) {
+    Compilation result;
+    result.failure =
+        attempt([&] { result.columns = toString(resultColumns(model, query, result.warnings)); });
+    return result;
+}
+
+Error refusal(const std::string& query, std::string detail) {
+    return Error(ErrorCode::DependentObjects, "the change would break registered query \"{}\"",
+                 query)
+        .detail(std::move(detail))
+        .hint("Replace or unregister the query first.");
+}
+
+}  // namespace
+
+ModelChange::ModelChange() : tableOwner_(ownerOfTables(spi_)) {
+    server([] { PushActiveSnapshot(GetTransactionSnapshot()); });
+    write("UPDATE starql.model_revision SET revision = revision + 1");
+    findWorkingQueries();
+}
+
+ModelChange::~ModelChange() {
+    restore(PopActiveSnapshot);
+}
+
+std::vector<Row> ModelChange::write(std::string_view sql, std::initializer_list<Field> parameters) {
+    const RoleScope owner(tableOwner_);
+    std::vector<Row> rows = spi_.execute(sql, parameters);
+    server([] {
+        PopActiveSnapshot();
+        PushActiveSnapshot(GetTransactionSnapshot());
+    });
+    return rows;
+}
+
+void ModelChange::findWorkingQueries() {
+    const auto rows = spi_.read("SELECT name, result_columns FROM starql.stored_queries");
+    if (rows.empty()) {
+        return;
+    }
+    const algebra::Model model = loadModel();
+    for (const Row& row : rows) {
+        const Compilation before = tryCompile(model, *findQuery(model, row.text(0)));
+        if (before.failure || before.columns != row.text(1)) {
+            continue;
+        }
+        WorkingQuery& query = working_[row.text(0)];
+        query.columns = before.columns;
+        for (const Diagnostic& warning : before.warnings) {
+            query.warnings.insert(warning.message);
+        }
+    }
+}
+
+void ModelChange::finish() {
+    if (working_.empty()) {
+        return;
+    }
+    const algebra::Model model = loadModel();
+    Warnings fresh;
+    for (const auto& [name, before] : working_) {
+        const Compilation after = tryCompile(model, *findQuery(model, name));
+        if (after.failure) {
+            throw refusal(
+                name, fmt::format("It would fail with: {}.", after.failure->diagnostic.message));
+        }
+        if (after.columns != before.columns) {
+            throw refusal(name, fmt::format("Its columns would be ({}) instead of ({}).",
+                                            after.columns, before.columns));
+        }
+        for (const Diagnostic& warning : after.warnings) {
+            if (!before.warnings.contains(warning.message)) {
+                fresh.push_back(warning);
+                fresh.back().message =
+                    fmt::format("in registered query \"{}\": {}", name, warning.message);
+            }
+        }
+    }
+    warn(fresh);
+}
+
+}  // namespace starql::pg
