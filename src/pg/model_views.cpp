@@ -53,10 +53,9 @@ STARQL_FUNCTION(starql_analyse_mappings) {
     const algebra::Model model = loadModel();
     std::map<std::string, int> positions;
     for (const mapping::Mapping& mapping : model.mappings) {
-        const auto failure = mapping.failure ? attempt(mapping.failure) : std::nullopt;
         rows.add({mapping.document, std::to_string(++positions[mapping.document]),
                   mapping.time ? Field(mapping.time->stream) : std::nullopt,
-                  failure ? Field(failure->diagnostic.message) : std::nullopt});
+                  mapping.failure ? Field(mapping.failure->message) : std::nullopt});
     }
     PG_RETURN_VOID();
 }

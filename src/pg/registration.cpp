@@ -5,11 +5,11 @@
 #include <utility>
 #include <vector>
 
-#include "algebra/lower_starql.hpp"
 #include "pg/catalog.hpp"
 #include "pg/model_arguments.hpp"
 #include "pg/model_change.hpp"
 #include "pg/result_table.hpp"
+#include "syntax/starql_parser.hpp"
 
 #include "pg/postgres.hpp"
 
@@ -112,7 +112,7 @@ using NamedDefinitions = std::vector<std::pair<std::string, Definition>>;
 NamedDefinitions definitionsOf(const std::string& text, const Field& name,
                                const std::string& params) {
     NamedDefinitions definitions;
-    for (const std::string& stream : algebra::streamNames(text)) {
+    for (const std::string& stream : syntax::streamNames(text)) {
         definitions.emplace_back(foldName(stream), Definition{text, stream, params});
     }
     auto& [lastName, last] = definitions.at(definitions.size() - 1);

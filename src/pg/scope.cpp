@@ -67,7 +67,8 @@ Failure failureOf(const ErrorData& error) {
             .diagnostic = {.code = nearestCode(error.sqlerrcode),
                            .message = textOf(error.message),
                            .detail = textOf(error.detail),
-                           .hint = textOf(error.hint)}};
+                           .hint = textOf(error.hint),
+                           .hostState = unpack_sql_state(error.sqlerrcode)}};
 }
 
 }  // namespace
