@@ -1,0 +1,35 @@
+#include "syntax/obda_passage.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace starql::syntax {
+
+Passage::Passage(std::string text) : text_(std::move(text)) {}
+
+Passage::Passage(std::shared_ptr<const std::string> document) : document_(std::move(document)) {}
+
+void Passage::append(std::string_view part, char separator) {
+    if (!text_.empty()) {
+        text_ += separator;
+    }
+    parts_.push_back({.inText = text_.size(),
+                      .inDocument = static_cast<std::size_t>(part.data() - document_->data())});
+    text_ += part;
+}
+
+Position Passage::position(std::size_t offset) const {
+    if (parts_.empty()) {
+        return positionOf(text_, offset);
+    }
+    const Part& part = *std::prev(std::ranges::upper_bound(parts_, offset, {}, &Part::inText));
+    return positionOf(*document_, part.inDocument + (offset - part.inText));
+}
+
+void Passage::locate(Diagnostic& diagnostic) const {
+    if (diagnostic.span && !diagnostic.position) {
+        diagnostic.position = position(diagnostic.span->begin);
+    }
+}
+
+}  // namespace starql::syntax
