@@ -60,8 +60,8 @@ private:
         void operator()(State* state) const;
     };
 
-    template <typename Concrete, typename... Arguments>
-    void emplace(std::pmr::memory_resource* memory, Arguments&&... arguments);
+    template <typename Concrete, typename... Parameters>
+    void emplace(std::pmr::memory_resource* memory, Parameters&&... parameters);
 
     std::unique_ptr<State, Deleter> state_;
 };

@@ -23,6 +23,11 @@ double promote(const Value& number, NumericType type);
 /// The number must be finite.
 ExactNumber toExact(const Value& number);
 
+/// A state or a moment, in seconds from the Unix epoch.
+inline Value secondsOf(const Value& moment) {
+    return Value::decimal({moment.asTime(), 6});
+}
+
 /// The canonical term of a type: `Integer` or `Decimal` for the first, `Float` or `Double` for the
 /// second, which rounds.
 Value fromExact(const ExactNumber& number, NumericType type, TermPool& pool);

@@ -36,7 +36,12 @@ private:
 
     /// A set of `Comparison`s.
     using Outcomes = unsigned;
+    using Operation = Value (*)(const Value&, const Value&, TermPool&);
 
+    static Truth truthOf(bool truth) { return truth ? Truth::True : Truth::False; }
+    static Truth negation(Truth truth) {
+        return truth == Truth::Unknown ? truth : truthOf(truth == Truth::False);
+    }
     static bool contains(Outcomes outcomes, Comparison outcome) {
         return ((outcomes >> static_cast<unsigned>(outcome)) & 1U) != 0;
     }
@@ -48,9 +53,11 @@ private:
         return function_ == algebra::Function::Variable ? rows[row_][column_] : constant_;
     }
 
+    void locate(std::size_t column, std::span<const std::size_t> widths);
+
     /// The value, which is put in `scratch` unless it already lies somewhere.
     const Value& view(const Value* const* rows, Value& scratch) const;
-    [[nodiscard]] Value calculate(const Value* const* rows) const;
+    [[nodiscard]] Value calculate(const Value* const* rows, Operation operation) const;
     [[nodiscard]] Truth test(const Value* const* rows) const;
     [[nodiscard]] Truth testComparison(const Value* const* rows) const;
     [[nodiscard]] Truth testConnective(const Value* const* rows, Truth decisive) const;

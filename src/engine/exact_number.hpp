@@ -54,7 +54,11 @@ public:
     static ExactNumber ofText(std::string_view text);
 
     /// Adds `times * term`.
-    void add(const ExactNumber& term, std::int64_t times = 1);
+    void add(const ExactNumber& term, std::int64_t times = 1) {
+        if (!addNarrow(term, times)) [[unlikely]] {
+            addWide(term, times);
+        }
+    }
 
     friend ExactNumber operator*(const ExactNumber& left, const ExactNumber& right);
 

@@ -48,6 +48,7 @@ public:
 private:
     std::vector<std::string> prefixes_;  ///< Sorted.
     std::unique_ptr<TermTable> table_;
+    std::string scratch_;
 };
 
 /// The prefix to give the pool so that the map's IRIs take no memory when its column is a number.

@@ -7,8 +7,10 @@
 
 #include "engine/term_pool.hpp"
 #include "engine/value.hpp"
-#include "pg/declarations.hpp"
+#include "pg/convert.hpp"
 #include "sql/column_type.hpp"
+
+using Oid = unsigned int;
 
 namespace starql::pg {
 

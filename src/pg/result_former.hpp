@@ -10,7 +10,9 @@
 #include "base/time.hpp"
 #include "engine/rows.hpp"
 #include "engine/term_pool.hpp"
-#include "pg/declarations.hpp"
+#include "pg/convert.hpp"
+
+struct TupleDescData;
 
 namespace starql::pg {
 

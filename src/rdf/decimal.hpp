@@ -27,6 +27,8 @@ struct Decimal {
     bool operator==(const Decimal&) const = default;
 };
 
+bool isDecimal(std::string_view text);
+
 /// The canonical form of a decimal or integer of any length: `12.5`, `42`, `-0.01`.
 std::optional<std::string> canonicalDecimal(std::string_view text);
 
@@ -40,5 +42,17 @@ void appendScaled(std::string& out, std::string_view digits, int scale);
 
 /// Correctly rounded.
 double toDouble(Decimal number);
+
+constexpr std::uint64_t magnitudeOf(std::int64_t number) {
+    const auto bits = static_cast<std::uint64_t>(number);
+    return number < 0 ? 0 - bits : bits;
+}
+
+/// Units below it survive a round trip through a double.
+constexpr std::uint64_t exactInDouble = 1'000'000'000'000'000;
+
+constexpr bool isDigit(char letter) {
+    return letter >= '0' && letter <= '9';
+}
 
 }  // namespace starql::rdf

@@ -1,0 +1,172 @@
+#include "engine/evaluator.hpp"
+
+#include <initializer_list>
+
+#include "base/error.hpp"
+#include "engine/arithmetic.hpp"
+
+namespace starql::engine {
+namespace {
+
+using algebra::Function;
+
+constexpr unsigned setOf(std::initializer_list<Comparison> outcomes) {
+    unsigned set = 0;
+    for (const Comparison outcome : outcomes) {
+        set |= 1U << static_cast<unsigned>(outcome);
+    }
+    return set;
+}
+
+/// Empty for a function that is no comparison.
+unsigned outcomesThatSatisfy(Function function) {
+    using enum Comparison;
+    switch (function) {
+    case Function::Equal: return setOf({Equal, Same});
+    case Function::NotEqual: return setOf({Less, Greater, Unordered, Different, Incomparable});
+    case Function::Less: return setOf({Less});
+    case Function::LessOrEqual: return setOf({Less, Equal});
+    case Function::Greater: return setOf({Greater});
+    case Function::GreaterOrEqual: return setOf({Greater, Equal});
+    default: return 0;
+    }
+}
+
+unsigned outcomesThatAreErrors(Function function) {
+    using enum Comparison;
+    return function == Function::Equal || function == Function::NotEqual
+               ? setOf({Incomparable, Failed})
+               : setOf({Incomparable, Failed, Same, Different});
+}
+
+}  // namespace
+
+Evaluator::Evaluator(const algebra::Expression& expression, std::span<const std::size_t> widths,
+                     TermPool& pool)
+    : function_(expression.function), logic_(expression.logic), pool_(&pool) {
+    operands_.reserve(expression.operands.size());
+    for (const algebra::Expression& operand : expression.operands) {
+        operands_.emplace_back(operand, widths, pool);
+    }
+    if (function_ == Function::Constant) {
+        constant_ = pool.fromTerm(expression.constant);
+    } else if (function_ == Function::Variable) {
+        locate(static_cast<std::size_t>(expression.variable), widths);
+    } else if (const Outcomes satisfying = outcomesThatSatisfy(function_); satisfying != 0) {
+        unknownOn_ = logic_ == algebra::Logic::ThreeValued ? outcomesThatAreErrors(function_) : 0;
+        trueOn_ = satisfying & ~unknownOn_;
+        comparesLeaves_ = operands_[0].isLeaf() && operands_[1].isLeaf();
+    }
+}
+
+void Evaluator::locate(std::size_t column, std::span<const std::size_t> widths) {
+    for (column_ = column; row_ < widths.size(); column_ -= widths[row_++]) {
+        if (column_ < widths[row_]) {
+            return;
+        }
+    }
+    throw Error(ErrorCode::Internal, "expression reads column {}, which its rows lack", column);
+}
+
+Value Evaluator::evaluate(const Value* const* rows) const {
+    switch (function_) {
+    case Function::Variable:
+    case Function::Constant: return leaf(rows);
+    case Function::Add: return calculate(rows, add);
+    case Function::Subtract: return calculate(rows, subtract);
+    case Function::Multiply: return calculate(rows, multiply);
+    case Function::Divide: return calculate(rows, divide);
+    case Function::Abs: return absolute(operands_[0].evaluate(rows), *pool_);
+    case Function::TimeOf: {
+        const Value state = operands_[0].evaluate(rows);
+        return state.kind() == Value::Kind::State ? Value::instant(state.asTime()) : Value();
+    }
+    case Function::Equal:
+    case Function::NotEqual:
+    case Function::Less:
+    case Function::LessOrEqual:
+    case Function::Greater:
+    case Function::GreaterOrEqual:
+    case Function::And:
+    case Function::Or:
+    case Function::Not:
+    case Function::SameTerm:
+    case Function::Bound:
+    case Function::IsLiteral: break;
+    }
+    const Truth truth = test(rows);
+    return truth == Truth::Unknown ? Value() : Value::boolean(truth == Truth::True);
+}
+
+const Value& Evaluator::view(const Value* const* rows, Value& scratch) const {
+    return isLeaf() ? leaf(rows) : scratch = evaluate(rows);
+}
+
+Value Evaluator::calculate(const Value* const* rows, Operation operation) const {
+    Value left;
+    Value right;
+    return operation(operands_[0].view(rows, left), operands_[1].view(rows, right), *pool_);
+}
+
+Evaluator::Truth Evaluator::test(const Value* const* rows) const {
+    if (trueOn_ != 0) {
+        return testComparison(rows);
+    }
+    switch (function_) {
+    case Function::And: return testConnective(rows, Truth::False);
+    case Function::Or: return testConnective(rows, Truth::True);
+    case Function::Not: return negation(operands_[0].test(rows));
+    case Function::Bound: return truthOf(operands_[0].evaluate(rows).bound());
+    case Function::SameTerm:
+    case Function::IsLiteral: return testTerms(rows);
+    default: return effectiveTruth(evaluate(rows));
+    }
+}
+
+Evaluator::Truth Evaluator::testComparison(const Value* const* rows) const {
+    Value left;
+    Value right;
+    const Comparison outcome =
+        compare(operands_[0].view(rows, left), operands_[1].view(rows, right));
+    return contains(unknownOn_, outcome) ? Truth::Unknown : truthOf(contains(trueOn_, outcome));
+}
+
+Evaluator::Truth Evaluator::testConnective(const Value* const* rows, Truth decisive) const {
+    Truth result = negation(decisive);
+    for (const Evaluator& operand : operands_) {
+        const Truth truth = operand.test(rows);
+        if (truth == decisive) {
+            return decisive;
+        }
+        if (truth == Truth::Unknown) {
+            result = Truth::Unknown;
+        }
+    }
+    return result;
+}
+
+Evaluator::Truth Evaluator::testTerms(const Value* const* rows) const {
+    const Value first = operands_[0].evaluate(rows);
+    const Value second = function_ == Function::SameTerm ? operands_[1].evaluate(rows) : first;
+    if (!first.bound() || !second.bound()) {
+        return logic_ == algebra::Logic::ThreeValued ? Truth::Unknown : Truth::False;
+    }
+    return truthOf(function_ == Function::SameTerm ? first == second : first.isLiteral());
+}
+
+Evaluator::Truth Evaluator::effectiveTruth(const Value& value) {
+    const rdf::Datatype datatype = value.datatype();
+    if (datatype == rdf::Datatype::Boolean) {
+        return truthOf(value.meaning().isTrue());
+    }
+    if (datatype == rdf::Datatype::String || datatype == rdf::Datatype::LangString) {
+        return truthOf(!value.asShared().text().empty());
+    }
+    if (!rdf::isNumeric(datatype)) {
+        return Truth::Unknown;
+    }
+    const Comparison sign = compare(value, Value::integer(0));
+    return truthOf(sign == Comparison::Less || sign == Comparison::Greater);
+}
+
+}  // namespace starql::engine
