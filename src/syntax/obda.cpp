@@ -6,7 +6,6 @@
 #include <memory>
 #include <optional>
 #include <set>
-#include <span>
 #include <utility>
 
 #include <boost/algorithm/string/predicate.hpp>
@@ -303,6 +302,7 @@ private:
             error.diagnostic().context = fmt::format("mapping \"{}\"", mapping.id);
             throw;
         }
+        std::ranges::copy(mapping.target.warnings, std::back_inserter(document_.warnings));
         if (!ids_.insert(mapping.id).second) {
             remark(document_.warnings,
                    Error(ErrorCode::DuplicateObject, "mappingId \"{}\" is repeated", mapping.id)

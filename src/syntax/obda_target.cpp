@@ -146,8 +146,16 @@ public:
     void beginGraph(Text written) {
         if (term_.kind == TermKind::Literal && term_.isColumn()) {
             time_ = term_.columns[0];
-        } else {
-            target_->graphs.push_back(resource(written, "graph name"));
+            return;
+        }
+        const Span span = resource(written, "graph name").span;
+        if (target_->warnings.empty()) {
+            target_->warnings.push_back(
+                {.code = ErrorCode::Unsupported,
+                 .message = "the name of a graph in a target has no effect",
+                 .detail = "Its triples belong to the graph of their mapping document.",
+                 .hint = "To name the time of the triples, write GRAPH {column} { ... }.",
+                 .position = target_->passage.position(span.begin)});
         }
     }
 

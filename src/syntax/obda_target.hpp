@@ -44,7 +44,7 @@ struct Target {
     Passage passage;  ///< What all spans refer to.
     std::vector<TargetTriple> triples;
     std::optional<Placeholder> time;  ///< From `GRAPH {column} { ... }`, which holds all triples.
-    std::vector<TargetTerm> graphs;   ///< The names in `GRAPH iri { ... }`.
+    Warnings warnings;  ///< One if it has `GRAPH iri { ... }`, whose name is not kept.
 };
 
 /// `prefixes` are all that it may use. Errors have a line and a column in the passage's document.

@@ -1,0 +1,272 @@
+#include "pg/describe.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "base/interrupt.hpp"
+#include "mapping/target.hpp"
+#include "pg/convert.hpp"
+#include "pg/describe_analysis.hpp"
+#include "pg/describe_select.hpp"
+#include "pg/describe_streams.hpp"
+#include "pg/scope.hpp"
+
+#include "pg/describe_tree.hpp"
+
+extern "C" {
+#include "catalog/namespace.h"
+#include "utils/lsyscache.h"
+#include "utils/memutils.h"
+}
+
+namespace starql::pg {
+namespace {
+
+/// Frees the parse trees of one source.
+class ScratchMemory {
+public:
+    ScratchMemory()
+        : scratch_(server([] {
+              return AllocSetContextCreateInternal(CurrentMemoryContext, "starql mapping source",
+                                                   ALLOCSET_DEFAULT_SIZES);
+          })),
+          outer_(MemoryContextSwitchTo(scratch_)) {}
+    ~ScratchMemory() {
+        MemoryContextSwitchTo(outer_);
+        restore([&] { MemoryContextDelete(scratch_); });
+    }
+    ScratchMemory(const ScratchMemory&) = delete;
+    ScratchMemory& operator=(const ScratchMemory&) = delete;
+
+private:
+    MemoryContext scratch_;
+    MemoryContext outer_;
+};
+
+bool canHoldTime(sql::ColumnType type) {
+    using enum sql::ColumnType;
+    return type == TimestampTz || type == Timestamp || type == Date || type == Integer ||
+           type == Numeric || type == Double || type == Real;
+}
+
+/// Describes one analysed source.
+class SourceReader {
+public:
+    SourceReader(const MappingDefinition& definition, Query& query, const StreamRelations& streams)
+        : definition_(&definition),
+          query_(&query),
+          streams_(&streams),
+          use_(streams.useIn(query)),
+          outputs_(outputNamesOf(query)) {}
+
+    Description describe(Relations& relations) {
+        Description result{
+            .mapping = {.name = definition_->name, .document = definition_->document}};
+        mapping::Mapping& mapping = result.mapping;
+        mapping.triples = mapping::resolveTarget(definition_->target, outputs_, definition_->base);
+        mapping.time = timestamping();
+        mapping.source = describeSelect(*query_, relations);
+        if (mapping.time) {
+            checkTime(mapping.source.outputs.at(mapping.time->output).column);
+        } else if (!definition_->isStatic) {
+            result.warning = staticWarning();
+        }
+        if (!definition_->uniqueKey.empty()) {
+            mapping.source.declaredKeys.push_back(declaredKey());
+        }
+        for (const mapping::Stream* stream : use_.read) {
+            result.streamsRead.push_back(stream->name);
+        }
+        return result;
+    }
+
+private:
+    [[nodiscard]] bool namesTime() const {
+        return definition_->timeColumn || definition_->target.time;
+    }
+
+    /// May append an output to the query.
+    std::optional<mapping::Timestamping> timestamping() {
+        if (namesTime()) {
+            const std::size_t output = namedTime();
+            if (use_.read.empty()) {
+                return std::nullopt;
+            }
+            return mapping::Timestamping{streamTimedBy(output).name, output};
+        }
+        if (definition_->isStatic || !use_.carrier) {
+            return std::nullopt;
+        }
+        const mapping::Stream& stream = *use_.named.front();
+        const auto output = selectColumn(*query_, *use_.carrier, stream.timeColumn);
+        if (!output) {
+            throw Error(ErrorCode::UndefinedColumn,
+                        "time column \"{}\" of stream \"{}\" does not exist", stream.timeColumn,
+                        stream.name);
+        }
+        return mapping::Timestamping{stream.name, *output};
+    }
+
+    std::size_t namedTime() {
+        const syntax::Target& target = definition_->target;
+        if (definition_->isStatic) {
+            throw Error(ErrorCode::InvalidValue, "a static mapping cannot name a time column");
+        }
+        if (!target.time) {
+            return timeOutput({.name = *definition_->timeColumn, .quoted = true});
+        }
+        const std::size_t output =
+            target.passage.locating([&] { return timeOutput(*target.time); });
+        if (definition_->timeColumn &&
+            timeOutput({.name = *definition_->timeColumn, .quoted = true}) != output) {
+            throw Error(ErrorCode::InvalidValue, "time_column and GRAPH name different columns");
+        }
+        return output;
+    }
+
+    /// A source that belongs to a stream may name a column of its relation without selecting it.
+    std::size_t timeOutput(const syntax::Placeholder& name) {
+        if (use_.carrier && !mapping::findOutput(name, outputs_)) {
+            if (const auto output = selectColumn(*query_, *use_.carrier, name.name)) {
+                return *output;
+            }
+        }
+        return mapping::requireOutput(name, outputs_);
+    }
+
+    /// Of several streams, the one whose relation supplies the time.
+    [[nodiscard]] const mapping::Stream& streamTimedBy(std::size_t output) const {
+        const auto& candidates = use_.named.empty() ? use_.read : use_.named;
+        if (std::ranges::count(candidates, candidates.front()) == std::ssize(candidates)) {
+            return *candidates.front();
+        }
+        if (const auto* stream = streams_->streamOf(outputsOf(*query_).at(output)->resorigtbl)) {
+            return *stream;
+        }
+        throw Error(ErrorCode::InvalidValue,
+                    "the source reads several streams, and its time is a column of none")
+            .hint("Take the time from one of them, or declare a stream on a view of the source.");
+    }
+
+    static void checkTime(const sql::Column& column) {
+        if (!canHoldTime(column.type)) {
+            throw Error(ErrorCode::DatatypeMismatch,
+                        "time column \"{}\" is not a timestamp, a date or a number", column.name);
+        }
+    }
+
+    [[nodiscard]] sql::Key declaredKey() const {
+        sql::Key key;
+        for (const std::string& name : definition_->uniqueKey) {
+            key.push_back(mapping::requireOutput({.name = name, .quoted = true}, outputs_));
+        }
+        return key;
+    }
+
+    [[nodiscard]] std::optional<Diagnostic> staticWarning() const {
+        if (!use_.read.empty()) {
+            return Error(ErrorCode::InvalidValue, R"(mapping "{}" reads stream "{}" but is static)",
+                         definition_->name, use_.read.front()->name)
+                .detail(use_.named.empty()
+                            ? "Its source reaches the stream only through a view."
+                            : "To take the time of its rows, a source must name one stream, once, "
+                              "in its top FROM, on no nullable side of a join, and have no "
+                              "DISTINCT, grouping, window function, LIMIT or set operation.")
+                .hint(
+                    "Name its time with time_column or GRAPH {column} { ... }, or pass static => "
+                    "true if its facts hold for all time.")
+                .diagnostic();
+        }
+        if (namesTime()) {
+            return Error(ErrorCode::InvalidValue,
+                         "mapping \"{}\" names a time column but reads no stream",
+                         definition_->name)
+                .hint("It is static until starql_create_stream declares a relation that it reads.")
+                .diagnostic();
+        }
+        return std::nullopt;
+    }
+
+    const MappingDefinition* definition_;
+    Query* query_;
+    const StreamRelations* streams_;
+    StreamUse use_;
+    std::vector<std::string> outputs_;  ///< The source's own, without an appended time.
+};
+
+/// Keeps the triples, which tell the queries that need the mapping from those that do not.
+mapping::Mapping failedMapping(const MappingDefinition& definition, Diagnostic reason) {
+    const std::vector<std::string> names = mapping::assumedOutputs(definition.target);
+    mapping::Mapping result{
+        .name = definition.name,
+        .document = definition.document,
+        .triples = mapping::resolveTarget(definition.target, names, definition.base),
+        .failure = std::move(reason)};
+    sql::Table standIn;
+    for (const std::string& name : names) {
+        const sql::ColumnRef column{.table = 0, .column = standIn.columns.size()};
+        standIn.columns.push_back({.name = name});
+        result.source.outputs.push_back({standIn.columns.back(), sql::plainColumn(column)});
+    }
+    result.source.tables.push_back(std::make_shared<const sql::Table>(std::move(standIn)));
+    return result;
+}
+
+Description describeOne(const MappingDefinition& definition, const StreamRelations& streams,
+                        Relations& relations, OnFailure onFailure) {
+    const ScratchMemory memory;
+    Description description;
+    std::optional<Span> fault;
+    std::optional<Failure> failure = attempt([&] {
+        Query& query = analyseSource(definition.source.text(), definition.searchPath, fault);
+        description = SourceReader(definition, query, streams).describe(relations);
+    });
+    if (!failure) {
+        return description;
+    }
+    // The rollback has released the locks under which some of them were described.
+    relations = {};
+    Diagnostic reason = std::move(failure->diagnostic);
+    reason.context = fmt::format("mapping \"{}\"", definition.name);
+    // A span left here would later be taken for a place in the query.
+    reason.span = fault;
+    definition.source.locate(reason);
+    reason.span.reset();
+    if (onFailure == OnFailure::Raise) {
+        throw Error(std::move(reason));
+    }
+    return {.mapping = failedMapping(definition, std::move(reason))};
+}
+
+}  // namespace
+
+std::vector<Description> describe(std::span<const MappingDefinition> definitions,
+                                  std::span<const mapping::Stream> streams, OnFailure onFailure) {
+    const SettingsScope settings;
+    const StreamRelations streamRelations(streams);
+    Relations relations;
+    std::vector<Description> descriptions;
+    descriptions.reserve(definitions.size());
+    for (const MappingDefinition& definition : definitions) {
+        checkInterrupt();
+        descriptions.push_back(describeOne(definition, streamRelations, relations, onFailure));
+    }
+    return descriptions;
+}
+
+std::string currentSearchPath() {
+    const List* schemas = server([] { return fetch_search_path(false); });
+    std::vector<std::string> names;
+    for (int index = 0; index < list_length(schemas); ++index) {
+        const Oid schema = list_nth_oid(schemas, index);
+        if (!isTempNamespace(schema)) {
+            names.push_back(
+                quoteIdentifier(fromServer(server([&] { return get_namespace_name(schema); }))));
+        }
+    }
+    return fmt::format("{}", fmt::join(names, ", "));
+}
+
+}  // namespace starql::pg

@@ -1,0 +1,180 @@
+#include "pg/describe_analysis.hpp"
+
+#include <algorithm>
+#include <string_view>
+#include <vector>
+
+#include <boost/algorithm/string/replace.hpp>
+
+#include "pg/convert.hpp"
+#include "pg/guard.hpp"
+#include "pg/scope.hpp"
+#include "rdf/encoding.hpp"
+
+#include "pg/describe_relation.hpp"
+#include "pg/describe_tree.hpp"
+
+extern "C" {
+#include "catalog/namespace.h"
+#include "catalog/pg_proc.h"
+#include "mb/pg_wchar.h"
+#include "parser/analyze.h"
+#include "tcop/tcopprot.h"
+#include "utils/catcache.h"
+#include "utils/lsyscache.h"
+#include "utils/syscache.h"
+#include "utils/varlena.h"
+}
+
+namespace starql::pg {
+namespace {
+
+/// The server counts a position from 1, in the characters of the database's encoding.
+Span spanAt(std::string_view sql, int position) {
+    const bool countsBytes = GetDatabaseEncoding() == PG_SQL_ASCII;
+    std::size_t offset = 0;
+    for (; position > 1 && offset < sql.size(); --position) {
+        offset += countsBytes ? 1 : rdf::firstCharacter(sql.substr(offset)).size;
+    }
+    return {offset, offset};
+}
+
+template <typename Body>
+auto notingFault(std::string_view sql, std::optional<Span>& fault, Body body) {
+    try {
+        return body();
+    } catch (const ServerError& error) {
+        if (error.data()->cursorpos > 0) {
+            fault = spanAt(sql, error.data()->cursorpos);
+        }
+        throw;
+    }
+}
+
+/// The server takes U+00A0 for a letter. Outside quotes it becomes as many spaces as it has bytes.
+std::string withPlainSpaces(const std::string& sql, std::optional<Span>& fault) {
+    std::string spaced = boost::replace_all_copy(sql, "\u00A0", "  ");
+    if (spaced != sql) {
+        for (const Span token : notingFault(spaced, fault, [&] { return tokensOf(spaced); })) {
+            const std::size_t size = token.end - token.begin;
+            spaced.replace(token.begin, size, sql, token.begin, size);
+        }
+    }
+    return spaced;
+}
+
+RawStmt& parseSelect(const std::string& sql) {
+    const auto statements = itemsOf<RawStmt>(server([&] { return pg_parse_query(sql.c_str()); }));
+    if (statements.size() != 1 || !IsA(statements[0]->stmt, SelectStmt)) {
+        throw Error(ErrorCode::Syntax, "a source must be a single SELECT").at({});
+    }
+    return *statements[0];
+}
+
+struct Schema {
+    const char* name;
+    Oid oid;
+    bool usable;
+};
+
+std::vector<Schema> schemasOf(const std::string& searchPath) {
+    const std::string path = toServer(searchPath);
+    List* names = NIL;
+    server([&] { SplitIdentifierString(pstrdup(path.c_str()), ',', &names); });
+    std::vector<Schema> schemas;
+    for (const char* name : itemsOf<char>(names)) {
+        const Oid oid = server([&] { return get_namespace_oid(name, true); });
+        if (OidIsValid(oid)) {
+            schemas.push_back({name, oid, mayUseSchema(oid)});
+        }
+    }
+    return schemas;
+}
+
+bool hasFunction(Oid schema, const char* name) {
+    return server([&] {
+        CatCList* candidates = SearchSysCacheList1(PROCNAMEARGSNSP, CStringGetDatum(name));
+        bool found = false;
+        for (int index = 0; index < candidates->n_members; ++index) {
+            HeapTuple tuple = &candidates->members[index]->tuple;
+            found |= reinterpret_cast<Form_pg_proc>(GETSTRUCT(tuple))->pronamespace == schema;
+        }
+        ReleaseSysCacheList(candidates);
+        return found;
+    });
+}
+
+/// Whether `node` is the unqualified name of a relation or a function in the schema.
+bool isNameIn(Node* node, Oid schema) {
+    if (IsA(node, RangeVar)) {
+        const RangeVar* relation = castNode(RangeVar, node);
+        return relation->schemaname == nullptr &&
+               OidIsValid(server([&] { return get_relname_relid(relation->relname, schema); }));
+    }
+    const List* name = IsA(node, FuncCall) ? castNode(FuncCall, node)->funcname : NIL;
+    return list_length(name) == 1 && hasFunction(schema, strVal(linitial(name)));
+}
+
+/// The server passes over the schemas of a path that the caller may not use, and would find another
+/// object of the same name further on.
+void refuseHiddenNames(RawStmt& statement, const std::string& searchPath) {
+    const std::vector<Schema> schemas = schemasOf(searchPath);
+    if (std::ranges::all_of(schemas, &Schema::usable)) {
+        return;
+    }
+    for (Node* node : rawNodesOf(statement.stmt)) {
+        const auto home = std::ranges::find_if(
+            schemas, [&](const Schema& schema) { return isNameIn(node, schema.oid); });
+        if (home != schemas.end() && !home->usable) {
+            throw Error(ErrorCode::NoPrivilege, "permission denied for schema {}",
+                        fromServer(home->name));
+        }
+    }
+}
+
+void refuseEffects(Query& query) {
+    if (query.commandType != CMD_SELECT) {
+        throw Error(ErrorCode::Unsupported, "a source cannot use SELECT INTO").at({});
+    }
+    if (query.hasModifyingCTE) {
+        throw Error(ErrorCode::Unsupported, "a source cannot modify data").at({});
+    }
+    for (Node* node : nodesOf(asNode(&query))) {
+        if (IsA(node, Query) && castNode(Query, node)->rowMarks != NIL) {
+            throw Error(ErrorCode::Unsupported, "a source cannot use FOR UPDATE or FOR SHARE")
+                .at({});
+        }
+    }
+}
+
+Query& analyse(const std::string& sql, const std::string& searchPath) {
+    RawStmt& statement = parseSelect(sql);
+    refuseHiddenNames(statement, searchPath);
+    Query* query = server([&] {
+        ParseState* state = make_parsestate(nullptr);
+        state->p_sourcetext = sql.c_str();
+        Query* result = transformTopLevelStmt(state, &statement);
+        free_parsestate(state);
+        return result;
+    });
+    refuseEffects(*query);
+    return *query;
+}
+
+}  // namespace
+
+Query& analyseSource(const std::string& sql, const std::string& searchPath,
+                     std::optional<Span>& fault) {
+    // Unless it is listed, the temporary schema comes first and the caller's tables take over.
+    const SettingsScope settings(
+        {{"search_path", searchPath.empty() ? "pg_temp" : searchPath + ", pg_temp"}});
+    const std::string spaced = withPlainSpaces(sql, fault);
+    try {
+        return *notingFault(spaced, fault, [&] { return &analyse(toServer(spaced), searchPath); });
+    } catch (const Error& error) {
+        fault = error.diagnostic().span;
+        throw;
+    }
+}
+
+}  // namespace starql::pg
