@@ -22,7 +22,7 @@ Oid ownerOfTables(const Spi& spi) {
 }
 
 struct Compilation {
-    std::optional<Failure> failure;
+    std::optional<Diagnostic> failure;
     std::string columns;
     Warnings warnings;
 };
@@ -91,8 +91,7 @@ void ModelChange::finish() {
     for (const auto& [name, before] : working_) {
         const Compilation after = tryCompile(model, *findQuery(model, name));
         if (after.failure) {
-            throw refusal(
-                name, fmt::format("It would fail with: {}.", after.failure->diagnostic.message));
+            throw refusal(name, fmt::format("It would fail with: {}.", after.failure->message));
         }
         if (after.columns != before.columns) {
             throw refusal(name, fmt::format("Its columns would be ({}) instead of ({}).",

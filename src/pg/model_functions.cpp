@@ -189,6 +189,7 @@ STARQL_FUNCTION(starql_add_mapping) {
     definition.uniqueKey = arguments.names(4);
     definition.isStatic = arguments.boolean(5);
     defineMappings(change, document, {&definition, 1});
+    warn(definition.target.warnings);
     PG_RETURN_VOID();
 }
 

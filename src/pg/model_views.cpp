@@ -1,5 +1,7 @@
 // The functions behind the views whose rows are computed.
+#include <algorithm>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,28 +10,49 @@
 #include "pg/arguments.hpp"
 #include "pg/catalog.hpp"
 #include "pg/documents.hpp"
+#include "pg/result_set.hpp"
 #include "pg/scope.hpp"
 #include "pg/spi.hpp"
-#include "pg/text_rows.hpp"
 
 #include "pg/postgres.hpp"
 
+extern "C" {
+#include "catalog/pg_type.h"
+#include "utils/array.h"
+}
+
 namespace starql::pg {
+namespace {
+
+std::optional<Datum> textOrNull(std::string_view text) {
+    return text.empty() ? std::nullopt : std::optional(textDatum(text));
+}
+
+Datum textArray(const std::vector<std::string>& texts) {
+    std::vector<Datum> elements(texts.size());
+    std::ranges::transform(texts, elements.begin(), textDatum);
+    return server([&] {
+        return PointerGetDatum(construct_array(elements.data(), static_cast<int>(elements.size()),
+                                               TEXTOID, -1, false, TYPALIGN_INT));
+    });
+}
+
+}  // namespace
 
 STARQL_FUNCTION(starql_list_ignored_axioms) {
-    TextRows rows(arguments);
+    ResultSet rows(arguments);
     const SettingsScope settings;
     const Spi spi;
     for (const auto& [name, ontology] : loadOntologies(spi)) {
         for (const ontology::IgnoredAxiom& ignored : ontology.ignored) {
-            rows.add({name, ignored.axiom, ignored.reason});
+            rows.add({textDatum(name), textDatum(ignored.axiom), textDatum(ignored.reason)});
         }
     }
     PG_RETURN_VOID();
 }
 
 STARQL_FUNCTION(starql_list_vocabulary) {
-    TextRows rows(arguments);
+    ResultSet rows(arguments);
     const algebra::Model model = loadModel();
     std::vector<const ontology::Ontology*> ontologies;
     std::vector<rdf::Triple> assertions;
@@ -42,20 +65,21 @@ STARQL_FUNCTION(starql_list_vocabulary) {
     }
     const ontology::TBox tbox(ontologies);
     for (const auto& entry : mapping::vocabulary(tbox, model.mappings, assertions)) {
-        rows.add({entry.iri, std::string(toString(entry.kind)), nonEmptyField(entry.datatype),
-                  arrayField(entry.mappings)});
+        rows.add({textDatum(entry.iri), textDatum(toString(entry.kind)), textOrNull(entry.datatype),
+                  textArray(entry.mappings)});
     }
     PG_RETURN_VOID();
 }
 
 STARQL_FUNCTION(starql_analyse_mappings) {
-    TextRows rows(arguments);
+    ResultSet rows(arguments);
     const algebra::Model model = loadModel();
     std::map<std::string, int> positions;
     for (const mapping::Mapping& mapping : model.mappings) {
-        rows.add({mapping.document, std::to_string(++positions[mapping.document]),
-                  mapping.time ? Field(mapping.time->stream) : std::nullopt,
-                  mapping.failure ? Field(mapping.failure->message) : std::nullopt});
+        const int position = ++positions[mapping.document];
+        rows.add({textDatum(mapping.document), Int32GetDatum(position),
+                  textOrNull(mapping.time ? mapping.time->stream : ""),
+                  textOrNull(mapping.failure ? mapping.failure->message : "")});
     }
     PG_RETURN_VOID();
 }

@@ -47,28 +47,12 @@ bool isCircumstantial(int state) {
     }
 }
 
-ErrorCode nearestCode(int state) {
-    switch (state) {
-    case ERRCODE_SYNTAX_ERROR: return ErrorCode::Syntax;
-    case ERRCODE_INSUFFICIENT_PRIVILEGE: return ErrorCode::NoPrivilege;
-    case ERRCODE_UNDEFINED_COLUMN: return ErrorCode::UndefinedColumn;
-    case ERRCODE_UNDEFINED_TABLE:
-    case ERRCODE_UNDEFINED_SCHEMA:
-    case ERRCODE_UNDEFINED_FUNCTION:
-    case ERRCODE_UNDEFINED_OBJECT: return ErrorCode::UndefinedObject;
-    case ERRCODE_FEATURE_NOT_SUPPORTED: return ErrorCode::Unsupported;
-    default: return ErrorCode::InvalidValue;
-    }
-}
-
-Failure failureOf(const ErrorData& error) {
+Diagnostic diagnosticOf(const ErrorData& error) {
     const auto textOf = [](const char* text) { return fromServer(text != nullptr ? text : ""); };
-    return {.sqlstate = unpack_sql_state(error.sqlerrcode),
-            .diagnostic = {.code = nearestCode(error.sqlerrcode),
-                           .message = textOf(error.message),
-                           .detail = textOf(error.detail),
-                           .hint = textOf(error.hint),
-                           .hostState = unpack_sql_state(error.sqlerrcode)}};
+    return {.message = textOf(error.message),
+            .detail = textOf(error.detail),
+            .hint = textOf(error.hint),
+            .hostState = unpack_sql_state(error.sqlerrcode)};
 }
 
 }  // namespace
@@ -96,7 +80,7 @@ RoleScope::~RoleScope() {
     restore([&] { SetUserIdAndSecContext(formerRole_, formerContext_); });
 }
 
-std::optional<Failure> attempt(const std::function<void()>& body) {
+std::optional<Diagnostic> attempt(const std::function<void()>& body) {
     MemoryContext memory = CurrentMemoryContext;
     ResourceOwner owner = CurrentResourceOwner;
     const auto end = [&](void (*how)()) {
@@ -113,11 +97,10 @@ std::optional<Failure> attempt(const std::function<void()>& body) {
         if (isCircumstantial(error.data()->sqlerrcode)) {
             throw;
         }
-        return failureOf(*error.data());
+        return diagnosticOf(*error.data());
     } catch (const Error& error) {
         end(RollbackAndReleaseCurrentSubTransaction);
-        return Failure{.sqlstate = std::string(error.diagnostic().state()),
-                       .diagnostic = error.diagnostic()};
+        return error.diagnostic();
     } catch (...) {
         end(RollbackAndReleaseCurrentSubTransaction);
         throw;

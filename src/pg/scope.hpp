@@ -51,14 +51,9 @@ private:
     int formerContext_ = 0;
 };
 
-/// What made an attempt fail.
-struct Failure {
-    std::string sqlstate;
-    Diagnostic diagnostic;  ///< Of a server error: its texts, and the nearest `ErrorCode`.
-};
-
-/// Runs `body` in a subtransaction, which an `Error` or a server error rolls back. Errors that say
-/// nothing about `body` (cancellation, deadlock, a lock timeout, lack of resources) pass through.
-std::optional<Failure> attempt(const std::function<void()>& body);
+/// Runs `body` in a subtransaction, and returns the `Error` or server error that rolled it back.
+/// Those that say nothing about `body` (cancellation, deadlock, a lock timeout, lack of resources)
+/// pass through.
+std::optional<Diagnostic> attempt(const std::function<void()>& body);
 
 }  // namespace starql::pg
