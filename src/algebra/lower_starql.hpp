@@ -11,8 +11,9 @@ namespace starql::algebra {
 struct LoweringContext {
     const Model& model;
     Parameters parameters;
-    Instant now = 0;             ///< What `START = NOW` means.
-    std::string_view statement;  ///< The stream of the script to run; empty for its last.
+    Instant now = 0;                ///< What `START = NOW` means.
+    std::string_view statement;     ///< The stream of the script to run; empty for its last.
+    std::string_view macroLibrary;  ///< A script whose macros every query may call.
 };
 
 /// The chosen query, after the queries of the script and of the model that feed it. Its patterns

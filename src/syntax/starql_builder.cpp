@@ -2,17 +2,14 @@
 
 #include <iterator>
 
+#include "syntax/nesting.hpp"
 #include "syntax/starql_parser.hpp"
 #include "syntax/tokens.hpp"
 
 namespace starql::syntax {
 
 NestingGuard TreeBuilder::nest(std::size_t offset) {
-    try {
-        return {depth_, "query"};
-    } catch (Error& error) {
-        throw std::move(error).at({offset, offset});
-    }
+    return nestAt(depth_, "query", {offset, offset});
 }
 
 std::size_t TreeBuilder::resume(std::size_t offset) {

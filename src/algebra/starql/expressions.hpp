@@ -1,0 +1,56 @@
+// From the syntax of values to expressions.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "algebra/starql/constants.hpp"
+#include "algebra/starql/schedule.hpp"
+#include "algebra/starql/scope.hpp"
+
+namespace starql::algebra::lowering {
+
+/// Whether it names an aggregate, ABS or TIME.
+bool isFunction(std::string_view name);
+
+/// Indexes are left as they are, for `Scope::usePositions`.
+class ExpressionReader {
+public:
+    ExpressionReader(Scope& scope, Constants& constants, const Clock& clock)
+        : scope_(&scope), constants_(&constants), clock_(clock) {}
+
+    /// From here on it reads the head and the group filter. Each aggregate then becomes a variable,
+    /// and aggregates and TIME may name the indexes among `outer`.
+    void leaveBody(VariableSet outer);
+
+    /// Lets `name` stand for a selected expression, except inside aggregates.
+    void alias(const Tree& name, const Tree& value) { aliases_[name.text] = &value; }
+
+    rdf::Argument argument(const Tree& term);
+    Expression value(const Tree& tree) { return value(tree, 0); }
+    Expression comparison(const Tree& left, const Tree& comparator, const Tree& right);
+
+    std::vector<GroupOutput>& aggregates() { return aggregates_; }
+
+private:
+    Expression value(const Tree& tree, std::size_t depth);
+    Expression variable(const Tree& name, std::size_t depth);
+    Expression arithmetic(const Tree& chain, std::size_t depth);
+    Expression function(const Tree& tree, std::size_t depth);
+    Expression timeOf(const Tree& index);
+    Expression aggregate(const Tree& tree, AggregateFunction function, std::size_t depth);
+    void placeInZone(Expression& expression, Span span) const;
+
+    Scope* scope_;
+    Constants* constants_;
+    Clock clock_;
+    VariableSet outer_;
+    std::map<std::string, const Tree*> aliases_;
+    std::vector<GroupOutput> aggregates_;
+    bool inBody_ = true;
+    bool inAggregate_ = false;
+    bool inAlias_ = false;
+};
+
+}  // namespace starql::algebra::lowering

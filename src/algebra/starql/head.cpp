@@ -1,0 +1,189 @@
+#include "algebra/starql/head.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+#include "base/overloaded.hpp"
+
+namespace starql::algebra::lowering {
+namespace {
+
+constexpr std::size_t maxColumns = 1000;
+
+void checkSize(std::size_t size, std::string_view what, Span span) {
+    if (size == maxColumns) {
+        throw Error(ErrorCode::LimitExceeded, "query has more than {} {}", maxColumns, what)
+            .at(span);
+    }
+}
+
+bool isPlain(const Tree& selectItem) {
+    return selectItem.children.size() == 1 && selectItem[0].kind == Kind::Variable;
+}
+
+}  // namespace
+
+Head::Head(const Tree& query, Scope& scope, ExpressionReader& expressions,
+           ConditionReader& conditions)
+    : scope_(&scope), expressions_(&expressions) {
+    if (query[0].kind == Kind::Select) {
+        readSelection(query[0]);
+    } else {
+        readTemplate(query[0]);
+    }
+    needs_ = plain_;
+    if (!expressions.aggregates().empty() || query.find(Kind::GroupBy) != nullptr ||
+        query.find(Kind::GroupFilter) != nullptr) {
+        readGrouping(query, conditions);
+    }
+}
+
+Variable Head::bind(Expression value, std::string name, Span span) {
+    const Variable variable = scope_->add({.name = std::move(name), .span = span});
+    binds_.push_back({.operation = Bind{variable, std::move(value)}});
+    return variable;
+}
+
+Expression Head::read(const Tree& tree) {
+    Expression value = expressions_->value(tree);
+    plain_ = std::move(plain_) | variablesOf(value);
+    return value;
+}
+
+void Head::readSelection(const Tree& select) {
+    for (const Tree& item : select.children) {
+        checkSize(columns_.size(), "columns", item.span);
+        const std::string name = isPlain(item) || item.children.size() == 2
+                                     ? item.children.back().text
+                                     : fmt::format("column{}", columns_.size() + 1);
+        if (std::ranges::find(columns_, name, &ResultColumn::name) != columns_.end()) {
+            throw Error(ErrorCode::Syntax, "variable ?{} is selected twice", name).at(item.span);
+        }
+        Expression value = read(item[0]);
+        const bool direct =
+            value.function == Function::Variable &&
+            std::ranges::find(columns_, value.variable, &ResultColumn::variable) == columns_.end();
+        const Variable variable = direct ? value.variable : bind(std::move(value), name, item.span);
+        columns_.push_back({name, variable});
+    }
+}
+
+void Head::readTemplate(const Tree& construct) {
+    for (const Tree& subject : construct.find(Kind::Triples)->children) {
+        forEachTriple(subject, [this](const Tree& first, const Tree& verb, const Tree& last) {
+            checkSize(template_.size(), "triples in its template", last.span);
+            template_.push_back({readPlace(first), readPlace(verb), readPlace(last)});
+        });
+    }
+    for (const char* name : {"subject", "predicate", "object"}) {
+        columns_.push_back({name, scope_->add({.name = name, .span = construct.span})});
+    }
+}
+
+rdf::Argument Head::readPlace(const Tree& tree) {
+    if (tree.kind == Kind::Type) {
+        return expressions_->argument(tree);
+    }
+    Expression value = read(tree);
+    switch (value.function) {
+    case Function::Constant: return std::move(value.constant);
+    case Function::Variable: return value.variable;
+    default: return bind(std::move(value), "value", tree.span);
+    }
+}
+
+void Head::readGrouping(const Tree& query, ConditionReader& conditions) {
+    VariableSet keys = readKeys(query);
+    const bool keysImplied = keys.empty() && !template_.empty();
+    const VariableSet inTemplate = plain_;
+    for (const Tree& item : query[0].children) {
+        const auto named = [&](Variable key) { return (*scope_)[key].name == item[1].text; };
+        if (item.kind == Kind::SelectItem && item.children.size() == 2 &&
+            std::ranges::none_of(keys, named)) {
+            expressions_->alias(item[1], item[0]);
+        }
+    }
+    for (const Formula& part : normalise(conditions.groupFilter(), *scope_).parts) {
+        filters_.push_back({.operation = Filter{*asExpression(part)}});
+        plain_ = std::move(plain_) | part.free;
+    }
+
+    group_ = Group{.outputs = std::move(expressions_->aggregates())};
+    VariableSet results;
+    needs_.clear();
+    for (const GroupOutput& output : group_->outputs) {
+        results.insert(output.variable);
+        needs_ = std::move(needs_) | variablesOf(output.aggregate);
+    }
+    if (keysImplied) {
+        keys = inTemplate - results;
+    }
+    for (const Variable variable : plain_ - results - keys) {
+        // `max` has one value at each pulse, so grouping by it changes nothing.
+        if (variable != scope_->lastPosition()) {
+            throw Error(ErrorCode::Syntax,
+                        "variable {} must be listed in GROUP BY or used in an aggregate",
+                        scope_->spell(variable))
+                .at((*scope_)[variable].span);
+        }
+        keys.insert(variable);
+    }
+    group_->keys.assign(keys.begin(), keys.end());
+    needs_ = std::move(needs_) | keys;
+}
+
+VariableSet Head::readKeys(const Tree& query) {
+    VariableSet keys;
+    if (const Tree* clause = query.find(Kind::GroupBy)) {
+        for (const Tree& name : clause->children) {
+            keys = std::move(keys) | variablesOf(expressions_->value(name));
+        }
+    }
+    return keys;
+}
+
+/// One input for each triple of the template. None gives a triple that RDF does not allow.
+Node Head::construction() const {
+    Node all{.operation = Union{}};
+    for (const rdf::TriplePattern& triple : template_) {
+        Node join{.operation = Join{}};
+        std::vector<Node> checks;
+        std::size_t column = 0;
+        for (const rdf::Argument* place : {&triple.subject, &triple.predicate, &triple.object}) {
+            const Variable target = columns_[column++].variable;
+            const Expression value = match(*place, [](const auto& part) { return valueOf(part); });
+            const bool constant = value.function == Function::Constant;
+            if (!constant && (*scope_)[value.variable].origin == Origin::Derived) {
+                checks.push_back({.operation = Filter{call(Function::Bound, {value})}});
+            }
+            if (place != &triple.object &&
+                (!constant || value.constant.kind == rdf::TermKind::Literal)) {
+                const Expression isLiteral = call(Function::IsLiteral, {value});
+                checks.push_back({.operation = Filter{call(Function::Not, {isLiteral})}});
+            }
+            join.inputs.push_back({.operation = Bind{target, value}});
+        }
+        std::ranges::move(checks, std::back_inserter(join.inputs));
+        all.inputs.push_back(std::move(join));
+    }
+    return all;
+}
+
+void Head::complete(Node body, const VariableSet& counted, Query& query) && {
+    if (group_) {
+        Node rows = over(Distinct{{counted.begin(), counted.end()}}, std::move(body));
+        body = over(Join{}, over(std::move(*group_), std::move(rows)));
+    }
+    std::ranges::move(filters_, std::back_inserter(body.inputs));
+    std::ranges::move(binds_, std::back_inserter(body.inputs));
+    if (!template_.empty()) {
+        body.inputs.push_back(construction());
+    }
+    Distinct answer;
+    std::ranges::transform(columns_, std::back_inserter(answer.variables), &ResultColumn::variable);
+    query.root = over(std::move(answer), std::move(body));
+    query.columns = std::move(columns_);
+    query.constructed = std::move(template_);
+}
+
+}  // namespace starql::algebra::lowering
