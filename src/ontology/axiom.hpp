@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <variant>
 #include <vector>
 
@@ -58,6 +57,15 @@ struct Successor {
 
     auto operator<=>(const Successor&) const = default;
 };
+
+/// The concepts that such a neighbour is in by definition.
+inline std::vector<Concept> conceptsOf(const Successor& successor) {
+    std::vector<Concept> concepts{some(successor.role.inverted())};
+    for (const std::string& iri : successor.classes) {
+        concepts.push_back(namedClass(iri));
+    }
+    return concepts;
+}
 
 struct Existential {
     Concept sub;

@@ -33,8 +33,8 @@ struct IgnoredAxiom {
 struct Ontology {
     std::vector<Axiom> axioms;
     std::vector<NegativeAxiom> negativeAxioms;
-    /// The document's class and property axioms that are used, wholly or in part. Declarations,
-    /// annotations and assertions do not count.
+    /// The document's axioms that are used, wholly or in part. Declarations, annotations and
+    /// `assertions` do not count.
     std::size_t axiomsInUse = 0;
     std::vector<IgnoredAxiom> ignored;  ///< Those left out, wholly or in part.
     std::vector<std::string> imports;   ///< Never fetched.

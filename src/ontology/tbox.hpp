@@ -1,6 +1,7 @@
 // What the axioms of several ontologies imply together.
 #pragma once
 
+#include <cstddef>
 #include <map>
 #include <set>
 #include <span>
@@ -12,6 +13,12 @@
 #include "ontology/ontology.hpp"
 
 namespace starql::ontology {
+
+/// The existential axioms that have the same right side.
+struct Promise {
+    Successor successor;
+    std::vector<Concept> holders;
+};
 
 /// Every function takes names that no axiom mentions, too.
 class TBox {
@@ -26,6 +33,7 @@ public:
     /// The basic concepts whose members are all in the class, itself included. If `owl:Thing` is
     /// among them then every individual is, and so are all the concepts that the TBox knows.
     [[nodiscard]] std::set<Concept> conceptsBelow(std::string_view classIri) const;
+    [[nodiscard]] std::set<Concept> conceptsBelowAny(std::vector<Concept> concepts) const;
     /// The concepts that a member of all of `concepts` is in, themselves included.
     [[nodiscard]] std::set<Concept> conceptsAbove(std::vector<Concept> concepts) const;
 
@@ -37,22 +45,24 @@ public:
     [[nodiscard]] bool isReflexive(std::string_view property) const;
     [[nodiscard]] bool isDataProperty(std::string_view property) const;
 
-    /// The existential axioms: for each successor, the concepts that are stated to have it.
-    using Existentials = std::map<Successor, std::vector<Concept>>;
-    [[nodiscard]] const Existentials& existentials() const { return existentials_; }
-    /// The basic concepts that are below any of `concepts`, themselves included.
-    [[nodiscard]] std::set<Concept> conceptsBelowAny(std::vector<Concept> concepts) const;
+    /// All that existential axioms promise, each once.
+    [[nodiscard]] const std::vector<Promise>& promises() const { return promises_; }
+    /// The indexes of the promises that are stated for `holder` itself.
+    [[nodiscard]] std::span<const std::size_t> promisesTo(const Concept& holder) const;
 
 private:
     void add(const Axiom& axiom);
+    void add(const Existential& axiom);
     void propagatePropertyKinds();
 
     Classes classes_;
     Properties properties_;
     Hierarchy<Concept> concepts_;
     Hierarchy<Role> roles_;
-    Existentials existentials_;
     std::set<Role> reflexive_;
+    std::vector<Promise> promises_;
+    std::map<Successor, std::size_t> promiseOf_;
+    std::map<Concept, std::vector<std::size_t>> promisesTo_;
 };
 
 }  // namespace starql::ontology

@@ -16,7 +16,8 @@ enum class Format : std::uint8_t { Turtle, NTriples, TriG, NQuads, RdfXml };
 Format formatOf(std::string_view name, std::string_view text);
 
 /// The triples of all graphs in UTF-8 `text`. Blank labels start with `scope`, which keeps those of
-/// different documents apart. Errors have a line and a column.
+/// different documents apart. Each triple comes once, in the order of the text. Relative IRIs stay
+/// relative where there is no base. Errors have a line and a column.
 std::vector<Triple> readTriples(std::string_view text, Format format, std::string_view base,
                                 std::string_view scope);
 

@@ -8,12 +8,19 @@
 
 namespace starql::rdf {
 
+constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+
 /// What a document that is not UTF-8, and does not say what it is, is taken for.
 enum class Fallback : std::uint8_t { None, Latin1 };
 
 /// A byte order mark, which is dropped, or an XML declaration decides the encoding; otherwise it is
 /// UTF-8. An invalid byte or a NUL throws 42601, with `line N` in the message.
 std::string decodeDocument(std::string_view bytes, Fallback fallback = Fallback::None);
+
+/// Whether PostgreSQL text can hold the code point: it is not NUL, a surrogate or beyond Unicode.
+constexpr bool isStorable(char32_t code) {
+    return code != 0 && (code < 0xD800 || code > 0xDFFF) && code <= 0x10FFFF;
+}
 
 /// One step through UTF-8 text.
 struct Character {
@@ -25,5 +32,8 @@ Character firstCharacter(std::string_view text);
 
 /// The length of the longest prefix that PostgreSQL can hold: well-formed UTF-8 without NUL.
 std::size_t validPrefix(std::string_view text);
+
+/// Throws as `decodeDocument` does unless that prefix is the whole text.
+void requireUtf8(std::string_view text);
 
 }  // namespace starql::rdf

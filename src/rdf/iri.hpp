@@ -10,7 +10,10 @@ namespace starql::rdf {
 /// Whether `iri` starts with a scheme and its colon.
 bool isAbsolute(std::string_view iri);
 
-/// Whether `iri` is absolute and free of controls, spaces and the characters <>"{}|^`\.
+/// Whether `text` is free of controls, spaces and the characters that Turtle bars from IRIs.
+bool hasOnlyIriCharacters(std::string_view text);
+
+/// Whether `iri` is absolute and has only such characters.
 bool isValidIri(std::string_view iri);
 
 /// RFC 3986 section 5.2. An absolute `reference`, or any under an empty `base`, stays as it is.

@@ -1,0 +1,66 @@
+#include "rdf/graph_builder.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/interrupt.hpp"
+#include "rdf/iri.hpp"
+
+namespace starql::rdf {
+namespace {
+
+constexpr std::size_t freeBytes = std::size_t{64} << 20U;
+constexpr std::size_t maxExpansion = 200;
+
+}  // namespace
+
+GraphBuilder::GraphBuilder(std::size_t documentSize, std::string_view scope)
+    : scope_(scope), allowance_(freeBytes + maxExpansion * documentSize) {}
+
+Term GraphBuilder::resolve(std::string_view reference, std::string_view base) {
+    Term term = iri(resolveIri(reference, base));
+    charge(term.text.size());
+    if (!hasOnlyIriCharacters(term.text)) {
+        throw Error(ErrorCode::Syntax, "invalid character in IRI \"{}\"", term.text)
+            .hint("Percent-encode it; a space is %20.");
+    }
+    return term;
+}
+
+Term GraphBuilder::labelledBlank(std::string_view label) {
+    const auto [entry, isNew] = blanks_.try_emplace(std::string(label));
+    if (isNew) {
+        entry->second = freshBlank();
+    }
+    return entry->second;
+}
+
+Term GraphBuilder::freshBlank() {
+    return blank(fmt::format("{}_b{}", scope_, ++blankCount_));
+}
+
+void GraphBuilder::add(Triple triple) {
+    std::size_t hash = 0;
+    for (const Term* term : {&triple.subject, &triple.predicate, &triple.object}) {
+        for (const std::string* part : {&term->text, &term->datatype, &term->language}) {
+            charge(part->size());
+            hash = hash * 31 + std::hash<std::string>{}(*part);
+        }
+    }
+    const auto [first, last] = indexesByHash_.equal_range(hash);
+    if (std::none_of(first, last, [&](const auto& at) { return triples_[at.second] == triple; })) {
+        indexesByHash_.emplace(hash, triples_.size());
+        triples_.push_back(std::move(triple));
+    }
+}
+
+void GraphBuilder::charge(std::size_t bytes) {
+    checkInterrupt();
+    if (bytes > allowance_) {
+        throw Error(ErrorCode::LimitExceeded, "document expands to too much text")
+            .detail(fmt::format("The limit is {} times its own size.", maxExpansion));
+    }
+    allowance_ -= bytes;
+}
+
+}  // namespace starql::rdf
