@@ -1,0 +1,256 @@
+#include "algebra/unfold.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "algebra/unfolding/containment.hpp"
+#include "algebra/unfolding/factors.hpp"
+#include "algebra/unfolding/knowledge.hpp"
+#include "algebra/unfolding/minimise.hpp"
+#include "algebra/unfolding/reads.hpp"
+#include "algebra/unfolding/rewriting_text.hpp"
+#include "algebra/unfolding/scans.hpp"
+#include "algebra/unfolding/unknown_names.hpp"
+#include "base/interrupt.hpp"
+#include "ontology/rewriting.hpp"
+
+namespace starql::algebra {
+namespace {
+
+using namespace unfolding;
+
+bool isTrue(const Fragment& fragment) {
+    return fragment.node.as<Join>() != nullptr && fragment.node.inputs.empty();
+}
+
+bool isFalse(const Fragment& fragment) {
+    return fragment.node.as<Union>() != nullptr && fragment.node.inputs.empty();
+}
+
+Fragment never() {
+    return {{.operation = Union{}}};
+}
+
+Fragment conjunctionOf(std::vector<Fragment> inputs, const Interface& interface, bool hides) {
+    return std::ranges::any_of(inputs, isFalse) ? never()
+                                                : joinOf(std::move(inputs), interface, hides);
+}
+
+/// The interface of the outputs that occur in a part of a rewriting.
+Interface interfaceOf(const ontology::ConjunctiveQuery& query, const Pattern& pattern) {
+    Interface interface {
+        .state = pattern.state
+    };
+    const auto add = [&](const rdf::Argument& argument) {
+        const auto* variable = std::get_if<Variable>(&argument);
+        if (variable != nullptr && std::ranges::count(pattern.outputs, *variable) > 0) {
+            interface.names[*variable] = {*variable};
+        }
+    };
+    for (const rdf::TriplePattern& triple : query.triples) {
+        checkInterrupt();
+        for (const rdf::Argument* argument : mapping::placesOf(triple)) {
+            add(*argument);
+        }
+    }
+    return interface;
+}
+
+/// Adds the outputs that equal a variable to its names, and returns those that equal a constant.
+Values addEqualities(const ontology::ConjunctiveQuery& query, const Pattern& pattern,
+                     Interface& interface) {
+    Values constants{.rows = {{}}};
+    for (const auto& [variable, value] : query.equalities) {
+        if (std::ranges::count(pattern.outputs, variable) == 0) {
+            continue;
+        }
+        if (const auto* other = std::get_if<Variable>(&value)) {
+            interface.names[*other].push_back(variable);
+        } else {
+            constants.variables.push_back(variable);
+            constants.rows.front().push_back(std::get<rdf::Term>(value));
+        }
+    }
+    return constants;
+}
+
+class QueryUnfolder {
+public:
+    QueryUnfolder(const Model& model, Script& script, Query& query)
+        : model_(&model),
+          script_(&script),
+          query_(&query),
+          knowledge_(model, script, query),
+          context_{model.streams, &query.variables} {}
+
+    void run() && {
+        for (std::size_t source = 0; source < query_->sources.size(); ++source) {
+            addSource(source);
+        }
+        unfoldWithin(query_->root);
+        shareReads(query_->root, context_.selections, script_->reads);
+    }
+
+private:
+    void addSource(std::size_t source) {
+        std::vector<Branch> branches = knowledge_.rowsOfSource(source);
+        minimise(branches, {});
+        if (!query_->sources[source].query) {
+            query_->sources[source].extentSql = extentOf(branches);
+        }
+        std::ranges::move(branches, std::back_inserter(stateBranches_));
+    }
+
+    void unfoldWithin(Node& node) {
+        checkInterrupt();
+        if (const auto* pattern = node.as<Pattern>()) {
+            try {
+                node = unfolded(*pattern);
+            } catch (Error& error) {
+                error.diagnostic().span = error.diagnostic().span.value_or(pattern->span);
+                throw;
+            }
+        } else if (const auto* states = node.as<States>()) {
+            node.inputs = {statesInput(states->state)};
+        } else {
+            for (Node& input : node.inputs) {
+                unfoldWithin(input);
+            }
+        }
+    }
+
+    Node statesInput(Variable state) { return unionOf(stateBranches_, {.state = state}).node; }
+
+    Node unfolded(const Pattern& pattern) {
+        const std::vector<ontology::Alternatives> parts = ontology::rewrite(
+            knowledge_.tbox(), pattern.triples, pattern.unnamed, query_->variables);
+        script_->rewritings.push_back(
+            describeRewriting(pattern, parts, query_->variables, model_->prefixes));
+        std::vector<Fragment> inputs;
+        inputs.reserve(parts.size());
+        for (const ontology::Alternatives& part : parts) {
+            inputs.push_back(unfolded(part, pattern));
+        }
+        return withState(conjunctionOf(std::move(inputs), {}, false), pattern.state).node;
+    }
+
+    /// Alternatives that unfold to plain unions are pooled, so that they can contain each other.
+    Fragment unfolded(const ontology::Alternatives& part, const Pattern& pattern) {
+        std::vector<Fragment> inputs;
+        std::vector<Branch> pooled;
+        Interface pooledInterface;
+        for (const ontology::ConjunctiveQuery& query : part) {
+            const Interface plain = interfaceOf(query, pattern);
+            Interface interface = plain;
+            Values constants = addEqualities(query, pattern, interface);
+            std::vector<Factor> factors =
+                factorsOf(query.triples, purposeOf(interface), knowledge_);
+            if (factors.size() == 1 && constants.variables.empty() &&
+                interface.names == plain.names) {
+                std::ranges::move(factors.front().branches, std::back_inserter(pooled));
+                pooledInterface = plain;
+                continue;
+            }
+            std::vector<Fragment> conjuncts{joined(factors, interface)};
+            if (!constants.variables.empty()) {
+                conjuncts.push_back({{.operation = std::move(constants)}});
+            }
+            inputs.push_back(conjunctionOf(std::move(conjuncts), {}, false));
+        }
+        dropContained(pooled);
+        inputs.push_back(unionOf(pooled, pooledInterface));
+        return unionOf(std::move(inputs), pattern.state);
+    }
+
+    [[nodiscard]] Purpose purposeOf(const Interface& interface) const {
+        Purpose purpose{.oneInstant = interface.state && !query_->timing.buckets};
+        for (const auto& entry : interface.names) {
+            purpose.needed.insert(entry.first);
+        }
+        return purpose;
+    }
+
+    Fragment joined(std::span<const Factor> factors, const Interface& interface) {
+        auto names = interface.names;
+        std::vector<Fragment> inputs;
+        for (const Factor& factor : factors) {
+            Interface own{.state = interface.state};
+            for (const Variable variable : factor.variables) {
+                if (!names.contains(variable)) {
+                    names[variable] = {query_->variables.add(query_->variables[variable])};
+                }
+                own.names[variable] = names[variable];
+            }
+            inputs.push_back(unionOf(factor.branches, own));
+        }
+        return conjunctionOf(std::move(inputs), interface, names.size() > interface.names.size());
+    }
+
+    Fragment unionOf(std::span<const Branch> branches, const Interface& interface) {
+        std::vector<Fragment> inputs;
+        for (const Branch& branch : branches) {
+            inputs.push_back(scansOf(branch, interface, context_));
+        }
+        return unionOf(std::move(inputs), interface.state);
+    }
+
+    /// Binds the state if any input does.
+    Fragment unionOf(std::vector<Fragment> inputs, std::optional<Variable> state) {
+        std::erase_if(inputs, isFalse);
+        if (std::ranges::any_of(inputs, isTrue)) {
+            return {{.operation = Join{}}};
+        }
+        if (inputs.size() == 1) {
+            return std::move(inputs.front());
+        }
+        Fragment result{{.operation = Union{}}, std::ranges::any_of(inputs, &Fragment::bindsState)};
+        for (Fragment& input : inputs) {
+            Node node = withState(std::move(input), result.bindsState ? state : std::nullopt).node;
+            if (node.as<Union>() != nullptr) {
+                std::ranges::move(node.inputs, std::back_inserter(result.node.inputs));
+            } else {
+                result.node.inputs.push_back(std::move(node));
+            }
+        }
+        return result;
+    }
+
+    /// What is static holds in every state.
+    Fragment withState(Fragment fragment, std::optional<Variable> state) {
+        if (!state || fragment.bindsState || isFalse(fragment)) {
+            return fragment;
+        }
+        std::vector<Fragment> inputs{{over(States{*state}, statesInput(*state)), true}};
+        inputs.push_back(std::move(fragment));
+        return joinOf(std::move(inputs), {}, false);
+    }
+
+    const Model* model_;
+    Script* script_;
+    Query* query_;
+    Knowledge knowledge_;
+    ScanContext context_;
+    std::vector<Branch> stateBranches_;
+};
+
+void checkNames(const Node& node, UnknownNames& names, Warnings& warnings) {
+    if (const auto* pattern = node.as<Pattern>()) {
+        names.check(*pattern, warnings);
+    }
+    for (const Node& input : node.inputs) {
+        checkNames(input, names, warnings);
+    }
+}
+
+}  // namespace
+
+void unfold(Script& script, const Model& model, Warnings& warnings) {
+    UnknownNames names(model, script);
+    for (Query& query : script.queries) {
+        checkNames(query.root, names, warnings);
+        QueryUnfolder(model, script, query).run();
+    }
+}
+
+}  // namespace starql::algebra

@@ -1,0 +1,155 @@
+#include "algebra/unfolding/containment.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "base/interrupt.hpp"
+
+namespace starql::algebra::unfolding {
+namespace {
+
+constexpr std::size_t maxComparedBranches = 1000;
+constexpr int maxSearchSteps = 500;
+
+/// The checks of `embeds`. Whatever involves an alias without an image passes.
+class Embedding {
+public:
+    Embedding(const Branch& general, const Branch& specific, std::span<const std::size_t> image)
+        : general_(&general), specific_(&specific), image_(image) {}
+
+    [[nodiscard]] bool holds() const {
+        const auto all = [this](const auto& items, auto check) {
+            return std::ranges::all_of(items,
+                                       [&](const auto& item) { return (this->*check)(item); });
+        };
+        return keepsSlots() && all(general_->equations, &Embedding::keepsEquation) &&
+               all(general_->stamps, &Embedding::keepsStamp) &&
+               all(general_->conditions, &Embedding::keepsCondition) &&
+               all(general_->present, &Embedding::keepsPresent);
+    }
+
+private:
+    [[nodiscard]] std::optional<Operand> imageOf(Operand operand) const {
+        if (std::ranges::max(operand.aliases()) >= image_.size()) {
+            return std::nullopt;
+        }
+        renumber(operand, [&](std::size_t alias) { return image_[alias]; });
+        return operand;
+    }
+
+    [[nodiscard]] bool keepsConstant(Slot slot, sql::ColumnRef image) const {
+        const auto wanted = general_->fixed.find(slot);
+        const auto found = specific_->fixed.find(specific_->slotOf(image));
+        return wanted == general_->fixed.end() ||
+               (found != specific_->fixed.end() && found->second == wanted->second);
+    }
+
+    [[nodiscard]] bool keepsSlots() const {
+        std::vector<std::optional<sql::ColumnRef>> firstImages(general_->slotCount);
+        for (std::size_t alias = 0; alias < image_.size(); ++alias) {
+            const std::vector<Slot>& slots = general_->aliases[alias].slots;
+            for (std::size_t column = 0; column < slots.size(); ++column) {
+                const sql::ColumnRef image{image_[alias], column};
+                auto& first = firstImages[slots[column]];
+                if (first ? !specific_->agree(*first, image)
+                          : !keepsConstant(slots[column], image)) {
+                    return false;
+                }
+                first = image;
+            }
+        }
+        return true;
+    }
+
+    [[nodiscard]] bool keepsEquation(const Equation& equation) const {
+        const auto sameOperand = [&](const Operand& wanted, const Operand& found) {
+            const auto image = imageOf(wanted);
+            return !image || specific_->agree(*image, found);
+        };
+        return std::ranges::any_of(specific_->equations, [&](const Equation& other) {
+            return other.argument == equation.argument && *other.shape == *equation.shape &&
+                   std::ranges::equal(equation.operands, other.operands, sameOperand);
+        });
+    }
+
+    [[nodiscard]] bool keepsStamp(const Stamp& stamp) const {
+        const auto image = imageOf(stamp.time);
+        return std::ranges::any_of(specific_->stamps, [&](const Stamp& other) {
+            return other.source == stamp.source &&
+                   (!image || other.time.expression == image->expression);
+        });
+    }
+
+    [[nodiscard]] bool keepsCondition(const Operand& condition) const {
+        const auto image = imageOf(condition);
+        return !image || std::ranges::any_of(specific_->conditions, [&](const Operand& other) {
+            return other.expression == image->expression;
+        });
+    }
+
+    [[nodiscard]] bool keepsPresent(const Operand& operand) const {
+        const auto image = imageOf(operand);
+        return !image || std::ranges::any_of(specific_->present, [&](const Operand& other) {
+            return specific_->agree(*image, other);
+        });
+    }
+
+    const Branch* general_;
+    const Branch* specific_;
+    std::span<const std::size_t> image_;
+};
+
+bool extends(const Branch& general, const Branch& specific, std::vector<std::size_t>& image,
+             int& steps) {
+    if (++steps > maxSearchSteps || !embeds(general, specific, image)) {
+        return false;
+    }
+    if (image.size() == general.aliases.size()) {
+        return true;
+    }
+    const sql::Table& table = *general.aliases[image.size()].table;
+    for (std::size_t alias = 0; alias < specific.aliases.size(); ++alias) {
+        image.push_back(alias);
+        if (sameRows(table, *specific.aliases[alias].table) &&
+            extends(general, specific, image, steps)) {
+            return true;
+        }
+        image.pop_back();
+    }
+    return false;
+}
+
+bool contains(const Branch& general, const Branch& specific) {
+    checkInterrupt();
+    const auto shared = [&](const std::shared_ptr<const Facts>& facts) {
+        return std::ranges::find(specific.facts, facts) != specific.facts.end();
+    };
+    std::vector<std::size_t> image;
+    int steps = 0;
+    return std::ranges::includes(specific.constants, general.constants) &&
+           std::ranges::all_of(general.facts, shared) && extends(general, specific, image, steps);
+}
+
+}  // namespace
+
+bool embeds(const Branch& general, const Branch& specific, std::span<const std::size_t> image) {
+    return Embedding(general, specific, image).holds();
+}
+
+void dropContained(std::vector<Branch>& branches) {
+    if (branches.size() > maxComparedBranches) {
+        return;
+    }
+    std::vector<Branch> kept;
+    for (Branch& branch : branches) {
+        if (std::ranges::none_of(kept,
+                                 [&](const Branch& other) { return contains(other, branch); })) {
+            std::erase_if(kept, [&](const Branch& other) { return contains(branch, other); });
+            kept.push_back(std::move(branch));
+        }
+    }
+    branches = std::move(kept);
+}
+
+}  // namespace starql::algebra::unfolding

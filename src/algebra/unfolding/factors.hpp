@@ -1,0 +1,25 @@
+// Unfolds a conjunction of triples into a join of unions.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "algebra/unfolding/branch.hpp"
+#include "algebra/unfolding/knowledge.hpp"
+#include "algebra/unfolding/minimise.hpp"
+
+namespace starql::algebra::unfolding {
+
+/// The union of the branches of some of the triples.
+struct Factor {
+    std::vector<Branch> branches;
+    VariableSet variables;  ///< Those that other factors or the caller need; each branch binds all.
+};
+
+/// Factors whose join matches `triples`. Connected triples are multiplied out into one factor,
+/// where keys and templates can simplify them, unless that would make too many or too large
+/// branches.
+std::vector<Factor> factorsOf(std::span<const rdf::TriplePattern> triples, const Purpose& purpose,
+                              const Knowledge& knowledge);
+
+}  // namespace starql::algebra::unfolding

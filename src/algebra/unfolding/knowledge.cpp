@@ -1,0 +1,226 @@
+#include "algebra/unfolding/knowledge.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include "base/interrupt.hpp"
+
+namespace starql::algebra::unfolding {
+namespace {
+
+using mapping::placesOf;
+using mapping::Rule;
+
+constexpr std::size_t maxBranchesOfTriple = 10'000;
+
+bool picks(std::span<const std::string> names, const std::string& name) {
+    return names.empty() || std::ranges::find(names, name) != names.end();
+}
+
+/// A rule's conclusion set against a triple pattern.
+struct Match {
+    Branch constants;  ///< What the constants of the conclusion demand.
+    std::vector<std::pair<std::size_t, rdf::Argument>> places;  ///< Demands on the stated triple.
+};
+
+std::optional<Match> matchOf(const Rule& rule, const rdf::TriplePattern& triple) {
+    Match match;
+    for (std::size_t i = 0; i < rule.conclusion.size(); ++i) {
+        const mapping::Origin& origin = rule.conclusion.at(i);
+        const rdf::Argument& argument = *placesOf(triple).at(i);
+        if (const auto* place = std::get_if<std::size_t>(&origin)) {
+            match.places.emplace_back(*place, argument);
+        } else if (!requireConstant(match.constants, argument, std::get<rdf::Term>(origin))) {
+            return std::nullopt;
+        }
+    }
+    const auto addPremise = [&](std::size_t place, const std::optional<rdf::Term>& term) {
+        if (term && std::ranges::count(match.places, std::pair(place, rdf::Argument(*term))) == 0) {
+            match.places.emplace_back(place, *term);
+        }
+    };
+    addPremise(mapping::predicatePlace, rule.premise.predicate);
+    addPremise(mapping::objectPlace, rule.premise.object);
+    return match;
+}
+
+std::optional<Branch> mappedBranch(const mapping::MappedTriple& triple, const Match& match) {
+    Branch branch = rowsOf(triple);
+    branch.constants = match.constants.constants;
+    for (const auto& [place, argument] : match.places) {
+        const mapping::MappedTerm& term = triple.terms.at(place);
+        if (const auto constant = term.shape.constant()) {
+            if (!requireConstant(branch, argument, *constant)) {
+                return std::nullopt;
+            }
+            continue;
+        }
+        Equation equation{argument, &term.shape};
+        for (const std::size_t output : term.outputs) {
+            equation.operands.push_back(outputOf(triple.mapping->source, output));
+        }
+        branch.equations.push_back(std::move(equation));
+    }
+    return decompose(branch) ? std::optional(std::move(branch)) : std::nullopt;
+}
+
+void addRow(const rdf::Triple& assertion, const Match& match, Values& values) {
+    Branch row = match.constants;
+    for (const auto& [place, argument] : match.places) {
+        if (!requireConstant(row, argument, *placesOf(assertion).at(place))) {
+            return;
+        }
+    }
+    std::vector<rdf::Term>& terms = values.rows.emplace_back();
+    for (const Variable variable : values.variables) {
+        terms.push_back(std::move(row.constants.at(variable)));
+    }
+}
+
+/// Rows without variables make a branch that is simply true.
+Branch assertedBranch(Values values) {
+    if (values.variables.empty()) {
+        return {};
+    }
+    std::ranges::sort(values.rows, [](const auto& left, const auto& right) {
+        checkInterrupt();
+        return left < right;
+    });
+    values.rows.erase(std::unique(values.rows.begin(), values.rows.end()), values.rows.end());
+    return {.facts = {std::make_shared<const Facts>(std::move(values))}};
+}
+
+bool mayConstruct(const rdf::TriplePattern& constructed, const Match& match) {
+    return std::ranges::all_of(match.places, [&](const auto& demand) {
+        const auto* given = std::get_if<rdf::Term>(placesOf(constructed).at(demand.first));
+        const auto* wanted = std::get_if<rdf::Term>(&demand.second);
+        return given == nullptr || wanted == nullptr || *given == *wanted;
+    });
+}
+
+void addConstructed(const Script& script, const Query& query, const mapping::Premise& premise,
+                    const Match& match, std::vector<Branch>& branches) {
+    const auto supplies = [&](const rdf::TriplePattern& constructed) {
+        return premise.mayHoldOf(constructed) && mayConstruct(constructed, match);
+    };
+    for (std::size_t source = 0; source < query.sources.size(); ++source) {
+        const auto producer = query.sources[source].query;
+        if (producer && std::ranges::any_of(script.queries[*producer].constructed, supplies)) {
+            branches.push_back(match.constants);
+            branches.back().facts.push_back(std::make_shared<const Facts>(
+                Constructed{source, match.places, premise.objectIsIndividual}));
+        }
+    }
+}
+
+}  // namespace
+
+ontology::TBox tboxOf(const Model& model, std::span<const std::string> names) {
+    std::vector<const ontology::Ontology*> ontologies;
+    for (const auto& [name, ontology] : model.ontologies) {
+        if (picks(names, name)) {
+            ontologies.push_back(&ontology);
+        }
+    }
+    return ontology::TBox(ontologies);
+}
+
+Knowledge::Knowledge(const Model& model, const Script& script, const Query& query)
+    : model_(&model), script_(&script), query_(&query), tbox_(tboxOf(model, query.ontologies)) {
+    for (std::size_t source = 0; source < query.sources.size(); ++source) {
+        if (!query.sources[source].query) {
+            sourcesByStream_[query.sources[source].name].push_back(source);
+        }
+    }
+    for (const mapping::Mapping& mapping : model.mappings) {
+        if (mapping.time ? sourcesByStream_.contains(mapping.time->stream)
+                         : picks(query.staticData, mapping.document)) {
+            stated_.add(mapping);
+        }
+    }
+    for (const auto& [name, triples] : model.graphs) {
+        if (picks(query.staticData, name)) {
+            stated_.add(triples);
+        }
+    }
+    for (const auto& [name, ontology] : model.ontologies) {
+        if (picks(query.ontologies, name)) {
+            stated_.add(ontology.assertions);
+        }
+    }
+}
+
+std::vector<Branch> Knowledge::branchesOf(const rdf::TriplePattern& triple,
+                                          const VariableSet& needed) const {
+    std::vector<Branch> branches;
+    Values asserted{.variables = {needed.begin(), needed.end()}};
+    for (const Rule& rule : mapping::rulesFor(tbox_, triple)) {
+        const auto match = matchOf(rule, triple);
+        if (!match) {
+            continue;
+        }
+        const mapping::StatedTriples::Matches stated = stated_.find(rule.premise);
+        for (const mapping::MappedTriple* mapped : stated.mapped) {
+            checkInterrupt();
+            if (auto branch = mappedBranch(*mapped, *match)) {
+                addMapped(*mapped, std::move(*branch), branches);
+            }
+        }
+        for (const rdf::Triple* assertion : stated.asserted) {
+            checkInterrupt();
+            addRow(*assertion, *match, asserted);
+        }
+        addConstructed(*script_, *query_, rule.premise, *match, branches);
+        if (branches.size() > maxBranchesOfTriple) {
+            throw Error(ErrorCode::LimitExceeded, "a triple pattern matches in more than {} ways",
+                        maxBranchesOfTriple)
+                .hint("Name a more specific class or property.");
+        }
+    }
+    if (!asserted.rows.empty()) {
+        branches.push_back(assertedBranch(std::move(asserted)));
+    }
+    return branches;
+}
+
+std::vector<Branch> Knowledge::rowsOfSource(std::size_t source) const {
+    if (query_->sources[source].query) {
+        return {{.facts = {std::make_shared<const Facts>(Constructed{.source = source})}}};
+    }
+    std::vector<Branch> branches;
+    for (const mapping::MappedTriple& triple : stated_.mapped()) {
+        checkInterrupt();
+        const auto& time = triple.mapping->time;
+        if (time && time->stream == query_->sources[source].name) {
+            branches.push_back(rowsOf(triple));
+            branches.back().stamps.push_back(stampFor(*triple.mapping, source));
+        }
+    }
+    return branches;
+}
+
+void Knowledge::addMapped(const mapping::MappedTriple& triple, Branch branch,
+                          std::vector<Branch>& branches) const {
+    const auto& time = triple.mapping->time;
+    if (!time) {
+        branches.push_back(std::move(branch));
+        return;
+    }
+    for (const std::size_t source : sourcesByStream_.at(time->stream)) {
+        branch.stamps = {stampFor(*triple.mapping, source)};
+        branches.push_back(branch);
+    }
+}
+
+Stamp Knowledge::stampFor(const mapping::Mapping& mapping, std::size_t source) const {
+    const std::string& name = query_->sources[source].name;
+    const auto stream = std::ranges::find(model_->streams, name, &mapping::Stream::name);
+    if (stream == model_->streams.end() || !mapping.time) {
+        throw Error(ErrorCode::UndefinedObject, "stream \"{}\" does not exist", name);
+    }
+    return {source, &*stream, outputOf(mapping.source, mapping.time->output)};
+}
+
+}  // namespace starql::algebra::unfolding

@@ -1,0 +1,50 @@
+// The part of the model that one query sees.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "algebra/model.hpp"
+#include "algebra/script.hpp"
+#include "algebra/unfolding/branch.hpp"
+#include "algebra/variables.hpp"
+#include "mapping/stated_triples.hpp"
+#include "ontology/tbox.hpp"
+
+namespace starql::algebra::unfolding {
+
+/// The ontologies of these names together; all of them if there is no name.
+ontology::TBox tboxOf(const Model& model, std::span<const std::string> names);
+
+/// The model, the script and the query must outlive it, and it must outlive its branches.
+class Knowledge {
+public:
+    Knowledge(const Model& model, const Script& script, const Query& query);
+
+    [[nodiscard]] const ontology::TBox& tbox() const { return tbox_; }
+
+    /// The ways in which a triple can be entailed about named individuals. Assertions are projected
+    /// on `needed`, which holds only variables of the triple.
+    [[nodiscard]] std::vector<Branch> branchesOf(const rdf::TriplePattern& triple,
+                                                 const VariableSet& needed) const;
+
+    /// The rows of a source that yield any triple.
+    [[nodiscard]] std::vector<Branch> rowsOfSource(std::size_t source) const;
+
+private:
+    void addMapped(const mapping::MappedTriple& triple, Branch branch,
+                   std::vector<Branch>& branches) const;
+    [[nodiscard]] Stamp stampFor(const mapping::Mapping& mapping, std::size_t source) const;
+
+    const Model* model_;
+    const Script* script_;
+    const Query* query_;
+    ontology::TBox tbox_;
+    mapping::StatedTriples stated_;
+    std::map<std::string, std::vector<std::size_t>> sourcesByStream_;
+};
+
+}  // namespace starql::algebra::unfolding

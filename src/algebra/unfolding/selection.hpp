@@ -1,0 +1,56 @@
+// The rows and values that one scan asks of the database, as SQL text.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "algebra/unfolding/branch.hpp"
+#include "algebra/unfolding/partition.hpp"
+#include "sql/time_column.hpp"
+
+namespace starql::algebra::unfolding {
+
+/// Scans that agree on this can share a statement.
+struct RowSource {
+    std::vector<std::string> from;
+    std::vector<std::string> joins;  ///< The conditions on more than one table.
+    std::string stream;
+    std::optional<sql::TimeColumn> time;
+
+    auto operator<=>(const RowSource&) const = default;
+};
+
+struct Field {
+    std::string sql;
+    sql::ColumnType type = sql::ColumnType::Other;
+    bool computed = false;  ///< It might fail in a row that does not meet the conditions.
+
+    bool operator==(const Field&) const = default;
+};
+
+struct Selection {
+    RowSource rows;
+    std::vector<std::string> conditions;  ///< In the order of their source.
+    std::vector<Field> present;           ///< Must not be null.
+    std::vector<Field> fields;            ///< What the scan's terms are made from.
+    std::set<std::string> mappings;
+};
+
+/// The rows of a component, with no fields yet.
+Selection selectionOf(const Branch& branch, const Component& component);
+
+/// The operand must lie within the component.
+Field fieldOf(const Branch& branch, const Component& component, const Operand& operand);
+
+/// The statement for `Source::extentSql`, over branches that each have one stamp and only tables.
+std::string extentOf(std::span<const Branch> branches);
+
+/// Turns each static table that only looks up one join value by a constant key into a scalar
+/// subquery, so that the database passes on only the stream's rows with that value.
+void inlineLookups(Branch& branch);
+
+}  // namespace starql::algebra::unfolding

@@ -1,0 +1,57 @@
+// The hierarchies, domains, ranges and inverses of a TBox, as rules that each need one triple.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "ontology/tbox.hpp"
+#include "rdf/pattern.hpp"
+
+namespace starql::mapping {
+
+/// The places of a triple.
+constexpr std::size_t subjectPlace = 0;
+constexpr std::size_t predicatePlace = 1;
+constexpr std::size_t objectPlace = 2;
+
+inline std::array<const rdf::Argument*, 3> placesOf(const rdf::TriplePattern& triple) {
+    return {&triple.subject, &triple.predicate, &triple.object};
+}
+
+inline std::array<const rdf::Term*, 3> placesOf(const rdf::Triple& triple) {
+    return {&triple.subject, &triple.predicate, &triple.object};
+}
+
+/// The stated triples that a rule applies to.
+struct Premise {
+    std::optional<rdf::Term> predicate;
+    std::optional<rdf::Term> object;  ///< A class; only with `rdf:type`.
+    bool objectIsIndividual = false;  ///< It is no literal, and the predicate is not `rdf:type`.
+
+    [[nodiscard]] bool holdsOf(const rdf::Triple& triple) const;
+    /// Whether some instance of a CONSTRUCT template's triple could satisfy it.
+    [[nodiscard]] bool mayHoldOf(const rdf::TriplePattern& triple) const;
+};
+
+/// A place of the stated triple, or a constant.
+using Origin = std::variant<std::size_t, rdf::Term>;
+
+struct Rule {
+    Premise premise;
+    std::array<Origin, 3> conclusion;
+};
+
+/// Rules that conclude, among others, all entailed triples about named individuals that match
+/// `pattern`. A variable class ranges over all classes but `owl:Thing`.
+std::vector<Rule> rulesFor(const ontology::TBox& tbox, const rdf::TriplePattern& pattern);
+
+/// The pattern of all triples of a class, or of a property.
+rdf::TriplePattern membersOf(std::string_view classIri);
+rdf::TriplePattern pairsOf(std::string_view property);
+
+bool isType(const rdf::Term& predicate);
+
+}  // namespace starql::mapping

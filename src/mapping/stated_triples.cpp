@@ -1,0 +1,114 @@
+#include "mapping/stated_triples.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+#include "base/interrupt.hpp"
+#include "rdf/vocabulary.hpp"
+
+namespace starql::mapping {
+namespace {
+
+MappedTerm mappedTerm(const TermMap& map, const sql::Select& source) {
+    std::vector<sql::ColumnType> types;
+    types.reserve(map.columns.size());
+    for (const std::size_t output : map.columns) {
+        types.push_back(source.outputs[output].column.type);
+    }
+    return {TermShape(map, std::move(types)), map.columns};
+}
+
+bool maySatisfy(const MappedTriple& triple, const Premise& premise) {
+    const TermShape& predicate = triple.terms[predicatePlace].shape;
+    const TermShape& object = triple.terms[objectPlace].shape;
+    if (premise.objectIsIndividual && (object.kind() == rdf::TermKind::Literal ||
+                                       isType(predicate.constant().value_or(rdf::Term{})))) {
+        return false;
+    }
+    return (!premise.predicate || predicate.admits(*premise.predicate)) &&
+           (!premise.object || object.admits(*premise.object));
+}
+
+std::pair<std::string, std::string> headingOf(const rdf::Term& predicate, const rdf::Term& object) {
+    const bool named = isType(predicate) && object.kind == rdf::TermKind::Iri;
+    return {predicate.text, named ? object.text : ""};
+}
+
+}  // namespace
+
+void StatedTriples::add(const Mapping& mapping) {
+    for (const auto& [subject, predicate, object] : mapping.triples) {
+        checkInterrupt();
+        mapped_.push_back(
+            {&mapping,
+             {mappedTerm(subject, mapping.source), mappedTerm(predicate, mapping.source),
+              mappedTerm(object, mapping.source)}});
+        const auto constant = [&](std::size_t place) {
+            return mapped_.back().terms.at(place).shape.constant().value_or(rdf::Term{});
+        };
+        headings_[headingOf(constant(predicatePlace), constant(objectPlace))].mapped.push_back(
+            &mapped_.back());
+    }
+}
+
+void StatedTriples::add(std::span<const rdf::Triple> assertions) {
+    for (const rdf::Triple& triple : assertions) {
+        checkInterrupt();
+        headings_[headingOf(triple.predicate, triple.object)].asserted.push_back(&triple);
+    }
+}
+
+StatedTriples::Matches StatedTriples::find(const Premise& premise) const {
+    Matches found;
+    const auto search = [&](const Heading& first, auto continues) {
+        for (auto at = headings_.lower_bound(first); at != headings_.end() && continues(at->first);
+             ++at) {
+            checkInterrupt();
+            std::ranges::copy_if(at->second.mapped, std::back_inserter(found.mapped),
+                                 [&](const auto* triple) { return maySatisfy(*triple, premise); });
+            std::ranges::copy_if(at->second.asserted, std::back_inserter(found.asserted),
+                                 [&](const auto* triple) { return premise.holdsOf(*triple); });
+        }
+    };
+    const auto searchOnly = [&](const Heading& wanted) {
+        search(wanted, [&](const Heading& heading) { return heading == wanted; });
+    };
+    if (!premise.predicate) {
+        search({}, [](const Heading&) { return true; });
+        return found;
+    }
+    const std::string& predicate = premise.predicate->text;
+    searchOnly({});
+    if (premise.object) {
+        searchOnly({predicate, ""});
+        searchOnly({predicate, premise.object->text});
+    } else {
+        search({predicate, ""}, [&](const Heading& heading) { return heading.first == predicate; });
+    }
+    return found;
+}
+
+std::set<std::string> StatedTriples::classes(const ontology::TBox& tbox) const {
+    std::set<std::string> names(tbox.classes().begin(), tbox.classes().end());
+    for (const auto& [heading, triples] : headings_) {
+        if (!heading.second.empty()) {
+            names.insert(heading.second);
+        }
+    }
+    return names;
+}
+
+std::set<std::string> StatedTriples::properties(const ontology::TBox& tbox) const {
+    std::set<std::string> names;
+    for (const auto& property : tbox.properties()) {
+        names.insert(property.first);
+    }
+    for (const auto& [heading, triples] : headings_) {
+        if (!heading.first.empty() && heading.first != rdf::type) {
+            names.insert(heading.first);
+        }
+    }
+    return names;
+}
+
+}  // namespace starql::mapping

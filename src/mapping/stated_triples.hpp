@@ -1,0 +1,57 @@
+// The triples that mappings and documents state, found by predicate and class.
+#pragma once
+
+#include <array>
+#include <deque>
+#include <map>
+#include <set>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "mapping/inference.hpp"
+#include "mapping/mapping.hpp"
+#include "mapping/term_shape.hpp"
+
+namespace starql::mapping {
+
+struct MappedTerm {
+    TermShape shape;
+    std::vector<std::size_t> outputs;  ///< Those of the source that fill it.
+};
+
+struct MappedTriple {
+    const Mapping* mapping = nullptr;
+    std::array<MappedTerm, 3> terms;
+};
+
+/// Refers to the mappings and assertions that it is given, which must outlive it.
+class StatedTriples {
+public:
+    struct Matches {
+        std::vector<const MappedTriple*> mapped;
+        std::vector<const rdf::Triple*> asserted;
+    };
+
+    void add(const Mapping& mapping);
+    void add(std::span<const rdf::Triple> assertions);
+
+    [[nodiscard]] const std::deque<MappedTriple>& mapped() const { return mapped_; }
+
+    /// The triple maps that may satisfy the premise, and the assertions that do.
+    [[nodiscard]] Matches find(const Premise& premise) const;
+
+    /// The names in these triples and in `tbox`, but none that a mapping takes from its rows.
+    [[nodiscard]] std::set<std::string> classes(const ontology::TBox& tbox) const;
+    [[nodiscard]] std::set<std::string> properties(const ontology::TBox& tbox) const;
+
+private:
+    /// A predicate and, for `rdf:type`, a class. Each is empty where it depends on the row.
+    using Heading = std::pair<std::string, std::string>;
+
+    std::deque<MappedTriple> mapped_;
+    std::map<Heading, Matches> headings_;
+};
+
+}  // namespace starql::mapping

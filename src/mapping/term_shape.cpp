@@ -1,0 +1,232 @@
+#include "mapping/term_shape.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "base/interrupt.hpp"
+#include "rdf/iri.hpp"
+#include "rdf/vocabulary.hpp"
+
+namespace starql::mapping {
+namespace {
+
+using sql::ColumnType;
+
+bool isPlainColumn(const TermMap& map) {
+    return map.columns.size() == 1 && map.fixed[0].empty() && map.fixed[1].empty();
+}
+
+std::string_view datatypeOf(const TermMap& map, std::span<const ColumnType> types) {
+    if (map.kind != rdf::TermKind::Literal) {
+        return {};
+    }
+    if (!map.language.empty()) {
+        return rdf::langString;
+    }
+    if (!map.datatype.empty()) {
+        return map.datatype;
+    }
+    return isPlainColumn(map) ? naturalDatatype(types.front()) : rdf::xsd::string;
+}
+
+/// Drops the base where it never applies, and makes it fixed text where it always does.
+void resolveBase(TermMap& map) {
+    const auto hasColon = [](const std::string& text) {
+        return text.find(':') != std::string::npos;
+    };
+    if (map.kind != rdf::TermKind::Iri || rdf::isAbsolute(map.fixed.front())) {
+        map.base.clear();
+    } else if (map.columns.empty() || (map.encoded && std::ranges::none_of(map.fixed, hasColon))) {
+        map.fixed.front().insert(0, std::exchange(map.base, {}));
+    }
+}
+
+bool isDigit(char byte) {
+    return byte >= '0' && byte <= '9';
+}
+
+bool occursInEncodedText(char byte) {
+    constexpr unsigned char firstNonAscii = 0x80;
+    return isDigit(byte) || (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') ||
+           std::string_view("-._~%").find(byte) != std::string_view::npos ||
+           static_cast<unsigned char>(byte) >= firstNonAscii;
+}
+
+}  // namespace
+
+std::string_view naturalDatatype(ColumnType type) {
+    switch (type) {
+    case ColumnType::Boolean: return rdf::xsd::boolean;
+    case ColumnType::Integer: return rdf::xsd::integer;
+    case ColumnType::Numeric: return rdf::xsd::decimal;
+    case ColumnType::Real:
+    case ColumnType::Double: return rdf::xsd::doubleFloat;
+    case ColumnType::Date: return rdf::xsd::date;
+    case ColumnType::Time:
+    case ColumnType::TimeTz: return rdf::xsd::time;
+    case ColumnType::Timestamp:
+    case ColumnType::TimestampTz: return rdf::xsd::dateTime;
+    case ColumnType::Interval: return rdf::xsd::duration;
+    case ColumnType::Binary: return rdf::xsd::hexBinary;
+    case ColumnType::Text:
+    case ColumnType::PaddedText:
+    case ColumnType::Other: break;
+    }
+    return rdf::xsd::string;
+}
+
+TermShape::TermShape(TermMap map, std::vector<ColumnType> types)
+    : map_(std::move(map)), types_(std::move(types)), datatype_(datatypeOf(map_, types_)) {
+    resolveBase(map_);
+}
+
+TermMap TermShape::over(std::vector<std::size_t> columns) const {
+    TermMap map = map_;
+    map.columns = std::move(columns);
+    return map;
+}
+
+std::optional<rdf::Term> TermShape::constant() const {
+    if (!types_.empty()) {
+        return std::nullopt;
+    }
+    return rdf::Term{map_.kind, map_.fixed.front(), datatype_, map_.language};
+}
+
+bool TermShape::injective() const {
+    for (std::size_t column = 0; column + 1 < types_.size(); ++column) {
+        if (firstDelimiter(column, map_.fixed[column + 1]) == std::string_view::npos) {
+            return false;
+        }
+    }
+    return map_.base.empty();
+}
+
+bool TermShape::total() const {
+    if (map_.kind == rdf::TermKind::Literal) {
+        return map_.datatype.empty();
+    }
+    return map_.kind == rdf::TermKind::Blank || (map_.encoded && rdf::isAbsolute(map_.fixed[0]));
+}
+
+bool TermShape::overlaps(const TermShape& other) const {
+    if (map_.kind != other.map_.kind || datatype_ != other.datatype_ ||
+        map_.language != other.map_.language) {
+        return false;
+    }
+    if (!map_.base.empty() || !other.map_.base.empty() || *this == other) {
+        return true;
+    }
+    const std::string& mine = map_.fixed.front();
+    const std::string& theirs = other.map_.fixed.front();
+    return (mine.starts_with(theirs) || theirs.starts_with(mine)) && textsOverlap(other);
+}
+
+bool TermShape::admits(const rdf::Term& term) const {
+    if (injective()) {
+        return valuesOf(term).has_value();
+    }
+    const TermMap constant{.kind = term.kind,
+                           .fixed = {term.text},
+                           .datatype = term.datatype,
+                           .language = term.language};
+    return overlaps(TermShape(constant, {}));
+}
+
+std::optional<std::vector<std::string>> TermShape::valuesOf(const rdf::Term& term) const {
+    std::string_view rest = term.text;
+    if (term.kind != map_.kind || term.datatype != datatype_ || term.language != map_.language ||
+        !rest.starts_with(map_.fixed.front())) {
+        return std::nullopt;
+    }
+    rest.remove_prefix(map_.fixed.front().size());
+    std::vector<std::string> values;
+    for (std::size_t column = 0; column < types_.size(); ++column) {
+        const std::string& next = map_.fixed[column + 1];
+        // A difference that wraps around is longer than any text.
+        const std::size_t length = column + 1 == types_.size() ? rest.size() - next.size()
+                                                               : firstDelimiter(column, rest) -
+                                                                     firstDelimiter(column, next);
+        if (length > rest.size() || !rest.substr(length).starts_with(next)) {
+            return std::nullopt;
+        }
+        const std::string_view text = rest.substr(0, length);
+        auto value = map_.encoded ? rdf::decodeIriSafe(text) : std::string(text);
+        if (!value || firstDelimiter(column, text) != std::string_view::npos) {
+            return std::nullopt;
+        }
+        values.push_back(std::move(*value));
+        rest.remove_prefix(length + next.size());
+    }
+    return rest.empty() ? std::optional(std::move(values)) : std::nullopt;
+}
+
+bool TermShape::operator==(const TermShape& other) const {
+    const auto parts = [](const TermShape& shape) {
+        return std::tie(shape.map_.kind, shape.types_, shape.map_.fixed, shape.datatype_,
+                        shape.map_.language, shape.map_.encoded, shape.map_.base);
+    };
+    return parts(*this) == parts(other);
+}
+
+bool TermShape::canContain(std::size_t column, char byte) const {
+    if (types_[column] == ColumnType::Integer) {
+        return isDigit(byte) || byte == '-';
+    }
+    return !map_.encoded || occursInEncodedText(byte);
+}
+
+/// The position of the first byte of `text` that the column cannot contribute.
+std::size_t TermShape::firstDelimiter(std::size_t column, std::string_view text) const {
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (!canContain(column, text[at])) {
+            return at;
+        }
+    }
+    return std::string_view::npos;
+}
+
+std::vector<TermShape::Token> TermShape::tokens() const {
+    std::vector<Token> tokens;
+    for (std::size_t part = 0; part < map_.fixed.size(); ++part) {
+        for (const char byte : map_.fixed[part]) {
+            tokens.push_back({.byte = byte});
+        }
+        if (part < types_.size()) {
+            tokens.push_back({.column = part});
+        }
+    }
+    return tokens;
+}
+
+/// Whether the two regular languages intersect. Before round i, `reached[j]` says that some text
+/// leads both to my token i and to their token j.
+bool TermShape::textsOverlap(const TermShape& other) const {
+    const std::vector<Token> mine = tokens();
+    const std::vector<Token> theirs = other.tokens();
+    const auto takes = [](const TermShape& shape, std::span<const Token> tokens, std::size_t at,
+                          const Token& next) {
+        const auto column = at < tokens.size() ? tokens[at].column : std::nullopt;
+        return next.column || (column && shape.canContain(*column, next.byte));
+    };
+    std::vector<bool> reached(theirs.size() + 1);
+    reached[0] = true;
+    for (std::size_t i = 0;; ++i) {
+        checkInterrupt();
+        for (std::size_t j = 0; j < theirs.size(); ++j) {
+            reached[j + 1] = reached[j + 1] || (reached[j] && takes(*this, mine, i, theirs[j]));
+        }
+        if (i == mine.size()) {
+            return reached.back();
+        }
+        for (std::size_t j = reached.size(); j-- > 0;) {
+            const bool sameByte = j > 0 && !mine[i].column && !theirs[j - 1].column &&
+                                  mine[i].byte == theirs[j - 1].byte;
+            reached[j] =
+                (reached[j] && takes(other, theirs, j, mine[i])) || (sameByte && reached[j - 1]);
+        }
+    }
+}
+
+}  // namespace starql::mapping
