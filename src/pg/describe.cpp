@@ -219,7 +219,7 @@ Description describeOne(const MappingDefinition& definition, const StreamRelatio
     const ScratchMemory memory;
     Description description;
     std::optional<Span> fault;
-    std::optional<Failure> failure = attempt([&] {
+    std::optional<Diagnostic> failure = attempt([&] {
         Query& query = analyseSource(definition.source.text(), definition.searchPath, fault);
         description = SourceReader(definition, query, streams).describe(relations);
     });
@@ -228,7 +228,7 @@ Description describeOne(const MappingDefinition& definition, const StreamRelatio
     }
     // The rollback has released the locks under which some of them were described.
     relations = {};
-    Diagnostic reason = std::move(failure->diagnostic);
+    Diagnostic reason = std::move(*failure);
     reason.context = fmt::format("mapping \"{}\"", definition.name);
     // A span left here would later be taken for a place in the query.
     reason.span = fault;

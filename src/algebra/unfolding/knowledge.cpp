@@ -136,7 +136,7 @@ Knowledge::Knowledge(const Model& model, const Script& script, const Query& quer
     }
     for (const mapping::Mapping& mapping : model.mappings) {
         if (mapping.time ? sourcesByStream_.contains(mapping.time->stream)
-                         : picks(query.staticData, mapping.document)) {
+                         : mapping.failure || picks(query.staticData, mapping.document)) {
             stated_.add(mapping);
         }
     }
@@ -164,6 +164,9 @@ std::vector<Branch> Knowledge::branchesOf(const rdf::TriplePattern& triple,
         const mapping::StatedTriples::Matches stated = stated_.find(rule.premise);
         for (const mapping::MappedTriple* mapped : stated.mapped) {
             checkInterrupt();
+            if (const auto& failure = mapped->mapping->failure) {
+                throw Error(*failure);
+            }
             if (auto branch = mappedBranch(*mapped, *match)) {
                 addMapped(*mapped, std::move(*branch), branches);
             }
