@@ -22,6 +22,15 @@ struct Period {
 /// a run is cut into slices.
 using Lifetimes = std::vector<TimeRange>;
 
+struct StepStatistics {
+    std::uint64_t rows = 0;         ///< Given out.
+    std::uint64_t nanoseconds = 0;  ///< Only if the run is timed.
+    std::uint64_t peakBytes = 0;
+};
+
+/// By query, then by step.
+using Statistics = std::vector<std::vector<StepStatistics>>;
+
 class Evaluation {
 public:
     Evaluation(const Evaluation&) = delete;
@@ -36,6 +45,16 @@ public:
 
     /// The last query's rows whose time lies in `times`. Adjacent ranges concatenate exactly.
     std::unique_ptr<Cursor> open(TimeRange times) { return openQuery(queries_.size() - 1, times); }
+
+    /// Calls `body(rows)` for each batch of `open(times)`, whose rows have `width` columns.
+    template <typename Body>
+    void run(TimeRange times, std::size_t width, Body body) {
+        drain(*open(times), Rows(width, &workspace_.account("the result")), workspace_.batchRows(),
+              body);
+    }
+
+    /// Of all cursors so far; empty if there are no operators.
+    [[nodiscard]] virtual Statistics statistics() const { return {}; }
 
     /// The times of the rows that `open(times)` reads, for each source of each query.
     [[nodiscard]] std::vector<std::vector<TimeRange>> inputRanges(TimeRange times) const;

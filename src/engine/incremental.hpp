@@ -9,15 +9,6 @@
 
 namespace starql::engine {
 
-struct StepStatistics {
-    std::uint64_t rows = 0;         ///< Given out.
-    std::uint64_t nanoseconds = 0;  ///< Only if the run is timed.
-    std::uint64_t peakBytes = 0;
-};
-
-/// By query, then by step.
-using Statistics = std::vector<std::vector<StepStatistics>>;
-
 /// For the workspace of a run.
 std::vector<std::string> iriPrefixesOf(const algebra::Plan& plan);
 
@@ -26,8 +17,7 @@ public:
     IncrementalEvaluation(const algebra::Plan& plan, Database& database, Workspace& workspace,
                           bool timed = false);
 
-    /// Of all cursors so far.
-    [[nodiscard]] const Statistics& statistics() const { return statistics_; }
+    [[nodiscard]] Statistics statistics() const override { return statistics_; }
 
 private:
     std::unique_ptr<Cursor> evaluate(std::size_t query, Pulses pulses) override;

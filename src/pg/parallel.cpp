@@ -1,0 +1,238 @@
+#include "pg/parallel.hpp"
+
+#include <map>
+
+#include "base/archive.hpp"
+#include "base/interrupt.hpp"
+#include "pg/settings.hpp"
+
+#include "pg/parallel_protocol.hpp"
+
+extern "C" {
+#include "access/parallel.h"
+#include "access/xact.h"
+#include "miscadmin.h"
+#include "storage/latch.h"
+#include "storage/proc.h"
+#include "utils/wait_event.h"
+}
+
+namespace starql::pg {
+namespace {
+
+constexpr std::size_t maxWaitingBytes = std::size_t{32} << 20;
+
+/// Writes the tuples of the slice whose turn it is, and holds back those of later ones.
+class Reorderer {
+public:
+    explicit Reorderer(ResultSet* result)
+        : result_(result), limit_(std::min(maxWaitingBytes, settings().maxStateBytes() / 4)) {}
+
+    [[nodiscard]] std::uint32_t current() const { return current_; }
+
+    /// The current slice is always welcome, so the run cannot stall.
+    [[nodiscard]] bool accepts(std::uint32_t slice) const {
+        return slice == current_ || waitingBytes_ < limit_;
+    }
+
+    void add(std::uint32_t slice, std::string_view tuples) {
+        if (slice == current_) {
+            write(tuples);
+        } else if (!tuples.empty()) {
+            waiting_[slice].batches.emplace_back(tuples);
+            waitingBytes_ += tuples.size();
+        }
+    }
+
+    void finish(std::uint32_t slice) {
+        waiting_[slice].finished = true;
+        while (waiting_[current_].finished) {
+            waiting_.erase(current_++);
+            for (const std::string& tuples : std::exchange(waiting_[current_].batches, {})) {
+                checkInterrupt();
+                write(tuples);
+                waitingBytes_ -= tuples.size();
+            }
+        }
+    }
+
+private:
+    struct Waiting {
+        std::vector<std::string> batches;
+        bool finished = false;
+    };
+
+    void write(std::string_view tuples) {
+        if (result_ != nullptr) {
+            result_->addPacked(tuples);
+        }
+    }
+
+    ResultSet* result_;
+    std::size_t limit_;
+    std::uint32_t current_ = 0;
+    std::map<std::uint32_t, Waiting> waiting_;
+    std::size_t waitingBytes_ = 0;
+};
+
+/// If it is left by an error, the abort stops the workers and leaves parallel mode.
+class ParallelRun {
+public:
+    ParallelRun(const ParallelJob& job, Leader& leader)
+        : job_(job),
+          leader_(leader),
+          reorderer_(leader.result),
+          rows_(job.shape.names.size(), &leader.evaluation.workspace().account("the result")) {}
+
+    std::vector<ProcessReport> run(int workers) {
+        launch(workers);
+        while (reorderer_.current() < job_.slices.size() || !inboxes_.empty()) {
+            checkInterrupt();
+            const bool received = receive();
+            if (!work() && !received) {
+                server([] {
+                    WaitLatch(MyLatch, WL_LATCH_SET | WL_EXIT_ON_PM_DEATH, 0,
+                              WAIT_EVENT_EXECUTE_GATHER);
+                    ResetLatch(MyLatch);
+                });
+            }
+        }
+        server([&] {
+            WaitForParallelWorkersToFinish(context_);
+            DestroyParallelContext(context_);
+            ExitParallelMode();
+        });
+        return std::move(reports_);
+    }
+
+private:
+    struct Inbox {
+        shm_mq_handle* handle;
+        std::optional<std::uint32_t> slice;  ///< That the worker is known to be in the middle of.
+    };
+
+    void launch(int workers) {
+        const std::string job = pack(job_);
+        void* queues = server([&] {
+            EnterParallelMode();
+            context_ = CreateParallelContext("$libdir/starql", "starql_parallel_main", workers);
+            const std::array sizes{job.size(), TupleDescSize(leader_.descriptor),
+                                   sizeof(SharedControl), queueBytes * workers};
+            for (const std::size_t size : sizes) {
+                shm_toc_estimate_chunk(&context_->estimator, size);
+            }
+            shm_toc_estimate_keys(&context_->estimator, sizes.size());
+            InitializeParallelDSM(context_);
+            const auto share = [&](SharedKey key) {
+                void* place = shm_toc_allocate(context_->toc, sizes[key]);
+                shm_toc_insert(context_->toc, key, place);
+                return place;
+            };
+            job.copy(static_cast<char*>(share(JobKey)), job.size());
+            TupleDescCopy(static_cast<TupleDesc>(share(DescriptorKey)), leader_.descriptor);
+            control_ = static_cast<SharedControl*>(share(ControlKey));
+            return share(QueuesKey);
+        });
+        pg_atomic_init_u32(&control_->nextSlice, 0);
+        control_->sliceCount = static_cast<std::uint32_t>(job_.slices.size());
+        control_->jobBytes = job.size();
+        server([&] {
+            for (int i = 0; i < context_->nworkers; ++i) {
+                shm_mq_set_receiver(shm_mq_create(queueOf(queues, i), queueBytes), MyProc);
+            }
+            LaunchParallelWorkers(context_);
+        });
+        for (int i = 0; i < context_->nworkers_launched; ++i) {
+            inboxes_.push_back({server([&] {
+                return shm_mq_attach(queueOf(queues, i), context_->seg,
+                                     context_->worker[i].bgwhandle);
+            })});
+        }
+    }
+
+    /// Takes the messages that have come. Returns whether anything happened.
+    bool receive() {
+        bool progress = false;
+        std::erase_if(inboxes_, [&](Inbox& inbox) {
+            shm_mq_result outcome = SHM_MQ_SUCCESS;
+            while (outcome == SHM_MQ_SUCCESS &&
+                   (!inbox.slice || reorderer_.accepts(*inbox.slice))) {
+                checkInterrupt();
+                Size size = 0;
+                void* data = nullptr;
+                outcome = server([&] { return shm_mq_receive(inbox.handle, &size, &data, true); });
+                progress = progress || outcome != SHM_MQ_WOULD_BLOCK;
+                if (outcome == SHM_MQ_SUCCESS) {
+                    handle(inbox, {static_cast<const char*>(data), size});
+                }
+            }
+            return outcome == SHM_MQ_DETACHED;
+        });
+        return progress;
+    }
+
+    void handle(Inbox& inbox, std::string_view message) {
+        const auto header = unpack<MessageHeader>(message);
+        message.remove_prefix(sizeof(header));
+        if (header.kind == MessageHeader::Kind::Report) {
+            reports_.push_back(unpack<ProcessReport>(message));
+            return;
+        }
+        inbox.slice = header.slice;
+        reorderer_.add(header.slice, message);
+        if (header.kind == MessageHeader::Kind::LastTuples) {
+            inbox.slice.reset();
+            reorderer_.finish(header.slice);
+        }
+    }
+
+    /// Evaluates one batch of the leader's own slice. Returns whether it could.
+    bool work() {
+        if (!cursor_ && !exhausted_) {
+            const std::optional<std::uint32_t> slice = control_->claimSlice();
+            exhausted_ = !slice;
+            slice_ = slice.value_or(0);
+            cursor_ = slice ? leader_.evaluation.open(job_.slices[slice_]) : nullptr;
+        }
+        if (!cursor_ || !reorderer_.accepts(slice_)) {
+            return false;
+        }
+        rows_.clear();
+        const Instant complete = cursor_->fetch(rows_, leader_.evaluation.workspace().batchRows());
+        leader_.rows += rows_.size();
+        if (slice_ == reorderer_.current() && leader_.result != nullptr) {
+            leader_.writer.write(rows_, *leader_.result);
+        } else {
+            tuples_.clear();
+            leader_.writer.pack(rows_, tuples_);
+            reorderer_.add(slice_, tuples_);
+        }
+        if (complete == endOfTime) {
+            cursor_.reset();
+            reorderer_.finish(slice_);
+        }
+        return true;
+    }
+
+    const ParallelJob& job_;
+    Leader& leader_;
+    Reorderer reorderer_;
+    ParallelContext* context_ = nullptr;
+    SharedControl* control_ = nullptr;
+    std::vector<Inbox> inboxes_;
+    std::vector<ProcessReport> reports_;
+
+    std::unique_ptr<engine::Cursor> cursor_;
+    std::uint32_t slice_ = 0;
+    bool exhausted_ = false;
+    engine::Rows rows_;
+    std::string tuples_;
+};
+
+}  // namespace
+
+std::vector<ProcessReport> runInParallel(const ParallelJob& job, int workers, Leader& leader) {
+    return ParallelRun(job, leader).run(workers);
+}
+
+}  // namespace starql::pg

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "algebra/model.hpp"
+#include "algebra/plan.hpp"
+
+namespace starql::pg {
+
+/// A query compiled against the current model, for the engine that the settings choose.
+struct PreparedQuery {
+    algebra::Script script;
+    std::optional<algebra::Plan> plan;  ///< None for the reference evaluator.
+    std::vector<mapping::Stream> streams;
+
+    [[nodiscard]] std::vector<std::string> columnNames() const;
+};
+
+/// `query` is a text or a registered name, and `parameters` override the registered ones.
+PreparedQuery prepareQuery(const algebra::Model& model, const std::string& query,
+                           algebra::Parameters parameters, Warnings& warnings);
+
+}  // namespace starql::pg

@@ -1,0 +1,60 @@
+#include "pg/read_estimate.hpp"
+
+#include <array>
+
+#include "pg/convert.hpp"
+#include "pg/guard.hpp"
+#include "pg/server_database.hpp"
+
+#include "pg/postgres.hpp"
+
+extern "C" {
+#include "catalog/pg_class.h"
+#include "catalog/pg_proc.h"
+#include "catalog/pg_type_d.h"
+#include "optimizer/clauses.h"
+#include "tcop/tcopprot.h"
+#include "utils/lsyscache.h"
+}
+
+namespace starql::pg {
+namespace {
+
+/// The planned statement lists every table, those behind views and partitioned tables too.
+std::string_view hazardOfTables(const PlannedStmt& statement) {
+    for (int i = 0; i < list_length(statement.rtable); ++i) {
+        const auto* table = static_cast<const RangeTblEntry*>(list_nth(statement.rtable, i));
+        if (table->rtekind != RTE_RELATION) {
+            continue;
+        }
+        if (table->relkind == RELKIND_FOREIGN_TABLE) {
+            return "a mapping reads a foreign table";
+        }
+        if (get_rel_persistence(table->relid) == RELPERSISTENCE_TEMP) {
+            return "a mapping reads a temporary table";
+        }
+    }
+    return {};
+}
+
+}  // namespace
+
+ReadEstimate estimate(const algebra::Read& read, TimeRange range) {
+    const std::string text = toServer(read.sql);
+    ParamListInfo parameters = rangeParameters(range);
+    return server([&] {
+        constexpr std::array<Oid, 2> types{TIMESTAMPTZOID, TIMESTAMPTZOID};
+        auto* parsed = static_cast<RawStmt*>(linitial(pg_parse_query(text.c_str())));
+        auto* query = static_cast<Query*>(linitial(pg_analyze_and_rewrite_fixedparams(
+            parsed, text.c_str(), types.data(), types.size(), nullptr)));
+        const bool safe = max_parallel_hazard(query) == PROPARALLEL_SAFE;
+        const PlannedStmt* statement = pg_plan_query(query, text.c_str(), 0, parameters);
+        return ReadEstimate{.rows = statement->planTree->plan_rows,
+                            .cost = statement->planTree->total_cost,
+                            .hazard = safe
+                                          ? hazardOfTables(*statement)
+                                          : "a mapping calls a function that is not parallel safe"};
+    });
+}
+
+}  // namespace starql::pg

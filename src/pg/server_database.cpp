@@ -1,0 +1,146 @@
+// A cursor's rows go from the executor straight into the engine's batch, through a `DestReceiver`:
+// no tuple is copied. One statement covers a whole range, so the planner chooses between an index
+// and a sort by its statistics.
+#include "pg/server_database.hpp"
+
+#include "pg/column_reader.hpp"
+#include "pg/convert.hpp"
+#include "pg/guard.hpp"
+
+#include "pg/postgres.hpp"
+
+extern "C" {
+#include "catalog/pg_type_d.h"
+#include "executor/spi.h"
+#include "tcop/pquery.h"
+#include "utils/memutils.h"
+#include "utils/timestamp.h"
+}
+
+namespace starql::pg {
+namespace {
+
+Portal openPortal(const std::string& sql, std::optional<TimeRange> range) {
+    const std::string text = toServer(sql);
+    ParamListInfo parameters = range ? rangeParameters(*range) : nullptr;
+    return server([&] {
+        const SPIParseOpenOptions options{
+            .params = parameters, .cursorOptions = CURSOR_OPT_NO_SCROLL, .read_only = true};
+        return SPI_cursor_parse_open(nullptr, text.c_str(), &options);
+    });
+}
+
+/// Calls `body(slot)` for each of the next `limit` rows, and returns their number.
+template <typename Body>
+std::size_t fetchInto(Portal portal, std::size_t limit, Body body) {
+    struct Receiver {
+        DestReceiver base;
+        Body* body;
+    };
+    Receiver receiver{{.receiveSlot =
+                           [](TupleTableSlot* slot, DestReceiver* self) {
+                               slot_getallattrs(slot);
+                               entry([&] { (*reinterpret_cast<Receiver*>(self)->body)(*slot); });
+                               return true;
+                           },
+                       .rStartup = [](DestReceiver*, int, TupleDesc) {},
+                       .rShutdown = [](DestReceiver*) {},
+                       .rDestroy = [](DestReceiver*) {},
+                       // Not DestNone, whose rows a portal would skip.
+                       .mydest = DestTuplestore},
+                      &body};
+    return server([&] {
+        return PortalRunFetch(portal, FETCH_FORWARD, static_cast<long>(limit), &receiver.base);
+    });
+}
+
+class PortalCursor final : public engine::Cursor {
+public:
+    PortalCursor(std::shared_ptr<Portal> portal, bool timed, engine::TermPool& terms)
+        : portal_(std::move(portal)), timed_(timed) {
+        TupleDesc columns = (*portal_)->tupDesc;
+        for (int i = timed ? 1 : 0; i < columns->natts; ++i) {
+            readers_.emplace_back(TupleDescAttr(columns, i)->atttypid, terms);
+        }
+        scratch_ = server([&] {
+            return AllocSetContextCreate((*portal_)->portalContext, "starql scan",
+                                         ALLOCSET_SMALL_SIZES);
+        });
+    }
+
+    Instant fetch(engine::Rows& rows, std::size_t limit) override {
+        const std::size_t count =
+            fetchInto(*portal_, limit, [&](const TupleTableSlot& slot) { receive(slot, rows); });
+        MemoryContextReset(scratch_);
+        // More rows of the last time may follow.
+        return count < limit ? endOfTime : rows.tag(rows.size() - 1) - 1;
+    }
+
+private:
+    void receive(const TupleTableSlot& slot, engine::Rows& rows) {
+        MemoryContext executorContext = MemoryContextSwitchTo(scratch_);
+        engine::Value* value =
+            rows.append(timed_ ? toInstant(DatumGetTimestampTz(slot.tts_values[0])) : 0);
+        int column = timed_ ? 1 : 0;
+        for (ColumnReader& reader : readers_) {
+            *value++ =
+                slot.tts_isnull[column] ? engine::Value() : reader.read(slot.tts_values[column]);
+            ++column;
+        }
+        MemoryContextSwitchTo(executorContext);
+    }
+
+    std::shared_ptr<Portal> portal_;
+    bool timed_;
+    std::vector<ColumnReader> readers_;
+    MemoryContext scratch_;
+};
+
+}  // namespace
+
+ParamListInfo rangeParameters(TimeRange range) {
+    ParamListInfo parameters = server([] { return makeParamList(2); });
+    ParamExternData* parameter = parameters->params;
+    for (const Instant bound : {range.first, range.last}) {
+        *parameter++ = {.value = TimestampTzGetDatum(toTimestamp(bound)),
+                        .isnull = false,
+                        .pflags = PARAM_FLAG_CONST,
+                        .ptype = TIMESTAMPTZOID};
+    }
+    return parameters;
+}
+
+std::unique_ptr<engine::Cursor> ServerDatabase::open(const algebra::Read& read, TimeRange range) {
+    closePortals();
+    const bool timed = !read.stream.empty();
+    portals_.push_back(std::make_shared<Portal>(
+        openPortal(read.sql, timed ? std::optional(range) : std::nullopt)));
+    return std::make_unique<PortalCursor>(portals_.back(), timed, terms_);
+}
+
+std::optional<TimeRange> ServerDatabase::extent(const algebra::Source& source) {
+    const auto [known, fresh] = extents_.try_emplace(source.extentSql);
+    std::optional<TimeRange>& extent = known->second;
+    if (fresh) {
+        portals_.push_back(std::make_shared<Portal>(openPortal(source.extentSql, std::nullopt)));
+        fetchInto(*portals_.back(), 1, [&](const TupleTableSlot& slot) {
+            if (!slot.tts_isnull[0] && !slot.tts_isnull[1]) {
+                extent = {toInstant(DatumGetTimestampTz(slot.tts_values[0])),
+                          toInstant(DatumGetTimestampTz(slot.tts_values[1]))};
+            }
+        });
+    }
+    return extent;
+}
+
+void ServerDatabase::closePortals() {
+    std::erase_if(portals_, [](const std::shared_ptr<Portal>& portal) {
+        const bool unused = portal.use_count() == 1;
+        if (unused) {
+            server([&] { SPI_cursor_close(*portal); });
+        }
+        return unused;
+    });
+}
+
+}  // namespace starql::pg

@@ -1,0 +1,39 @@
+// Gives the engine the rows of its reads, through SPI cursors.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "engine/database.hpp"
+#include "engine/term_pool.hpp"
+#include "pg/spi.hpp"
+
+struct PortalData;
+struct ParamListInfoData;
+
+namespace starql::pg {
+
+/// The two bounds of a stream's read, as constants that the planner may look at.
+ParamListInfoData* rangeParameters(TimeRange range);
+
+/// Reads under the active snapshot and with the caller's rights, within a `SettingsScope`.
+class ServerDatabase final : public engine::Database {
+public:
+    explicit ServerDatabase(engine::TermPool& terms) : terms_(terms) {}
+
+    std::unique_ptr<engine::Cursor> open(const algebra::Read& read, TimeRange range) override;
+    std::optional<TimeRange> extent(const algebra::Source& source) override;
+
+    /// Closes the portals of the cursors that are gone. A destructor cannot do that, because it may
+    /// fail; after an error, the abort does it.
+    void closePortals();
+
+private:
+    Spi spi_;
+    engine::TermPool& terms_;
+    std::vector<std::shared_ptr<PortalData*>> portals_;  ///< Each shared with its cursor.
+    std::map<std::string, std::optional<TimeRange>> extents_;
+};
+
+}  // namespace starql::pg

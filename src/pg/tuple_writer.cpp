@@ -1,0 +1,65 @@
+#include "pg/tuple_writer.hpp"
+
+#include "base/interrupt.hpp"
+
+#include "pg/postgres.hpp"
+
+extern "C" {
+#include "access/htup_details.h"
+#include "utils/memutils.h"
+}
+
+namespace starql::pg {
+namespace {
+
+constexpr std::size_t rowsPerReset = 64;
+
+ResultFormer formerOf(const ResultShape& shape, TupleDesc descriptor,
+                      const engine::TermPool& terms) {
+    if (shape.form != ResultShape::Form::RowType) {
+        return ResultFormer::bindings(shape.names, shape.form == ResultShape::Form::Terms, terms);
+    }
+    ResultFormer former = ResultFormer::rowType(shape.names, descriptor, terms);
+    if (!former.fillsAnyColumn()) {
+        throw Error(ErrorCode::DatatypeMismatch, "row type has no column that the query fills")
+            .hint("Name the columns \"time\" or after the variables of the query.");
+    }
+    return former;
+}
+
+}  // namespace
+
+TupleWriter::TupleWriter(const ResultShape& shape, TupleDesc descriptor,
+                         const engine::TermPool& terms)
+    : former_(formerOf(shape, descriptor, terms)), descriptor_(descriptor), scratch_(server([] {
+          return AllocSetContextCreate(CurrentMemoryContext, "starql result",
+                                       ALLOCSET_DEFAULT_SIZES);
+      })) {}
+
+template <typename Body>
+void TupleWriter::forEachTuple(const engine::Rows& rows, Body body) {
+    MemoryContext callerContext = MemoryContextSwitchTo(scratch_);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        if (i % rowsPerReset == 0) {
+            checkInterrupt();
+            MemoryContextReset(scratch_);
+        }
+        body(former_.form(rows.tag(i), rows[i]));
+    }
+    MemoryContextSwitchTo(callerContext);
+}
+
+void TupleWriter::write(const engine::Rows& rows, ResultSet& result) {
+    forEachTuple(rows, [&](ResultFormer::Tuple tuple) { result.add(tuple.values, tuple.nulls); });
+}
+
+void TupleWriter::pack(const engine::Rows& rows, std::string& tuples) {
+    forEachTuple(rows, [&](ResultFormer::Tuple tuple) {
+        MinimalTuple formed =
+            server([&] { return heap_form_minimal_tuple(descriptor_, tuple.values, tuple.nulls); });
+        tuples.append(reinterpret_cast<const char*>(formed), formed->t_len);
+        tuples.resize(MAXALIGN(tuples.size()));
+    });
+}
+
+}  // namespace starql::pg

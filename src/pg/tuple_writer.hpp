@@ -1,0 +1,41 @@
+// Turns the engine's result rows into tuples, in the leader or in a worker.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "pg/result_former.hpp"
+#include "pg/result_set.hpp"
+
+struct MemoryContextData;
+
+namespace starql::pg {
+
+/// The shape of the caller's rows. It travels to workers beside the tuple descriptor.
+struct ResultShape {
+    enum class Form : std::uint8_t { Bindings, Terms, RowType };
+
+    Form form = Form::Bindings;
+    std::vector<std::string> names;
+};
+
+class TupleWriter {
+public:
+    TupleWriter(const ResultShape& shape, TupleDescData* descriptor, const engine::TermPool& terms);
+
+    void write(const engine::Rows& rows, ResultSet& result);
+
+    /// Appends minimal tuples, each padded to the server's alignment.
+    void pack(const engine::Rows& rows, std::string& tuples);
+
+private:
+    template <typename Body>
+    void forEachTuple(const engine::Rows& rows, Body body);
+
+    ResultFormer former_;
+    TupleDescData* descriptor_;
+    MemoryContextData* scratch_;
+};
+
+}  // namespace starql::pg

@@ -1,0 +1,269 @@
+#include "engine/query_generator.hpp"
+
+#include <fmt/format.h>
+#include <rapidcheck.h>
+
+#include "rdf/vocabulary.hpp"
+
+namespace starql::test {
+namespace {
+
+using Words = std::vector<std::string>;
+
+/// From `low` to `high`, both included. Shrinks towards `low`.
+int between(int low, int high) {
+    return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(low, high + 1));
+}
+
+/// Shrinks towards false.
+bool chance(int percent) {
+    return between(0, 99) >= 100 - percent;
+}
+
+std::string oneOf(const Words& words) {
+    return words[between(0, static_cast<int>(words.size()) - 1)];
+}
+
+std::string allOf(const Words& conjuncts) {
+    return fmt::format("{}", fmt::join(conjuncts, " AND "));
+}
+
+/// The variables that a formula may use.
+struct Scope {
+    Words indexes;
+    Words values;
+};
+
+/// The parts of "facts at some states, and conditions on them".
+struct Sequence {
+    Words indexes;
+    Words values;
+    Words atoms;
+    Words conditions;
+};
+
+class Generator {
+public:
+    std::string script() {
+        std::string text = "PREFIX : <http://example.org/>\n";
+        if (chance(15)) {
+            const Sequence body = sequence({}, 0);
+            text += fmt::format(
+                "CREATE {} derived AS CONSTRUCT GRAPH NOW{} {{ ?x :c {} }} {} HAVING {}\n",
+                streamKind(), oneOf({"", " + 1s", " - 2s"}), body.values.front(), input("t"),
+                exists(body, false));
+            return text + query("derived");
+        }
+        return text + query("t");
+    }
+
+private:
+    static std::string streamKind() {
+        return oneOf({"STREAM", "STREAM", "STREAM", "ISTREAM", "DSTREAM"});
+    }
+
+    std::string query(const std::string& second) {
+        std::string text = "CREATE " + streamKind() + " result AS ";
+        const std::string from = input(second);
+        Scope scope;
+        const std::string where =
+            oneOf({"?x a :Probe", "?x :limit ?limit", "?x :a ?any", "?x a :Probe ; :b ?w"});
+        for (const std::string variable : {"?limit", "?w"}) {
+            if (where.ends_with(variable)) {
+                scope.values.push_back(variable);
+            }
+        }
+        const std::string rest = fmt::format("{} WHERE {{ {} }}{}", from, where,
+                                             chance(10) ? " SEQUENCE BY Floor(2s) AS seq" : "");
+        if (chance(60)) {
+            return text + fmt::format("SELECT ?x {} HAVING {}", rest, formula(scope, 2));
+        }
+        const Sequence body = sequence(scope, 1);
+        const std::string value = oneOf(body.values);
+        if (chance(50)) {
+            return text + fmt::format("SELECT {} {} {} HAVING {}", oneOf({"?x", ""}),
+                                      fmt::join(body.values, " "), rest, exists(body, false));
+        }
+        const bool grouped = chance(80);
+        return text + fmt::format("SELECT {} {} AS ?result {} HAVING {} {}", grouped ? "?x" : "",
+                                  aggregate(value, body), rest, exists(body, false),
+                                  grouped ? "GROUP BY ?x" : "");
+    }
+
+    static std::string aggregate(const std::string& value, const Sequence& body) {
+        if (chance(20)) {
+            return fmt::format("{}({}, {})", oneOf({"CORR", "SLOPE"}), value,
+                               oneOf({body.values.front(), body.indexes.front()}));
+        }
+        return fmt::format("{}({}{})",
+                           oneOf({"MAX", "MIN", "COUNT", "SUM", "AVG", "MEDIAN", "STDDEV"}),
+                           chance(15) ? "DISTINCT " : "", value);
+    }
+
+    static std::string window() {
+        const int to = chance(20) ? between(1, 4) : 0;
+        const int from = to + between(0, 10);
+        return fmt::format("[NOW - {}s, NOW - {}s] -> {}s", from, to, between(1, 3));
+    }
+
+    static std::string input(const std::string& second) {
+        const std::string first = window();
+        std::string text = fmt::format("FROM STREAM s {}, {} {}{}", first, second,
+                                       chance(20) ? "2s <- " : "", chance(25) ? window() : first);
+        if (chance(30)) {
+            text += fmt::format(" USING PULSE WITH START = {}s, END = {}s, FREQUENCY = {}s",
+                                between(0, 9), between(20, 60), between(1, 4));
+        }
+        return text;
+    }
+
+    std::string formula(const Scope& scope, int depth) {
+        if (depth > 0 && chance(20)) {
+            const std::string left = formula(scope, depth - 1);
+            return fmt::format("({}) {} ({})", left, oneOf({"OR", "AND"}),
+                               formula(scope, depth - 1));
+        }
+        Sequence body = sequence(scope, depth);
+        if (body.conditions.empty() || chance(60)) {
+            return (chance(35) ? "NOT " : "") + exists(body, true);
+        }
+        const std::string conclusion = body.conditions.back();
+        body.conditions.pop_back();
+        body.atoms.insert(body.atoms.end(), body.conditions.begin(), body.conditions.end());
+        return fmt::format("FORALL {} IN seq {} (IF {} THEN {})", fmt::join(body.indexes, ", "),
+                           fmt::join(body.values, ", "), allOf(body.atoms), conclusion);
+    }
+
+    static std::string exists(Sequence body, bool bindsValues) {
+        for (const std::string& condition : body.conditions) {
+            body.atoms.insert(body.atoms.begin() + between(0, static_cast<int>(body.atoms.size())),
+                              condition);
+        }
+        return fmt::format("EXISTS {} IN seq {} ({})", fmt::join(body.indexes, ", "),
+                           fmt::join(bindsValues ? body.values : Words(), ", "), allOf(body.atoms));
+    }
+
+    Sequence sequence(Scope scope, int depth) {
+        Sequence result;
+        for (int links = between(1, depth > 0 ? 3 : 2); links > 0; --links) {
+            const std::string index = fresh("i");
+            const bool repeats = !result.values.empty() && chance(8);
+            const std::string value = repeats ? result.values.back() : fresh("?v");
+            result.atoms.push_back(atom(index, value));
+            if (!scope.indexes.empty()) {
+                relate(result, chance(85) ? scope.indexes.back() : oneOf(scope.indexes), index);
+            }
+            scope.indexes.push_back(index);
+            result.indexes.push_back(index);
+            if (!repeats) {
+                scope.values.push_back(value);
+                result.values.push_back(value);
+            }
+        }
+        if (chance(8)) {
+            result.conditions.push_back(
+                fmt::format("{} {}", oneOf(result.indexes),
+                            oneOf({"= max", "= min", "= 2", "< max - 1", "> 2"})));
+        }
+        if (depth > 0 && chance(15)) {
+            result.conditions.push_back("(" + formula(scope, depth - 1) + ")");
+        }
+        for (int count = chance(20) ? between(0, 2) : 1; count > 0; --count) {
+            result.conditions.push_back(comparison(scope));
+        }
+        return result;
+    }
+
+    static std::string property() { return oneOf({":a", ":a", ":a", ":b", ":c"}); }
+
+    std::string atom(const std::string& index, const std::string& value) {
+        const auto graph = [&](const std::string& triples) {
+            return fmt::format("GRAPH {} {{ {} }}", index, triples);
+        };
+        const std::string subject = chance(8) ? oneOf({":k0", fresh("?other")}) : "?x";
+        const std::string triple = fmt::format("{} {} {}", subject, property(), value);
+        switch (chance(25) ? between(0, 3) : -1) {
+        case 0: return graph(fmt::format("{} ; {} {}", triple, property(), fresh("?local")));
+        case 1: return graph(triple + " . ?x a :Probe");
+        case 2: return fmt::format("({} OR {})", graph("?x :a " + value), graph("?x :c " + value));
+        case 3:
+            return fmt::format("{} AND NOT {}", graph(triple),
+                               graph("?x :b " + oneOf({value, "1"})));
+        default: return graph(triple);
+        }
+    }
+
+    void relate(Sequence& sequence, const std::string& earlier, const std::string& later) {
+        if (chance(90)) {
+            sequence.conditions.push_back(
+                chance(75)
+                    ? fmt::format("{} < {}", earlier, later)
+                    : fmt::format("{} {} {}", later,
+                                  oneOf({">=", ">", "!=", "=", "<", "- 1 =", "= 2 +", "< 3 +"}),
+                                  earlier));
+        }
+        if (chance(25)) {
+            const std::string index = fresh("m");
+            const std::string value = fresh("?g");
+            sequence.conditions.push_back(fmt::format(
+                "NOT EXISTS {0} IN seq {1} ({2} < {0} < {3} AND GRAPH {0} {{ ?x {4} {1} }}{5})",
+                index, value, earlier, later, property(),
+                chance(25)
+                    ? fmt::format(
+                          " AND {} > {}", value,
+                          oneOf({"1", sequence.values.empty() ? "2" : sequence.values.back()}))
+                    : ""));
+        }
+    }
+
+    static std::string comparison(const Scope& scope) {
+        const std::string left = scope.values.back();
+        const std::size_t count = scope.values.size();
+        std::string right = count > 1 ? scope.values[count - 2] : "2";
+        if (chance(30)) {
+            right = oneOf({right + " + 0.5", right + " * -1 + 4",
+                           right + " / " + oneOf(scope.values), "ABS(" + right + " - 2)",
+                           right + " - " + oneOf(scope.values), oneOf(scope.values), "2"});
+        }
+        if (chance(5)) {
+            return fmt::format("TIME({}) - TIME({}) > 2", scope.indexes.back(),
+                               oneOf(scope.indexes));
+        }
+        const std::string text =
+            fmt::format("{} {} {}", left, oneOf({"<", "<=", ">", ">=", "=", "!="}), right);
+        return chance(8) ? fmt::format("({} OR {} > 3)", text, oneOf(scope.values)) : text;
+    }
+
+    std::string fresh(std::string_view stem) { return fmt::format("{}{}", stem, ++count_); }
+
+    int count_ = 0;
+};
+
+}  // namespace
+
+std::string generateQuery() {
+    return Generator().script();
+}
+
+std::vector<Reading> generateReadings() {
+    const bool doubles = chance(50);
+    const int oddities = chance(30) ? 12 : 0;
+    std::vector<Reading> readings(between(0, 70));
+    int second = 0;
+    for (Reading& reading : readings) {
+        second += chance(4) ? between(5, 25) : between(0, 1);
+        const int number = between(0, 4);
+        reading = {second, oneOf({"a", "a", "a", "b", "c"}), chance(50) ? between(0, 2) : 0,
+                   doubles != chance(oddities)
+                       ? rdf::literal(fmt::format("{}.0E0", number), rdf::xsd::doubleFloat)
+                       : rdf::literal(std::to_string(number), rdf::xsd::integer)};
+        if (chance(oddities)) {
+            reading.value = rdf::literal(oneOf({"NaN", "INF", "-INF"}), rdf::xsd::doubleFloat);
+        } else if (chance(oddities / 3)) {
+            reading.value = rdf::literal("broken", rdf::xsd::string);
+        }
+    }
+    return readings;
+}
+
+}  // namespace starql::test
