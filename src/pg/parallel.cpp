@@ -10,6 +10,7 @@
 
 extern "C" {
 #include "access/parallel.h"
+#include "access/tupdesc.h"
 #include "access/xact.h"
 #include "miscadmin.h"
 #include "storage/latch.h"

@@ -26,7 +26,9 @@ PreparedQuery prepare(const Arguments& arguments, Positions at) {
     Warnings warnings;
     PreparedQuery query = prepareQuery(loadModel(), arguments.text(at.query),
                                        readParameters(arguments.json(at.params)), warnings);
-    std::ranges::for_each(warnings, warn);
+    for (const Diagnostic& warning : warnings) {
+        warn(warning);
+    }
     return query;
 }
 
