@@ -26,7 +26,8 @@ public:
                                  const engine::TermPool& pool);
 
     /// Fills the columns of a row type by name: `time`, then the variables, an exact match before
-    /// one that differs in case. Other columns are null. The descriptor need not outlive the call.
+    /// one that differs in case. Other columns are null. The current memory context must outlive
+    /// the former.
     static ResultFormer rowType(std::span<const std::string> names, TupleDescData* descriptor,
                                 const engine::TermPool& pool);
 
@@ -48,12 +49,12 @@ public:
     /// fit its column.
     Tuple form(std::optional<Instant> time, engine::Row row);
 
+    class Shape;
+
 private:
-    struct Columns;
+    explicit ResultFormer(std::unique_ptr<Shape> shape);
 
-    explicit ResultFormer(std::unique_ptr<Columns> columns);
-
-    std::unique_ptr<Columns> columns_;
+    std::unique_ptr<Shape> shape_;
 };
 
 }  // namespace starql::pg

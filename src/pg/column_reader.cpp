@@ -1,0 +1,181 @@
+#include "pg/column_reader.hpp"
+
+#include <cstdlib>
+#include <string_view>
+
+#include "base/error.hpp"
+#include "pg/guard.hpp"
+#include "pg/image.hpp"
+#include "pg/numeric_image.hpp"
+
+#include "pg/postgres.hpp"
+
+extern "C" {
+#include "catalog/pg_type_d.h"
+#include "mb/pg_wchar.h"
+#include "utils/date.h"
+#include "utils/lsyscache.h"
+#include "utils/timestamp.h"
+#include "utils/uuid.h"
+}
+
+namespace starql::pg {
+namespace {
+
+using engine::Value;
+using rdf::Datatype;
+using sql::ColumnType;
+
+Oid baseTypeOf(Oid type) {
+    return server([=] { return getBaseType(type); });
+}
+
+[[noreturn]] void refuse(std::string_view what, Datatype datatype) {
+    throw Error(ErrorCode::InvalidData, "{} is not valid for datatype <{}>", what,
+                rdf::iriOf(datatype))
+        .hint("Leave such rows out in the mapping's source, or cast the column to text.");
+}
+
+/// `time` counts from the server's epoch.
+Value momentOf(__int128_t time, std::optional<int> offset, Datatype datatype) {
+    static const Instant end = rdf::firstDayOf(rdf::maxYear + 1, 1) * oneDay;
+    time += serverEpoch;
+    if (time >= end || time <= -end) {
+        refuse(fmt::format("a time that is infinite or after the year {}", rdf::maxYear), datatype);
+    }
+    return Value::moment({static_cast<Instant>(time), offset}, datatype);
+}
+
+Value timeWithZone(const TimeTzADT& time) {
+    constexpr int maxOffset = 14 * SECS_PER_HOUR;
+    if (time.zone % SECS_PER_MINUTE == 0 && std::abs(time.zone) <= maxOffset) {
+        return Value::moment({time.time % oneDay, -time.zone / SECS_PER_MINUTE}, Datatype::Time);
+    }
+    // XML Schema has no such zone.
+    return Value::moment({(time.time + time.zone * oneSecond + oneDay) % oneDay, 0},
+                         Datatype::Time);
+}
+
+Value periodOf(const Interval& interval) {
+    const __int128_t time = __int128_t{interval.day} * oneDay + interval.time;
+    if (time > INT64_MAX || time < -INT64_MAX || interval.month == INT32_MIN) {
+        refuse("an interval of this length", Datatype::Duration);
+    }
+    if (time * interval.month < 0) {
+        refuse("an interval with both positive and negative parts", Datatype::Duration);
+    }
+    return Value::period({interval.month, static_cast<Duration>(time)});
+}
+
+void appendHex(std::string& out, std::string_view bytes, std::string_view digits) {
+    for (const char byte : bytes) {
+        out += digits[static_cast<unsigned char>(byte) >> 4];
+        out += digits[static_cast<unsigned char>(byte) & 0xF];
+    }
+}
+
+void appendUuid(std::string& out, std::string_view bytes) {
+    for (const std::size_t size : {4, 2, 2, 2, 6}) {
+        appendHex(out, bytes.substr(0, size), "0123456789abcdef");
+        bytes.remove_prefix(size);
+        out += bytes.empty() ? "" : "-";
+    }
+}
+
+Value stringOf(std::string_view text, engine::TermPool& pool) {
+    const bool asItIs = GetDatabaseEncoding() == PG_UTF8 || isPlainAscii(text);
+    return asItIs ? pool.string(text) : pool.string(fromServer(text));
+}
+
+}  // namespace
+
+ColumnType columnTypeOf(Oid type) {
+    switch (baseTypeOf(type)) {
+    case BOOLOID: return ColumnType::Boolean;
+    case INT2OID:
+    case INT4OID:
+    case INT8OID: return ColumnType::Integer;
+    case NUMERICOID: return ColumnType::Numeric;
+    case FLOAT4OID: return ColumnType::Real;
+    case FLOAT8OID: return ColumnType::Double;
+    case TEXTOID:
+    case VARCHAROID:
+    case NAMEOID: return ColumnType::Text;
+    case BPCHAROID: return ColumnType::PaddedText;
+    case DATEOID: return ColumnType::Date;
+    case TIMEOID: return ColumnType::Time;
+    case TIMETZOID: return ColumnType::TimeTz;
+    case TIMESTAMPOID: return ColumnType::Timestamp;
+    case TIMESTAMPTZOID: return ColumnType::TimestampTz;
+    case INTERVALOID: return ColumnType::Interval;
+    case BYTEAOID: return ColumnType::Binary;
+    default: return ColumnType::Other;
+    }
+}
+
+ColumnReader::ColumnReader(Oid type, engine::TermPool& pool)
+    : pool_(&pool), baseType_(baseTypeOf(type)), type_(columnTypeOf(baseType_)) {
+    if (type_ == ColumnType::Integer) {
+        spareBits_ = 64 - 8 * server([this] { return get_typlen(baseType_); });
+    } else if (type_ == ColumnType::Other) {
+        bool isVariable = false;
+        server([&] { getTypeOutputInfo(baseType_, &outputFunction_, &isVariable); });
+    }
+}
+
+Value ColumnReader::readOther(Datum datum) {
+    switch (type_) {
+    case ColumnType::Real: return Value::real(rdf::widenByDigits(DatumGetFloat4(datum)));
+    case ColumnType::Date:
+        return momentOf(__int128_t{DatumGetDateADT(datum)} * oneDay, std::nullopt, Datatype::Date);
+    case ColumnType::Timestamp:
+        return momentOf(DatumGetTimestamp(datum), std::nullopt, Datatype::DateTime);
+    case ColumnType::TimestampTz:
+        return momentOf(DatumGetTimestampTz(datum), 0, Datatype::DateTime);
+    case ColumnType::Time: return Value::moment({DatumGetTimeADT(datum) % oneDay}, Datatype::Time);
+    case ColumnType::TimeTz: return timeWithZone(*DatumGetTimeTzADTP(datum));
+    case ColumnType::Interval: return periodOf(*DatumGetIntervalP(datum));
+    case ColumnType::Other: return readThroughOutput(datum);
+    default:
+        return baseType_ == NAMEOID ? stringOf(DatumGetCString(datum), *pool_)
+                                    : readVariable(datum);
+    }
+}
+
+Value ColumnReader::readVariable(Datum datum) {
+    std::string detoasted;
+    std::string_view content;
+    if (char* bytes = DatumGetPointer(datum);
+        VARATT_IS_EXTERNAL(bytes) || VARATT_IS_COMPRESSED(bytes)) {
+        content = detoasted = bytesOf(datum);
+    } else {
+        content = {VARDATA_ANY(bytes), VARSIZE_ANY_EXHDR(bytes)};
+    }
+    if (type_ == ColumnType::Numeric) {
+        Value number = readNumeric(content, *pool_);
+        if (!number.bound()) {
+            refuse("a numeric NaN or infinity", Datatype::Decimal);
+        }
+        return number;
+    }
+    if (type_ == ColumnType::Binary) {
+        text_.clear();
+        appendHex(text_, content, "0123456789ABCDEF");
+        return pool_->literal(text_, Datatype::HexBinary);
+    }
+    return stringOf(content, *pool_);
+}
+
+Value ColumnReader::readThroughOutput(Datum datum) {
+    text_.clear();
+    if (baseType_ == UUIDOID) {
+        appendUuid(text_, {DatumGetPointer(datum), UUID_LEN});
+    } else {
+        char* output = server([&] { return OidOutputFunctionCall(outputFunction_, datum); });
+        text_ = output;
+        server([=] { pfree(output); });
+    }
+    return stringOf(text_, *pool_);
+}
+
+}  // namespace starql::pg

@@ -1,0 +1,42 @@
+// Turns values into the datums of one column of a row type.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "engine/term_pool.hpp"
+#include "engine/value.hpp"
+#include "pg/convert.hpp"
+#include "pg/image.hpp"
+
+struct FormData_pg_attribute;
+
+namespace starql::pg {
+
+/// The common types take the values that fit them directly. Strings, and all values of other
+/// types, go through the input function. Type modifiers and domains apply as in an assignment.
+class ColumnWriter {
+public:
+    /// The current memory context must outlive the writer.
+    ColumnWriter(const FormData_pg_attribute& attribute, const engine::TermPool& pool);
+    ColumnWriter(ColumnWriter&& other) noexcept;
+    ~ColumnWriter();
+
+    /// Zero for an unbound value, which stands for null. The datum points into the writer or the
+    /// current memory context.
+    Datum write(const engine::Value& value);
+
+private:
+    struct Routines;
+
+    std::optional<Datum> writeDirectly(const engine::Value& value);
+    std::optional<Datum> writeByMeaning(const engine::Value& value);
+    Datum writeThroughInput(const engine::Value& value);
+    [[noreturn]] void refuse(const engine::Value& value) const;
+
+    const engine::TermPool* pool_;
+    std::unique_ptr<Routines> routines_;
+    ImageCache images_;
+};
+
+}  // namespace starql::pg

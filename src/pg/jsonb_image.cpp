@@ -1,0 +1,125 @@
+#include "pg/jsonb_image.hpp"
+
+#include <array>
+#include <cmath>
+#include <cstring>
+
+#include "base/error.hpp"
+#include "engine/arithmetic.hpp"
+#include "pg/convert.hpp"
+#include "pg/numeric_image.hpp"
+
+#include "pg/postgres.hpp"
+
+extern "C" {
+#include "utils/jsonb.h"
+}
+
+namespace starql::pg {
+namespace {
+
+using engine::Value;
+
+/// Where an element begins if the last one ended at `offset`. The padding counts as its own.
+std::size_t startOf(const JsonElement& element, std::size_t offset) {
+    const bool aligned =
+        element.jsonType == JENTRY_ISNUMERIC || element.jsonType == JENTRY_ISCONTAINER;
+    return aligned ? INTALIGN(offset) : offset;
+}
+
+/// Makes `out` a container, after `skipped` bytes.
+void writeContainer(std::string& out, std::size_t skipped, std::uint32_t header,
+                    std::span<const JsonElement> elements) {
+    std::size_t dataSize = 0;
+    for (const JsonElement& element : elements) {
+        dataSize = startOf(element, dataSize) + element.bytes.size();
+    }
+    const std::size_t size = sizeof header + elements.size() * sizeof(JEntry) + dataSize;
+    if (size > JENTRY_OFFLENMASK) {
+        throw Error(ErrorCode::LimitExceeded, "result of {} bytes is too large for type jsonb",
+                    size);
+    }
+    out.resize(skipped + size);
+    auto* container = reinterpret_cast<JsonbContainer*>(out.data() + skipped);
+    container->header = header;
+    char* data = reinterpret_cast<char*>(container->children + elements.size());
+    std::size_t offset = 0;
+    for (std::size_t index = 0; index < elements.size(); ++index) {
+        const JsonElement& element = elements[index];
+        const std::size_t start = startOf(element, offset);
+        if (start != offset) {
+            // The padded element is at least as long as this.
+            std::memset(data + offset, 0, sizeof(JEntry));
+        }
+        element.bytes.copy(data + start, element.bytes.size());
+        const std::size_t end = start + element.bytes.size();
+        const std::size_t place =
+            index % JB_OFFSET_STRIDE == 0 ? end | JENTRY_HAS_OFF : end - offset;
+        container->children[index] = element.jsonType | static_cast<JEntry>(place);
+        offset = end;
+    }
+}
+
+void writeDatum(std::string& datum, std::uint32_t header, std::span<const JsonElement> elements) {
+    writeContainer(datum, VARHDRSZ, header, elements);
+    SET_VARSIZE(datum.data(), datum.size());
+}
+
+std::uint32_t objectHeader(std::span<const JsonElement> keysThenValues) {
+    return JB_FOBJECT | static_cast<std::uint32_t>(keysThenValues.size() / 2);
+}
+
+void writeNestedObject(Image& image, std::initializer_list<JsonElement> keysThenValues) {
+    image.jsonType = JENTRY_ISCONTAINER;
+    writeContainer(image.bytes, 0, objectHeader(keysThenValues), keysThenValues);
+}
+
+bool isFiniteNumber(const Value& value) {
+    const bool floating = value.kind() == Value::Kind::Double || value.kind() == Value::Kind::Float;
+    return floating ? std::isfinite(value.asDouble())
+                    : engine::numericType(value) != engine::NumericType::None;
+}
+
+}  // namespace
+
+void writeJsonScalar(Image& image, const Value& value, const engine::TermPool& pool) {
+    const Value& meaning = value.meaning();
+    if (isFiniteNumber(meaning)) {
+        image.jsonType = JENTRY_ISNUMERIC;
+        appendNumeric(image.bytes, meaning);
+    } else if (meaning.kind() == Value::Kind::Boolean) {
+        image.jsonType = meaning.isTrue() ? JENTRY_ISBOOL_TRUE : JENTRY_ISBOOL_FALSE;
+    } else {
+        image.jsonType = JENTRY_ISSTRING;
+        appendText(image.bytes, meaning, pool);
+    }
+}
+
+void writeJsonTerm(Image& image, const Value& value, const engine::TermPool& pool) {
+    const rdf::Term term = pool.toTerm(value);
+    const std::string text = toServer(term.text);
+    if (term.kind != rdf::TermKind::Literal) {
+        const std::string_view type = term.kind == rdf::TermKind::Iri ? "uri" : "bnode";
+        writeNestedObject(image, {{"type"}, {"value"}, {type}, {text}});
+    } else if (value.datatype() == rdf::Datatype::String) {
+        writeNestedObject(image, {{"type"}, {"value"}, {"literal"}, {text}});
+    } else {
+        const std::string_view key = term.language.empty() ? "datatype" : "xml:lang";
+        const std::string annotation =
+            toServer(term.language.empty() ? term.datatype : term.language);
+        writeNestedObject(image, {{"type"}, {"value"}, {key}, {"literal"}, {text}, {annotation}});
+    }
+}
+
+void writeJsonbObject(std::string& datum, std::span<const JsonElement> keysThenValues) {
+    writeDatum(datum, objectHeader(keysThenValues), keysThenValues);
+}
+
+void writeJsonbScalar(std::string& datum, const Value& value, const engine::TermPool& pool) {
+    Image scalar;
+    writeJsonScalar(scalar, value, pool);
+    const std::array elements = {JsonElement{scalar.bytes, scalar.jsonType}};
+    writeDatum(datum, JB_FARRAY | JB_FSCALAR | 1, elements);
+}
+
+}  // namespace starql::pg

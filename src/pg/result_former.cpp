@@ -1,0 +1,175 @@
+#include "pg/result_former.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+#include <vector>
+
+#include "pg/column_writer.hpp"
+#include "pg/jsonb_image.hpp"
+
+#include "pg/postgres.hpp"
+
+extern "C" {
+#include "access/tupdesc.h"
+#include "utils/timestamp.h"
+}
+
+namespace starql::pg {
+
+class ResultFormer::Shape {
+public:
+    Shape() = default;
+    Shape(const Shape&) = delete;
+    Shape& operator=(const Shape&) = delete;
+    virtual ~Shape() = default;
+
+    [[nodiscard]] virtual bool fillsAnyColumn() const = 0;
+    virtual Tuple form(std::optional<Instant> time, engine::Row row) = 0;
+};
+
+namespace {
+
+using engine::Value;
+
+class Bindings final : public ResultFormer::Shape {
+public:
+    Bindings(std::span<const std::string> names, bool terms, const engine::TermPool& pool)
+        : pool_(&pool),
+          write_(terms ? writeJsonTerm : writeJsonScalar),
+          images_(names.size()),
+          elements_(2 * names.size()) {
+        for (std::size_t column = 0; column < names.size(); ++column) {
+            keys_.push_back({toServer(names[column]), column});
+        }
+        std::ranges::stable_sort(keys_, precedesAsKey, &Key::name);
+        keys_.erase(std::ranges::unique(keys_, {}, &Key::name).begin(), keys_.end());
+    }
+
+    [[nodiscard]] bool fillsAnyColumn() const override { return true; }
+
+    ResultFormer::Tuple form(std::optional<Instant> time, engine::Row row) override {
+        const auto count = static_cast<std::size_t>(
+            std::ranges::count_if(keys_, [&](const Key& key) { return row[key.column].bound(); }));
+        std::size_t place = 0;
+        for (const Key& key : keys_) {
+            if (const Value& value = row[key.column]; value.bound()) {
+                const Image& image = images_[key.column].get(
+                    value, [&](Image& fresh) { write_(fresh, value, *pool_); });
+                elements_[place] = {key.name};
+                elements_[count + place++] = {image.bytes, image.jsonType};
+            }
+        }
+        writeJsonbObject(datum_, {elements_.data(), 2 * count});
+        values_ = {TimestampTzGetDatum(toTimestamp(time.value_or(0))),
+                   PointerGetDatum(datum_.data())};
+        nulls_ = {!time, false};
+        return {values_.data(), nulls_.data()};
+    }
+
+private:
+    struct Key {
+        std::string name;
+        std::size_t column;
+    };
+
+    const engine::TermPool* pool_;
+    void (*write_)(Image&, const Value&, const engine::TermPool&);
+    std::vector<Key> keys_;
+    std::vector<ImageCache> images_;
+    std::vector<JsonElement> elements_;
+    std::string datum_;
+    std::array<Datum, 2> values_{};
+    std::array<bool, 2> nulls_{};
+};
+
+/// Folds as the server folds an unquoted name.
+bool equalWhenFolded(std::string_view left, std::string_view right) {
+    const auto fold = [](char letter) {
+        return pg_ascii_tolower(static_cast<unsigned char>(letter));
+    };
+    return std::ranges::equal(left, right, {}, fold, fold);
+}
+
+std::optional<std::size_t> findName(std::span<const std::string> names, std::string_view name) {
+    auto found = std::ranges::find(names, name);
+    if (found == names.end()) {
+        found = std::ranges::find_if(
+            names, [=](const auto& other) { return equalWhenFolded(other, name); });
+    }
+    return found == names.end() ? std::nullopt : std::optional<std::size_t>(found - names.begin());
+}
+
+class RowType final : public ResultFormer::Shape {
+public:
+    RowType(std::span<const std::string> names, TupleDesc descriptor, const engine::TermPool& pool)
+        : values_(static_cast<std::size_t>(descriptor->natts)),
+          nulls_(std::make_unique<bool[]>(values_.size())) {
+        std::vector<std::string> sources = {"time"};
+        sources.insert(sources.end(), names.begin(), names.end());
+        fields_.reserve(values_.size());
+        for (std::size_t place = 0; place < values_.size(); ++place) {
+            nulls_[place] = true;
+            if (const auto& attribute = *TupleDescAttr(descriptor, place);
+                !attribute.attisdropped) {
+                fields_.push_back({place, findName(sources, fromServer(NameStr(attribute.attname))),
+                                   ColumnWriter(attribute, pool)});
+            }
+        }
+    }
+
+    [[nodiscard]] bool fillsAnyColumn() const override {
+        return std::ranges::any_of(fields_,
+                                   [](const Field& field) { return field.source.has_value(); });
+    }
+
+    ResultFormer::Tuple form(std::optional<Instant> time, engine::Row row) override {
+        const Value none;
+        const Value instant = time ? Value::instant(*time) : none;
+        for (Field& field : fields_) {
+            const Value& value =
+                !field.source ? none : (*field.source == 0 ? instant : row[*field.source - 1]);
+            values_[field.place] = field.writer.write(value);
+            nulls_[field.place] = !value.bound();
+        }
+        return {values_.data(), nulls_.get()};
+    }
+
+private:
+    struct Field {
+        std::size_t place;
+        std::optional<std::size_t> source;  ///< Zero for the time, or one more than a row's column.
+        ColumnWriter writer;
+    };
+
+    std::vector<Field> fields_;
+    std::vector<Datum> values_;
+    std::unique_ptr<bool[]> nulls_;
+};
+
+}  // namespace
+
+ResultFormer ResultFormer::bindings(std::span<const std::string> names, bool terms,
+                                    const engine::TermPool& pool) {
+    return ResultFormer(std::make_unique<Bindings>(names, terms, pool));
+}
+
+ResultFormer ResultFormer::rowType(std::span<const std::string> names, TupleDescData* descriptor,
+                                   const engine::TermPool& pool) {
+    return ResultFormer(std::make_unique<RowType>(names, descriptor, pool));
+}
+
+ResultFormer::ResultFormer(std::unique_ptr<Shape> shape) : shape_(std::move(shape)) {}
+ResultFormer::ResultFormer(ResultFormer&& other) noexcept = default;
+ResultFormer& ResultFormer::operator=(ResultFormer&& other) noexcept = default;
+ResultFormer::~ResultFormer() = default;
+
+bool ResultFormer::fillsAnyColumn() const {
+    return shape_->fillsAnyColumn();
+}
+
+ResultFormer::Tuple ResultFormer::form(std::optional<Instant> time, engine::Row row) {
+    return shape_->form(time, row);
+}
+
+}  // namespace starql::pg
