@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <memory>
+#include <utility>
 
 #include "algebra/starql/answer.hpp"
 #include "algebra/starql/macros.hpp"

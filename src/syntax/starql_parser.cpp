@@ -171,33 +171,33 @@ constexpr NestedParser<Subject> nested(const Subject& subject) {
 
 // NOLINTBEGIN(readability-identifier-naming): BOOST_SPIRIT_DEFINE looks for `<rule>_def`.
 
-constexpr x3::rule<struct Iri> iri = "iri";
-constexpr x3::rule<struct Literal> literal = "literal";
-constexpr x3::rule<struct Term> term = "term";
-constexpr x3::rule<struct Verb> verb = "verb";
-constexpr x3::rule<struct Triples> triples = "triples";
-constexpr x3::rule<struct Atom> atom = "atom";
-constexpr x3::rule<struct Call> call = "call";
-constexpr x3::rule<struct Primary> primary = "primary";
-constexpr x3::rule<struct Factor> factor = "factor";
-constexpr x3::rule<struct Comparison> comparison = "comparison";
-constexpr x3::rule<struct Index> index = "index";
-constexpr x3::rule<struct StateAtom> stateAtom = "stateAtom";
-constexpr x3::rule<struct Binders> binders = "binders";
-constexpr x3::rule<struct Unary> unary = "unary";
-constexpr x3::rule<struct Disjunction> disjunction = "disjunction";
-constexpr x3::rule<struct Implication> implication = "implication";
-constexpr x3::rule<struct Formula> formula = "formula";
-constexpr x3::rule<struct Duration> duration = "duration";
-constexpr x3::rule<struct Now> now = "now";
-constexpr x3::rule<struct Pulse> pulse = "pulse";
-constexpr x3::rule<struct Window> window = "window";
-constexpr x3::rule<struct Source> source = "source";
-constexpr x3::rule<struct Graph> graphTemplate = "graphTemplate";
-constexpr x3::rule<struct Head> head = "head";
-constexpr x3::rule<struct Input> input = "input";
-constexpr x3::rule<struct Query> query = "query";
-constexpr x3::rule<struct Definition> definition = "definition";
+constexpr x3::rule<struct IriRule> iri = "iri";
+constexpr x3::rule<struct LiteralRule> literal = "literal";
+constexpr x3::rule<struct TermRule> term = "term";
+constexpr x3::rule<struct VerbRule> verb = "verb";
+constexpr x3::rule<struct TriplesRule> triples = "triples";
+constexpr x3::rule<struct AtomRule> atom = "atom";
+constexpr x3::rule<struct CallRule> call = "call";
+constexpr x3::rule<struct PrimaryRule> primary = "primary";
+constexpr x3::rule<struct FactorRule> factor = "factor";
+constexpr x3::rule<struct ComparisonRule> comparison = "comparison";
+constexpr x3::rule<struct IndexRule> index = "index";
+constexpr x3::rule<struct StateAtomRule> stateAtom = "stateAtom";
+constexpr x3::rule<struct BindersRule> binders = "binders";
+constexpr x3::rule<struct UnaryRule> unary = "unary";
+constexpr x3::rule<struct DisjunctionRule> disjunction = "disjunction";
+constexpr x3::rule<struct ImplicationRule> implication = "implication";
+constexpr x3::rule<struct FormulaRule> formula = "formula";
+constexpr x3::rule<struct DurationRule> duration = "duration";
+constexpr x3::rule<struct NowRule> now = "now";
+constexpr x3::rule<struct PulseRule> pulse = "pulse";
+constexpr x3::rule<struct WindowRule> window = "window";
+constexpr x3::rule<struct SourceRule> source = "source";
+constexpr x3::rule<struct GraphRule> graphTemplate = "graphTemplate";
+constexpr x3::rule<struct HeadRule> head = "head";
+constexpr x3::rule<struct InputRule> input = "input";
+constexpr x3::rule<struct QueryRule> query = "query";
+constexpr x3::rule<struct DefinitionRule> definition = "definition";
 
 // Terms and patterns
 
