@@ -81,18 +81,34 @@ void minimize(Atoms& atoms, Reach reach, const Nodes& nodes, Reasoner& reasoner)
 }
 
 void MinimalUnion::add(Branch branch) {
-    if (std::ranges::any_of(branches_,
-                            [&](const Branch& known) { return subsumes(known, branch); })) {
+    Member added{.needs = reasoner_->needs(branch.atoms),
+                 .lacks = ~reasoner_->supplies(branch.atoms)};
+    added.branch = std::move(branch);
+    if (std::ranges::any_of(members_, [&](const Member& it) { return subsumes(it, added); })) {
         return;
     }
-    minimize(branch.atoms, Reach::Named, *nodes_, *reasoner_);
-    std::erase_if(branches_, [&](const Branch& known) { return subsumes(branch, known); });
-    if (branches_.size() == maxAlternatives) {
+    minimize(added.branch.atoms, Reach::Named, *nodes_, *reasoner_);
+    std::erase_if(members_, [&](const Member& it) { return subsumes(added, it); });
+    if (members_.size() == maxAlternatives) {
         throw Error(ErrorCode::LimitExceeded, "graph pattern has too many rewritings")
             .detail(fmt::format("The limit is {} alternatives.", maxAlternatives))
             .hint("Select more of its variables, so that they match only named individuals.");
     }
-    branches_.push_back(std::move(branch));
+    members_.push_back(std::move(added));
+}
+
+std::vector<Branch> MinimalUnion::finish() && {
+    std::vector<Branch> branches;
+    branches.reserve(members_.size());
+    for (Member& member : members_) {
+        branches.push_back(std::move(member.branch));
+    }
+    return branches;
+}
+
+bool MinimalUnion::subsumes(const Member& general, const Member& specific) {
+    reasoner_->spend(1);
+    return (general.needs & specific.lacks).none() && subsumes(general.branch, specific.branch);
 }
 
 bool MinimalUnion::subsumes(const Branch& general, const Branch& specific) {

@@ -58,14 +58,21 @@ public:
 
     /// Throws 54000 beyond `maxAlternatives`.
     void add(Branch branch);
-    std::vector<Branch> finish() && { return std::move(branches_); }
+    std::vector<Branch> finish() &&;
 
 private:
+    struct Member {
+        Branch branch;
+        Signature needs;
+        Signature lacks;
+    };
+
+    bool subsumes(const Member& general, const Member& specific);
     bool subsumes(const Branch& general, const Branch& specific);
 
     const Nodes* nodes_;
     Reasoner* reasoner_;
-    std::vector<Branch> branches_;
+    std::vector<Member> members_;
 };
 
 }  // namespace starql::ontology

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstddef>
 #include <map>
 #include <set>
@@ -10,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "ontology/atom.hpp"
 #include "ontology/tbox.hpp"
 
 namespace starql::ontology {
@@ -19,6 +21,9 @@ struct Type {
     Classes classes;
     std::vector<std::size_t> promises;  ///< Indexes into `TBox::promises`.
 };
+
+/// A set of names, one bit for each. Different names may share a bit.
+using Signature = std::bitset<1024>;
 
 /// The names that it is given must outlive it.
 class Reasoner {
@@ -37,14 +42,19 @@ public:
     /// Whether `sub(x, y)` implies `super(x, y)`, or `super(y, x)` if `inverse`.
     bool implies(std::string_view sub, std::string_view super, bool inverse);
 
+    /// `atoms` match among the nodes of `facts` only if all that they need is what those supply.
+    [[nodiscard]] Signature needs(const Atoms& atoms) const;
+    Signature supplies(const Atoms& facts);
+
     /// Accounts for work, as matching is exponential at worst. Throws 54000 at a fixed amount.
     void spend(std::size_t steps);
 
 private:
-    [[nodiscard]] Type close(std::vector<Concept> concepts) const;
-
     /// By property: whether it is above forwards, and whether backwards.
     using Supers = std::map<std::string, std::array<bool, 2>, std::less<>>;
+
+    [[nodiscard]] Type close(std::vector<Concept> concepts) const;
+    const Supers& supersOf(std::string_view property);
 
     const TBox* tbox_;
     std::set<std::string> names_;
