@@ -17,8 +17,8 @@ bool both(Kind kind, const Value& left, const Value& right) {
 /// doubles, which have so many more digits that rounding twice does no harm.
 template <typename Floating, typename Exact>
 Value calculate(const Value& left, const Value& right, Floating floating, Exact exact) {
-    if (both(Kind::Double, left, right)) {
-        return Value::real(floating(left.asDouble(), right.asDouble()));
+    if (meetAsDoubles(left, right)) {
+        return Value::real(floating(toDouble(left), toDouble(right)));
     }
     const NumericType type = std::max(numericType(left), numericType(right));
     if (type == NumericType::None) {

@@ -1,6 +1,7 @@
 // Arithmetic with XPath's numeric promotion. A failed computation is unbound.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "engine/exact_number.hpp"
@@ -13,6 +14,12 @@ namespace starql::engine {
 enum class NumericType : std::uint8_t { Integer, Decimal, Float, Double, None };
 
 NumericType numericType(const Value& value);
+
+/// A quick test that holds for a `Double` and any unshared number.
+inline bool meetAsDoubles(const Value& left, const Value& right) {
+    return std::max(left.kind(), right.kind()) == Value::Kind::Double &&
+           std::min(left.kind(), right.kind()) >= Value::Kind::Integer;
+}
 
 /// The nearest double to a number.
 double toDouble(const Value& number);

@@ -145,6 +145,9 @@ std::strong_ordering orderWithin(Family family, const Value& left, const Value& 
 }  // namespace
 
 Comparison detail::compareAny(const Value& left, const Value& right) {
+    if (meetAsDoubles(left, right)) {
+        return compareScalars(toDouble(left), toDouble(right));
+    }
     if (!left.bound() || !right.bound()) {
         return Comparison::Failed;
     }

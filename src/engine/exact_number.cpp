@@ -209,19 +209,15 @@ float Unrounded::toFloat() const {
 }
 
 ExactNumber ExactNumber::ofText(std::string_view text) {
-    const std::string canonical = *rdf::canonicalDecimal(text);
-    checkSize(static_cast<std::int64_t>(canonical.size()) * 33 / 10);
+    const rdf::DecimalParts parts = rdf::splitDecimal(text).value();
+    const std::string digits = parts.digits();
+    checkSize(static_cast<std::int64_t>(digits.size()) * 33 / 10);
     Integer units;
-    for (const char digit : canonical) {
-        if (rdf::isDigit(digit)) {
-            units *= 10;
-            units += digit - '0';
-        }
+    for (const char digit : digits) {
+        units *= 10;
+        units += digit - '0';
     }
-    const std::size_t point = canonical.find('.');
-    const int scale =
-        point == std::string::npos ? 0 : static_cast<int>(canonical.size() - point - 1);
-    return Wide::make(canonical.starts_with('-') ? -units : units, -scale, -scale);
+    return Wide::make(parts.negative ? -units : units, -parts.scale(), -parts.scale());
 }
 
 bool ExactNumber::addNarrow(const ExactNumber& term, std::int64_t times) {

@@ -50,7 +50,7 @@ Value relabelDecimal(rdf::Decimal number, Datatype datatype) {
 /// The literal with the same lexical form, where it can be had without printing that.
 Value relabel(const Value& value, Datatype datatype) {
     const Kind kind = value.kind();
-    if (kind != Kind::Shared && value.datatype() == datatype) {
+    if (value.datatype() == datatype && value.isLiteral() && kind != Kind::Shared) {
         return value;
     }
     if ((kind == Kind::Integer || kind == Kind::Decimal) && rdf::isNumeric(datatype)) {

@@ -29,7 +29,7 @@ public:
         Unbound,
         State,
         Boolean,
-        Integer,
+        Integer,  ///< The numbers are adjacent, in the order of promotion.
         Decimal,
         Float,
         Double,

@@ -55,7 +55,7 @@ Value fromGroups(std::string_view groups, bool negative, int scale, engine::Term
         }
         return Value::decimal({negative ? -units : units, scale});
     }
-    std::string digits = std::to_string(wordAt(groups, 0));
+    std::string digits = fmt::format("{}", wordAt(groups, 0));
     for (std::size_t index = 1; index < count; ++index) {
         fmt::format_to(std::back_inserter(digits), "{:04}", wordAt(groups, index));
     }
@@ -126,15 +126,6 @@ void appendShortNumber(std::string& out, rdf::Decimal number) {
     appendDigits(out, number.units < 0, {digits.data(), end}, number.scale);
 }
 
-void appendLongNumber(std::string& out, std::string_view lexical) {
-    std::string digits = *rdf::canonicalDecimal(lexical);
-    const bool negative = digits.starts_with('-');
-    const std::size_t point = digits.find('.');
-    const int scale = point == std::string::npos ? 0 : static_cast<int>(digits.size() - point - 1);
-    std::erase_if(digits, [](char letter) { return !rdf::isDigit(letter); });
-    appendDigits(out, negative, digits, scale);
-}
-
 }  // namespace
 
 Value readNumeric(std::string_view content, engine::TermPool& pool) {
@@ -156,7 +147,8 @@ Value readNumeric(std::string_view content, engine::TermPool& pool) {
 void appendNumeric(std::string& out, const Value& number) {
     const Value& value = number.meaning();
     if (value.kind() == Value::Kind::Shared) {
-        appendLongNumber(out, value.asShared().text());
+        const rdf::DecimalParts parts = rdf::splitDecimal(value.asShared().text()).value();
+        appendDigits(out, parts.negative, parts.digits(), parts.scale());
     } else if (value.kind() == Value::Kind::Integer || value.kind() == Value::Kind::Decimal) {
         appendShortNumber(out, value.asDecimal());
     } else if (const double real = value.asDouble(); std::isfinite(real)) {

@@ -9,14 +9,13 @@
 namespace starql::rdf {
 namespace {
 
-/// The digits around the point, without zeros at either end.
-struct Parts {
-    bool negative = false;
-    std::string_view whole;
-    std::string_view fraction;
-};
+constexpr std::array exactPowersOfTen = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                         1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                         1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
-std::optional<Parts> split(std::string_view text) {
+}  // namespace
+
+std::optional<DecimalParts> splitDecimal(std::string_view text) {
     const bool negative = text.starts_with('-');
     if (negative || text.starts_with('+')) {
         text.remove_prefix(1);
@@ -30,21 +29,15 @@ std::optional<Parts> split(std::string_view text) {
     }
     whole.remove_prefix(std::min(whole.find_first_not_of('0'), whole.size()));
     fraction = fraction.substr(0, fraction.find_last_not_of('0') + 1);
-    return Parts{negative && !(whole.empty() && fraction.empty()), whole, fraction};
+    return DecimalParts{negative && !(whole.empty() && fraction.empty()), whole, fraction};
 }
 
-constexpr std::array exactPowersOfTen = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                         1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                         1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-
-}  // namespace
-
 bool isDecimal(std::string_view text) {
-    return split(text).has_value();
+    return splitDecimal(text).has_value();
 }
 
 std::optional<std::string> canonicalDecimal(std::string_view text) {
-    const auto parts = split(text);
+    const auto parts = splitDecimal(text);
     if (!parts) {
         return std::nullopt;
     }
@@ -58,7 +51,7 @@ std::optional<std::string> canonicalDecimal(std::string_view text) {
 }
 
 std::optional<Decimal> parseDecimal(std::string_view text) {
-    const auto parts = split(text);
+    const auto parts = splitDecimal(text);
     if (!parts) {
         return std::nullopt;
     }
@@ -72,7 +65,7 @@ std::optional<Decimal> parseDecimal(std::string_view text) {
             }
         }
     }
-    return Decimal{units, static_cast<int>(parts->fraction.size())};
+    return Decimal{units, parts->scale()};
 }
 
 void appendDecimal(std::string& out, Decimal number) {

@@ -27,6 +27,17 @@ struct Decimal {
     bool operator==(const Decimal&) const = default;
 };
 
+/// The digits around the point, without zeros at either end. Zero has none, and is not negative.
+struct DecimalParts {
+    bool negative = false;
+    std::string_view whole;
+    std::string_view fraction;
+
+    [[nodiscard]] std::string digits() const { return std::string(whole).append(fraction); }
+    [[nodiscard]] int scale() const { return static_cast<int>(fraction.size()); }
+};
+
+std::optional<DecimalParts> splitDecimal(std::string_view text);
 bool isDecimal(std::string_view text);
 
 /// The canonical form of a decimal or integer of any length: `12.5`, `42`, `-0.01`.
