@@ -142,7 +142,7 @@ std::string Constants::expand(const Tree& tree) const {
     const std::string prefix = name.substr(0, name.find(':'));
     const auto found = prefixes_.find(prefix);
     if (found == prefixes_.end()) {
-        throw Error(ErrorCode::Syntax, "prefix \"{}:\" is not declared", prefix)
+        throw Error(ErrorCode::UndefinedObject, "prefix \"{}:\" is not declared", prefix)
             .hint(fmt::format("Begin the query with PREFIX {}: <...>, or call starql_set_prefix.",
                               prefix))
             .at(tree.span);

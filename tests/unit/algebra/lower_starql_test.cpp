@@ -316,7 +316,7 @@ TEST_F(LowerStarql, RejectsWithACodeAndAPosition) {
         {having("x + 1"), "42601", "expected a condition"},
         {having("(x > 1) + 1 > 2"), "42601", "expected a value"},
         {having("MAX(x) > 1"), "42601", "not allowed here"},
-        {having("x = no:thing"), "42601", "prefix \"no:\""},
+        {having("x = no:thing"), "42704", "prefix \"no:\""},
         {having("x = 1 HAVING D(x)<1>"), "42601", "only comparisons"},
         {having("f(x) CREATE AGGREGATE f(y) AS g(y) CREATE AGGREGATE g(y) AS f(y)"), "42601",
          "recursive"},
