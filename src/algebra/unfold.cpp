@@ -32,6 +32,21 @@ Fragment never() {
     return {{.operation = Union{}}};
 }
 
+void addAlternatives(Node node, std::vector<Node>& alternatives) {
+    if (node.as<Union>() != nullptr) {
+        std::ranges::move(node.inputs, std::back_inserter(alternatives));
+    } else {
+        alternatives.push_back(std::move(node));
+    }
+}
+
+Node anyOf(std::vector<Node> alternatives) {
+    if (alternatives.size() == 1) {
+        return std::move(alternatives.front());
+    }
+    return {Union{}, std::move(alternatives)};
+}
+
 Fragment conjunctionOf(std::vector<Fragment> inputs, const Interface& interface, bool hides) {
     return std::ranges::any_of(inputs, isFalse) ? never()
                                                 : joinOf(std::move(inputs), interface, hides);
@@ -197,23 +212,20 @@ private:
 
     /// Binds the state if any input does.
     Fragment unionOf(std::vector<Fragment> inputs, std::optional<Variable> state) {
-        std::erase_if(inputs, isFalse);
         if (std::ranges::any_of(inputs, isTrue)) {
             return {{.operation = Join{}}};
         }
-        if (inputs.size() == 1) {
-            return std::move(inputs.front());
-        }
-        Fragment result{{.operation = Union{}}, std::ranges::any_of(inputs, &Fragment::bindsState)};
+        std::vector<Node> timed;
+        std::vector<Node> timeless;
         for (Fragment& input : inputs) {
-            Node node = withState(std::move(input), result.bindsState ? state : std::nullopt).node;
-            if (node.as<Union>() != nullptr) {
-                std::ranges::move(node.inputs, std::back_inserter(result.node.inputs));
-            } else {
-                result.node.inputs.push_back(std::move(node));
-            }
+            addAlternatives(std::move(input.node), input.bindsState ? timed : timeless);
         }
-        return result;
+        Fragment rest{anyOf(std::move(timeless))};
+        if (timed.empty()) {
+            return rest;
+        }
+        addAlternatives(withState(std::move(rest), state).node, timed);
+        return {anyOf(std::move(timed)), true};
     }
 
     /// What is static holds in every state.

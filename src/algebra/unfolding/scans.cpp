@@ -153,7 +153,8 @@ private:
         }
         const std::map<std::size_t, Operand> spread = spreadOf(slot);
         if (spread.size() > 1) {
-            const Variable key = hidden(branch_->columnAt(columnsBySlot_[slot].front()).name);
+            const sql::ColumnRef first = spread.begin()->second.expression.columns.front();
+            const Variable key = hidden(branch_->columnAt(first).name);
             for (const auto& [component, operand] : spread) {
                 scans_[component].outputs.push_back({key, ownTerm(addField(component, operand))});
             }
