@@ -14,16 +14,32 @@ enum class Function : std::uint8_t {
     Variable,
     Constant,
     // Arithmetic. A failed computation, such as a division by zero, is unbound.
-    Add, Subtract, Multiply, Divide, Abs,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Abs,
     // Comparisons by value. States compare in time order.
-    Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
     // `And` and `Or` take any number of operands.
-    And, Or, Not,
+    And,
+    Or,
+    Not,
     SameTerm,
     Bound,
     IsLiteral,
-    TimeOf,  ///< The `xsd:dateTime` of a state.
+    EqualityKey,  ///< A term that is the same for all values that are equal to the operand.
+    TimeOf,       ///< The `xsd:dateTime` of a state.
 };
+
+constexpr bool isComparison(Function function) {
+    return function >= Function::Equal && function <= Function::GreaterOrEqual;
+}
 
 /// What a comparison gives when its operands cannot be compared or one is unbound.
 enum class Logic : std::uint8_t {
@@ -55,10 +71,15 @@ inline Expression call(Function function, std::vector<Expression> operands) {
 
 enum class AggregateFunction : std::uint8_t {
     Count,  ///< Of rows when it has no argument.
-    Sum, Avg, Min, Max, Median,
-    Variance, StdDev,  ///< Of a sample.
-    Corr,              ///< Of (y, x).
-    Slope,             ///< Of (y, x); an instant counts in seconds.
+    Sum,
+    Avg,
+    Min,
+    Max,
+    Median,
+    Variance,
+    StdDev,  ///< Of a sample.
+    Corr,    ///< Of (y, x).
+    Slope,   ///< Of (y, x); an instant counts in seconds.
 };
 
 /// Rows with an unbound argument are left out. An undefined result is unbound.

@@ -20,15 +20,16 @@ namespace starql::algebra {
 /// unspecified, so a `Distinct` or an `Absent` lies between it and whatever counts rows.
 struct Pattern {
     std::vector<rdf::TriplePattern> triples;
-    std::optional<Variable> state;   ///< Binds the state that it holds in; none: the whole window.
-    std::vector<Variable> outputs;   ///< The variables of `triples` that anything else uses.
-    std::vector<Variable> unnamed;   ///< Those that may stand for unnamed individuals.
+    std::optional<Variable> state;  ///< Binds the state that it holds in; none: the whole window.
+    std::vector<Variable> outputs;  ///< The variables of `triples` that anything else uses.
+    std::vector<Variable> unnamed;  ///< Those that may stand for unnamed individuals.
     Span span;
 };
 
 struct ScanOutput {
     Variable variable{};
-    mapping::TermMap term;  ///< Over the columns of the scanned rows.
+    mapping::TermMap term;       ///< Over the columns of the scanned rows.
+    bool identifiesRow = false;  ///< No two rows of the read give the same term.
 };
 
 /// One solution for each row that passes the guards. The outputs' variables differ.
@@ -73,7 +74,9 @@ struct Join {};
 struct Union {};
 
 /// One empty solution if the input has none in the context.
-struct Absent {};
+struct Absent {
+    std::optional<Span> forall;  ///< Where the query says FORALL, if that is what it negates.
+};
 
 /// The distinct projections of the input's solutions. Variables of the context stay visible
 /// inside, whether listed or not; all others that are not listed occur nowhere outside.
@@ -93,8 +96,8 @@ struct Group {
     bool keepsEmpty = false;  ///< Without keys: an empty input is still a group.
 };
 
-using Operation = std::variant<Pattern, Scan, Values, States, Filter, Bind, Join, Union, Absent,
-                               Distinct, Group>;
+using Operation =
+    std::variant<Pattern, Scan, Values, States, Filter, Bind, Join, Union, Absent, Distinct, Group>;
 
 struct Node {
     Operation operation;

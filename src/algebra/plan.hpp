@@ -116,6 +116,11 @@ struct RankStep {
     bool operator==(const RankStep&) const = default;
 };
 
+/// A fact for each state of the input's facts: the state, and a number one greater than the last.
+struct OrdinalStep {
+    bool operator==(const OrdinalStep&) const = default;
+};
+
 struct GroupStep {
     Columns keys;
     std::vector<Aggregate> aggregates;
@@ -142,11 +147,13 @@ struct ChainLink {
     bool operator==(const ChainLink&) const = default;
 };
 
-/// The first of two links has one condition, and whenever a fact meets it, so does one with a
-/// greater (or lesser) number in `column`.
+/// The conditions on the first of two links read one column of it. Whenever a fact meets them, so
+/// does one with a greater number there, or a lesser, or the same term.
 struct Dominance {
+    enum class Kind : std::uint8_t { Greater, Lesser, Same };
+
     std::size_t column = 0;
-    bool greater = false;
+    Kind kind = Kind::Same;
 
     bool operator==(const Dominance&) const = default;
 };
@@ -167,7 +174,7 @@ struct ChainStep {
 
 using StepKind =
     std::variant<ScanStep, ValuesStep, FilterStep, ExtendStep, UnionStep, JoinStep, WindowStep,
-                 PresenceStep, DistinctStep, RankStep, GroupStep, ChainStep>;
+                 PresenceStep, DistinctStep, RankStep, OrdinalStep, GroupStep, ChainStep>;
 
 struct Step {
     StepKind kind;

@@ -3,6 +3,7 @@
 #include "algebra/planner.hpp"
 
 #include "algebra/planning/conjunction.hpp"
+#include "algebra/planning/positions.hpp"
 #include "base/interrupt.hpp"
 #include "base/overloaded.hpp"
 
@@ -49,7 +50,8 @@ struct Request {
 
 class Planner {
 public:
-    explicit Planner(const Query& query) : query_(query), graph_(query) {}
+    explicit Planner(const Query& query)
+        : query_(query), graph_(query), relativePositions_(countsStatesRelatively(query)) {}
 
     QueryPlan finish() && {
         VariableSet wanted;
@@ -92,9 +94,13 @@ private:
     }
 
     Relation planStates(const States& states, const Node& input) {
-        const Relation facts = plan(input, {.wanted = {states.state}});
-        return states.position ? graph_.rank(graph_.set(facts), states.state, *states.position)
-                               : facts;
+        Relation facts = plan(input, {.wanted = {states.state}});
+        if (!states.position) {
+            return facts;
+        }
+        return relativePositions_ && facts.holdsOrderedFacts()
+                   ? graph_.ordinal(facts, states.state, *states.position)
+                   : graph_.rank(graph_.set(facts), states.state, *states.position);
     }
 
     Relation planGroup(const Group& group, const Node& input) {
@@ -221,6 +227,7 @@ private:
 
     const Query& query_;
     StepGraph graph_;
+    bool relativePositions_;
 };
 
 }  // namespace

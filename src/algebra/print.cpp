@@ -32,6 +32,7 @@ Spelling spellingOf(Function function) {
     case Function::SameTerm: return {"sameTerm"};
     case Function::Bound: return {"BOUND"};
     case Function::IsLiteral: return {"isLiteral"};
+    case Function::EqualityKey: return {"key"};
     case Function::TimeOf: return {"TIME"};
     case Function::Variable:
     case Function::Constant: break;

@@ -107,12 +107,15 @@ std::string_view nameOf(const JoinStep& join) {
 
 std::string_view costOf(const ChainStep& chain) {
     if (chain.dominance) {
-        return "logarithmic (monotone stack)";
+        return chain.dominance->kind == Dominance::Kind::Same ? "constant (last different value)"
+                                                              : "logarithmic (monotone stack)";
     }
     const bool direct =
         std::all_of(chain.links.begin(), chain.links.end() - 1, [&](const ChainLink& link) {
-            return !link.gaps.empty() ||
-                   (chain.bestOnly && chain.links.size() == 2 && link.conditions.empty());
+            const bool hashed =
+                link.conditions.empty() || (link.conditions.size() == 1 &&
+                                            link.conditions.front().function == Function::Equal);
+            return !link.gaps.empty() || (chain.bestOnly && chain.links.size() == 2 && hashed);
         });
     if (direct) {
         return "constant (previous fact)";
@@ -145,6 +148,7 @@ std::string_view nameOf(const Step& step) {
         [](const PresenceStep&) { return Name("Presence"); },
         [](const DistinctStep&) { return Name("Distinct"); },
         [](const RankStep&) { return Name("Rank"); },
+        [](const OrdinalStep&) { return Name("Ordinal"); },
         [](const GroupStep&) { return Name("Group"); },
         [](const ChainStep&) { return Name("Chain"); });
 }

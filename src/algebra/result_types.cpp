@@ -109,6 +109,8 @@ Kinds kindsOf(const Expression& expression, const Bindings& bindings) {
         return promoted(operands.front(), operands.back()) |
                when(operands.front() & operands.back() & (dateTime | date), decimal);
     case Function::TimeOf: return dateTime;
+    case Function::EqualityKey:
+        return operands.front() | promoted(operands.front(), operands.front());
     case Function::Equal:
     case Function::NotEqual:
     case Function::Less:

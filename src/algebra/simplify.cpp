@@ -1,5 +1,6 @@
 #include "algebra/simplify.hpp"
 
+#include "algebra/shared_rows.hpp"
 #include "algebra/variables.hpp"
 #include "base/interrupt.hpp"
 
@@ -21,20 +22,19 @@ void collectStates(const Node& node, VariableSet& states) {
     }
 }
 
-std::optional<Function> complementOf(Function comparison) {
+Function complementOf(Function comparison) {
     switch (comparison) {
     case Function::Equal: return Function::NotEqual;
     case Function::NotEqual: return Function::Equal;
     case Function::Less: return Function::GreaterOrEqual;
     case Function::LessOrEqual: return Function::Greater;
     case Function::Greater: return Function::LessOrEqual;
-    case Function::GreaterOrEqual: return Function::Less;
-    default: return std::nullopt;
+    default: return Function::Less;
     }
 }
 
 bool comparesStates(const Expression& expression, const VariableSet& states) {
-    return complementOf(expression.function) &&
+    return isComparison(expression.function) &&
            std::ranges::all_of(expression.operands, [&](const Expression& operand) {
                return operand.function == Function::Variable && states.contains(operand.variable);
            });
@@ -60,7 +60,7 @@ Expression normalised(Expression expression, bool negated, const VariableSet& st
         return negated ? call(Function::Not, {std::move(expression)}) : expression;
     }
     if (negated) {
-        expression.function = complementOf(expression.function).value_or(expression.function);
+        expression.function = complementOf(expression.function);
     }
     if (expression.function == Function::Greater ||
         expression.function == Function::GreaterOrEqual) {
@@ -154,6 +154,9 @@ void simplifyNode(Node& node, const VariableSet& states) {
     } else if (node.as<Join>() != nullptr) {
         flattenJoin(node);
         dropEnumerations(node.inputs);
+        if (!mergeSharedRows(node.inputs)) {
+            node = {.operation = Union{}};
+        }
     }
     if (node.inputs.size() == 1 && (node.as<Join>() != nullptr || node.as<Union>() != nullptr)) {
         node = Node(std::move(node.inputs.front()));

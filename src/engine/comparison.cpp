@@ -171,6 +171,20 @@ Comparison detail::compareAny(const Value& left, const Value& right) {
     }
 }
 
+Value equalityKey(const Value& value) {
+    const Value& meaning = value.meaning();
+    switch (familyOf(meaning)) {
+    // The coarsest type that a comparison may promote to. Adding zero turns -0 into 0.
+    case Family::Number: return Value::real(promote(meaning, NumericType::Float) + 0.0);
+    case Family::Boolean:
+    case Family::DateTime:
+    case Family::Date:
+    case Family::Time:
+    case Family::Duration: return Value::integer(meaning.asInteger());
+    default: return value;
+    }
+}
+
 std::strong_ordering detail::orderAny(const Value& left, const Value& right, const TermPool& pool) {
     const Family family = familyOf(left.meaning());
     if (const auto families = family <=> familyOf(right.meaning()); std::is_neq(families)) {

@@ -53,6 +53,9 @@ inline Comparison compare(const Value& left, const Value& right) {
     return detail::compareAny(left, right);
 }
 
+/// Values that compare equal have the same key. Few others do.
+Value equalityKey(const Value& value);
+
 /// A total order that ties only identical values, and is the same in every pool. From the least:
 /// unbound, states, blank nodes, IRIs, numbers by their exact values with NaN last, booleans,
 /// date-times, dates, times, durations, and other literals by their text.

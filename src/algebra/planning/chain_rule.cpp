@@ -84,7 +84,8 @@ std::optional<Gap> gapOf(const Negation& negation, const Sequence& sequence) {
         }
     }
     if (!after || !before ||
-        facts.variables() - VariableSet{*facts.state} != negation.needs - VariableSet{*after, *before}) {
+        facts.variables() - VariableSet{*facts.state} !=
+            negation.needs - VariableSet{*after, *before}) {
         return std::nullopt;
     }
     return Gap{.facts = facts, .after = *after, .before = *before};
@@ -154,6 +155,29 @@ void collectOrders(const Sequence& sequence, Order& prefix, std::vector<Order>& 
             return;
         }
     }
+}
+
+bool saysDifferent(const Expression& condition) {
+    return condition.function == Function::NotEqual ||
+           (condition.function == Function::Not &&
+            condition.operands.front().function == Function::Equal);
+}
+
+/// Between two facts, each side of an OR may have a monotone stack where the whole has none.
+std::vector<Sequence> variantsOf(const Sequence& sequence) {
+    if (sequence.links.size() == 2 && sequence.gaps.empty() &&
+        within(sequence.outputs, sequence.key)) {
+        for (std::size_t i = 0; i < sequence.conditions.size(); ++i) {
+            const std::vector<Expression> disjuncts = disjunctsOf(sequence.conditions[i]);
+            if (disjuncts.size() == 2) {
+                std::vector<Sequence> variants(2, sequence);
+                variants[0].conditions[i] = disjuncts[0];
+                variants[1].conditions[i] = disjuncts[1];
+                return variants;
+            }
+        }
+    }
+    return {sequence};
 }
 
 /// Builds the chain for one order of a sequence's links.
@@ -298,10 +322,14 @@ private:
         if (own.size() != 1) {
             return;
         }
+        const auto column = static_cast<std::size_t>(*own.begin());
         const Trend trend = trendOf(condition, *own.begin());
-        if (trend == Trend::Rising || trend == Trend::Falling) {
-            chain_.dominance = {.column = static_cast<std::size_t>(*own.begin()),
-                                .greater = trend == Trend::Rising};
+        if (trend == Trend::Rising) {
+            chain_.dominance = {column, Dominance::Kind::Greater};
+        } else if (trend == Trend::Falling) {
+            chain_.dominance = {column, Dominance::Kind::Lesser};
+        } else if (std::ranges::all_of(first.conditions, saysDifferent)) {
+            chain_.dominance = {column, Dominance::Kind::Same};
         }
     }
 
@@ -330,9 +358,10 @@ bool formChain(StepGraph& graph, Conjunction& conjunction) {
             continue;
         }
         std::vector<Relation> chains;
-        chains.reserve(orders.size());
-        for (const Order& order : orders) {
-            chains.push_back(ChainBuilder(sequence, order).build(graph));
+        for (const Sequence& variant : variantsOf(sequence)) {
+            for (const Order& order : orders) {
+                chains.push_back(ChainBuilder(variant, order).build(graph));
+            }
         }
         rest.relations.insert(rest.relations.begin(), graph.unite(chains, sequence.outputs));
         conjunction = std::move(rest);

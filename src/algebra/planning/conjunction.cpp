@@ -1,6 +1,7 @@
 #include "algebra/planning/conjunction.hpp"
 
 #include "algebra/planning/chain_rule.hpp"
+#include "algebra/planning/equality_keys.hpp"
 #include "base/interrupt.hpp"
 
 namespace starql::algebra {
@@ -33,11 +34,10 @@ public:
         if (rest_.relations.empty()) {
             rest_.relations.push_back(graph_.values({.rows = {{}}}));
         }
-        do {
-            for (Relation& relation : rest_.relations) {
-                relation = applyStateless(std::move(relation));
-            }
-        } while (joinSameState() || joinStatic());
+        planInPassing();
+        if (addEqualityKeys(graph_, rest_)) {
+            planInPassing();
+        }
         if (ignoresMultiplicity()) {
             while (formChain(graph_, rest_)) {
                 checkInterrupt();
@@ -53,6 +53,15 @@ public:
 private:
     [[nodiscard]] bool ignoresMultiplicity() const {
         return rest_.multiplicity == Multiplicity::Ignored;
+    }
+
+    /// All that can be done while facts stay facts.
+    void planInPassing() {
+        do {
+            for (Relation& relation : rest_.relations) {
+                relation = applyStateless(std::move(relation));
+            }
+        } while (joinSameState() || joinStatic());
     }
 
     std::vector<Expression> takeConditionsOver(const VariableSet& variables) {

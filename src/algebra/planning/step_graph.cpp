@@ -86,7 +86,7 @@ bool joinsInPassing(const Relation& left, const Relation& right) {
             left.state && left.state == right.state);
 }
 
-StepGraph::StepGraph(const Query& query) : query_(&query) {
+StepGraph::StepGraph(const Query& query) : query_(&query), variables_(query.variables) {
     shareScans(query.root);
 }
 
@@ -285,6 +285,14 @@ Relation StepGraph::rank(const Relation& input, Variable state, Variable positio
     return result;
 }
 
+Relation StepGraph::ordinal(const Relation& input, Variable state, Variable number) {
+    Relation result = add(OrdinalStep{}, {input.step}, {state, number});
+    result.window = input.window;
+    result.state = state;
+    result.ordered = true;
+    return result;
+}
+
 Relation StepGraph::group(const Relation& input, const Group& group) {
     GroupStep step{.keepsEmpty = group.keepsEmpty, .fifo = input.ordered};
     std::vector<Variable> variables = group.keys;
@@ -356,7 +364,7 @@ std::vector<Step> StepGraph::finish(const Relation& result) && {
 }
 
 std::string StepGraph::nameOf(Variable variable) const {
-    return '?' + query_->variables[variable];
+    return '?' + variables_[variable];
 }
 
 }  // namespace starql::algebra

@@ -62,11 +62,16 @@ public:
     Relation set(Relation input);
 
     Relation rank(const Relation& input, Variable state, Variable position);
+    /// The input holds ordered facts.
+    Relation ordinal(const Relation& input, Variable state, Variable number);
     Relation group(const Relation& input, const Group& group);
 
     /// A step whose output has a column for each of `variables`.
     Relation add(StepKind kind, std::vector<std::size_t> inputs,
                  const std::vector<Variable>& variables);
+
+    /// One that the query does not have.
+    Variable newVariable() { return variables_.add("key"); }
 
     /// The steps that `result` depends on.
     std::vector<Step> finish(const Relation& result) &&;
@@ -82,6 +87,7 @@ private:
     [[nodiscard]] std::string nameOf(Variable variable) const;
 
     const Query* query_;
+    rdf::VariableNames variables_;
     std::vector<Step> steps_;
 };
 

@@ -37,6 +37,30 @@ Trend scaled(Trend trend, const Expression& factor) {
 
 }  // namespace
 
+std::vector<Expression> disjunctsOf(const Expression& condition) {
+    if (condition.function == Function::Or) {
+        return condition.operands;
+    }
+    const bool negated = condition.function == Function::Not;
+    const Expression& comparison = negated ? condition.operands.front() : condition;
+    const Function function = comparison.function;
+    const bool less = function == Function::Less || function == Function::LessOrEqual;
+    const std::size_t large = less != negated ? 1 : 0;
+    if ((!less && function != Function::Greater && function != Function::GreaterOrEqual) ||
+        comparison.operands[large].function != Function::Abs) {
+        return {condition};
+    }
+    std::vector<Expression> disjuncts;
+    // Arithmetic on both sides, so that each fails for what is no number, as ABS does.
+    for (const Function sign : {Function::Add, Function::Subtract}) {
+        Expression side = comparison;
+        side.operands[large] = call(sign, {valueOf(rdf::literal("0", rdf::xsd::integer)),
+                                           comparison.operands[large].operands.front()});
+        disjuncts.push_back(negated ? call(Function::Not, {std::move(side)}) : std::move(side));
+    }
+    return disjuncts;
+}
+
 Trend trendOf(const Expression& expression, Variable variable) {
     if (expression.function == Function::Variable) {
         return expression.variable == variable ? Trend::Rising : Trend::Flat;

@@ -12,4 +12,8 @@ enum class Trend : std::uint8_t { Flat, Rising, Falling, Unknown };
 /// stays fixed. False is less than true, and neither `Rising` nor `Falling` is strict.
 Trend trendOf(const Expression& expression, Variable variable);
 
+/// Conditions of which one holds exactly when `condition` does: the sides of an OR, and the two
+/// directions of `ABS(a) > b`, each of which has a trend where the whole has none.
+std::vector<Expression> disjunctsOf(const Expression& condition);
+
 }  // namespace starql::algebra

@@ -82,7 +82,8 @@ private:
     }
 
     /// Makes the scan give only the rows whose term is the argument.
-    void bind(Scan& scan, const rdf::Argument& argument, const mapping::TermMap& term) {
+    void bind(Scan& scan, const rdf::Argument& argument, const mapping::TermMap& term,
+              bool identifiesRow = false) {
         if (const auto* constant = std::get_if<rdf::Term>(&argument)) {
             requireSame(scan, term, valueOf(*constant));
             return;
@@ -93,7 +94,7 @@ private:
             return;
         }
         for (const Variable name : names) {
-            scan.outputs.push_back({name, term});
+            scan.outputs.push_back({name, term, identifiesRow});
         }
     }
 
@@ -120,13 +121,27 @@ private:
         return fields.size() - 1;
     }
 
+    [[nodiscard]] bool coversKey(const Component& component,
+                                 std::span<const Operand> operands) const {
+        const std::size_t alias = component.front();
+        const auto covered = [&](std::size_t column) {
+            return std::ranges::count(operands, sql::ColumnRef{alias, column}, &Operand::column) >
+                   0;
+        };
+        return component.size() == 1 &&
+               std::ranges::any_of(branch_->aliases[alias].table->keys, [&](const sql::Key& key) {
+                   return std::ranges::all_of(key, covered);
+               });
+    }
+
     void addTerm(std::size_t component, const Equation& equation,
                  std::span<const Operand> operands) {
         std::vector<std::size_t> fields;
         for (const Operand& operand : operands) {
             fields.push_back(addField(component, operand));
         }
-        bind(scans_[component], equation.argument, equation.shape->over(std::move(fields)));
+        bind(scans_[component], equation.argument, equation.shape->over(std::move(fields)),
+             equation.shape->injective() && coversKey(components_[component], operands));
     }
 
     /// A term made from one join column alone is made on every side of the join and stands in for

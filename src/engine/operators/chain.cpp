@@ -167,7 +167,8 @@ private:
         if (!stack.covers(useless)) {
             return false;
         }
-        if (const auto index = stack.newest([&](Row fact) { return meetsConditions(0, fact); })) {
+        if (const auto index =
+                stack.newest(dominance, [&](Row fact) { return meetsConditions(0, fact); })) {
             rows_[0] = stack.facts()[*index].data();
             times_[0] = stack.facts().time(*index);
             emit();

@@ -12,7 +12,8 @@ namespace starql::engine {
 /// weaker, so the ones that meet a condition are a prefix, whose end bisection finds.
 ///
 /// Only finite numbers of one kind are known to be ordered like that. Any other value starts the
-/// stack afresh, and it covers only the facts after it.
+/// stack afresh, and it covers only the facts after it. Where only the same term dominates, the
+/// stack has the last fact of each run of that term, and is searched from its top.
 class DominanceStack {
 public:
     DominanceStack(std::size_t width, std::pmr::memory_resource* memory) : facts_(width, memory) {}
@@ -38,7 +39,16 @@ public:
 
     /// The index of the newest fact that `meets` the condition.
     template <typename Predicate>
-    [[nodiscard]] std::optional<std::size_t> newest(Predicate meets) const {
+    [[nodiscard]] std::optional<std::size_t> newest(const algebra::Dominance& dominance,
+                                                    Predicate meets) const {
+        if (dominance.kind == Kind::Same) {
+            for (std::size_t i = facts_.size(); i-- > 0;) {
+                if (meets(facts_[i])) {
+                    return i;
+                }
+            }
+            return std::nullopt;
+        }
         if (facts_.empty()) {
             return std::nullopt;
         }
@@ -60,6 +70,8 @@ public:
     [[nodiscard]] const RowQueue& facts() const { return facts_; }
 
 private:
+    using Kind = algebra::Dominance::Kind;
+
     static constexpr Instant never = std::numeric_limits<Instant>::min();
 
     static bool finite(const Value& value) {
@@ -77,14 +89,20 @@ private:
         const auto top = [&]() -> const Value& {
             return facts_[facts_.size() - 1][dominance.column];
         };
-        if (!finite(value) || (!facts_.empty() && top().kind() != value.kind())) {
+        if (dominance.kind == Kind::Same) {
+            if (!facts_.empty() && top() == value) {
+                facts_.dropLast();
+            }
+        } else if (finite(value) && (facts_.empty() || top().kind() == value.kind())) {
+            const Comparison survives =
+                dominance.kind == Kind::Greater ? Comparison::Greater : Comparison::Less;
+            while (!facts_.empty() && compare(top(), value) != survives) {
+                facts_.dropLast();
+            }
+        } else {
             facts_.clear();
             coversAfter_ = time;
             return;
-        }
-        const Comparison survives = dominance.greater ? Comparison::Greater : Comparison::Less;
-        while (!facts_.empty() && compare(top(), value) != survives) {
-            facts_.dropLast();
         }
         std::ranges::copy(fact, facts_.append(time));
     }

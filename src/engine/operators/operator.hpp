@@ -63,6 +63,7 @@ OperatorPtr makeOperator(const algebra::WindowStep& step, const Wiring& wiring);
 OperatorPtr makeOperator(const algebra::PresenceStep& step, const Wiring& wiring);
 OperatorPtr makeOperator(const algebra::DistinctStep& step, const Wiring& wiring);
 OperatorPtr makeOperator(const algebra::RankStep& step, const Wiring& wiring);
+OperatorPtr makeOperator(const algebra::OrdinalStep& step, const Wiring& wiring);
 OperatorPtr makeOperator(const algebra::GroupStep& step, const Wiring& wiring);
 OperatorPtr makeOperator(const algebra::ChainStep& step, const Wiring& wiring);
 

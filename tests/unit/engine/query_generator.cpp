@@ -225,6 +225,9 @@ private:
                            right + " / " + oneOf(scope.values), "ABS(" + right + " - 2)",
                            right + " - " + oneOf(scope.values), oneOf(scope.values), "2"});
         }
+        if (chance(8)) {
+            return fmt::format("ABS({} - {}) {} 1", left, right, oneOf({">", ">=", "<", "<="}));
+        }
         if (chance(5)) {
             return fmt::format("TIME({}) - TIME({}) > 2", scope.indexes.back(),
                                oneOf(scope.indexes));

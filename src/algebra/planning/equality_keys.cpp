@@ -1,0 +1,74 @@
+#include "algebra/planning/equality_keys.hpp"
+
+#include "base/interrupt.hpp"
+
+namespace starql::algebra {
+namespace {
+
+bool computes(const Relation& relation, const Expression& value) {
+    const VariableSet used = variablesOf(value);
+    return !used.empty() && within(used, relation.variables());
+}
+
+Relation* providerOf(std::vector<Relation>& relations, const Expression& value) {
+    const auto found = std::ranges::find_if(
+        relations, [&](const Relation& each) { return computes(each, value); });
+    return found == relations.end() ? nullptr : &*found;
+}
+
+void addKey(StepGraph& graph, Relation& relation, Variable key, const Expression& value) {
+    relation = graph.extend(std::move(relation), key, call(Function::EqualityKey, {value}));
+}
+
+bool linkRelations(StepGraph& graph, std::vector<Relation>& relations,
+                   const Expression& condition) {
+    Relation* left = providerOf(relations, condition.operands[0]);
+    Relation* right = providerOf(relations, condition.operands[1]);
+    if (left == nullptr || right == nullptr || left == right) {
+        return false;
+    }
+    if (left->state && right->state && condition.operands[0] == valueOf(*left->state) &&
+        condition.operands[1] == valueOf(*right->state)) {
+        *right = graph.extend(std::move(*right), *left->state, condition.operands[1]);
+        right->state = left->state;
+        return true;
+    }
+    const Variable key = graph.newVariable();
+    addKey(graph, *left, key, condition.operands[0]);
+    addKey(graph, *right, key, condition.operands[1]);
+    return true;
+}
+
+bool linkNegation(StepGraph& graph, std::vector<Relation>& relations, Negation& negation,
+                  const Expression& condition) {
+    const std::size_t inner = computes(negation.right, condition.operands[0]) ? 0 : 1;
+    Relation* outer = providerOf(relations, condition.operands[1 - inner]);
+    if (outer == nullptr || !computes(negation.right, condition.operands[inner])) {
+        return false;
+    }
+    const Variable key = graph.newVariable();
+    addKey(graph, *outer, key, condition.operands[1 - inner]);
+    addKey(graph, negation.right, key, condition.operands[inner]);
+    negation.needs.insert(key);
+    return true;
+}
+
+}  // namespace
+
+bool addEqualityKeys(StepGraph& graph, Conjunction& conjunction) {
+    bool any = false;
+    for (const Expression& condition : conjunction.conditions) {
+        checkInterrupt();
+        any |= condition.function == Function::Equal &&
+               linkRelations(graph, conjunction.relations, condition);
+    }
+    for (Negation& negation : conjunction.negations) {
+        for (const Expression& condition : negation.conditions) {
+            any |= condition.function == Function::Equal &&
+                   linkNegation(graph, conjunction.relations, negation, condition);
+        }
+    }
+    return any;
+}
+
+}  // namespace starql::algebra
