@@ -18,8 +18,7 @@ using Magnitude = __uint128_t;
 using Integer = boost::multiprecision::number<boost::multiprecision::cpp_int_backend<>,
                                               boost::multiprecision::et_off>;
 
-/// Narrow units stay below 2^126, so that the sum of two cannot overflow.
-constexpr int narrowBits = 126;
+constexpr int narrowBits = ExactNumber::narrowBits;
 constexpr int maxBits = ExactNumber::maxDigits * 10 / 3;
 constexpr int quotientDigits = 18;
 
@@ -56,7 +55,10 @@ int widthOf(const Integer& number) {
 }
 
 /// Multiplies by `2^twos * 5^fives`, unless the result might not be narrow.
-bool scaleNarrow(Narrow& units, int twos, int fives) {
+inline bool scaleNarrow(Narrow& units, int twos, int fives) {
+    if (twos == 0 && fives == 0) {
+        return true;
+    }
     const int width = widthOf(magnitudeOf(units)) + twos;
     if (fives != 0) {
         const auto power = static_cast<std::size_t>(fives);
@@ -79,6 +81,13 @@ Integer scaled(Integer units, int twos, int fives) {
     return units <<= twos;
 }
 
+/// `std::ldexp` for a result that needs no rounding, without its cost in the usual range.
+double timesPowerOfTwo(double number, int power) {
+    constexpr int bias = 1023;
+    return std::abs(power) < bias ? number * std::bit_cast<double>(std::int64_t{power + bias} << 52)
+                                  : std::ldexp(number, power);
+}
+
 template <typename Float>
 Float rounded(const Unrounded& number) {
     using Limits = std::numeric_limits<Float>;
@@ -90,8 +99,8 @@ Float rounded(const Unrounded& number) {
         const std::uint64_t half = std::uint64_t{1} << (dropped - 1);
         const std::uint64_t kept =
             (number.bits + half - 1 + ((number.bits >> dropped) & 1)) >> dropped;
-        magnitude = std::ldexp(static_cast<Float>(static_cast<std::int64_t>(kept)),
-                               number.exponent + dropped);
+        magnitude = static_cast<Float>(timesPowerOfTwo(
+            static_cast<double>(static_cast<std::int64_t>(kept)), number.exponent + dropped));
     }
     return number.negative ? -magnitude : magnitude;
 }

@@ -28,6 +28,8 @@ struct Unrounded {
 class ExactNumber {
 public:
     static constexpr int maxDigits = 10'000;
+    /// Narrow units stay below this power of two, so that the sum of two cannot overflow.
+    static constexpr int narrowBits = 126;
 
     ExactNumber() = default;
     explicit ExactNumber(std::int64_t number) : units_(number) {}
@@ -55,7 +57,7 @@ public:
 
     /// Adds `times * term`.
     void add(const ExactNumber& term, std::int64_t times = 1) {
-        if (!addNarrow(term, times)) [[unlikely]] {
+        if (!addAligned(term, times) && !addNarrow(term, times)) [[unlikely]] {
             addWide(term, times);
         }
     }
@@ -84,6 +86,23 @@ private:
     struct WideDeleter {
         void operator()(Wide* wide) const;
     };
+
+    /// The usual case of a running sum: a short term whose last bit lies a little above the sum's.
+    bool addAligned(const ExactNumber& term, std::int64_t times) {
+        const auto shift = static_cast<unsigned>(term.twos_ - twos_);
+        const auto units = static_cast<std::int64_t>(term.units_);
+        std::int64_t added = 0;
+        if (wide_ || term.wide_ || fives_ != term.fives_ || shift > 62 || units != term.units_ ||
+            __builtin_mul_overflow(units, times, &added)) {
+            return false;
+        }
+        const __int128_t sum = units_ + __int128_t{added} * (std::int64_t{1} << shift);
+        if ((sum < 0 ? -sum : sum) >> narrowBits != 0) {
+            return false;
+        }
+        units_ = sum;
+        return true;
+    }
 
     bool addNarrow(const ExactNumber& term, std::int64_t times);
     void addWide(const ExactNumber& term, std::int64_t times);

@@ -128,6 +128,9 @@ public:
     [[nodiscard]] std::int32_t prefix() const { return detail(); }
     [[nodiscard]] const SharedTerm& asShared() const { return *shared(); }
 
+    /// The machine word of a `Boolean`, an `Integer` or a `Double`.
+    [[nodiscard]] std::uint64_t bits() const { return payload_; }
+
     /// An unshared value that equals this one by value, as `5` does `"+05"^^xsd:integer`. Where
     /// there is none, the value itself.
     [[nodiscard]] const Value& meaning() const;

@@ -68,8 +68,12 @@ bool isPointInTime(const Value& value) {
            value.kind() == Kind::Date;
 }
 
+bool isTimestamp(const Value& value) {
+    return isPointInTime(value) && IS_VALID_TIMESTAMP(toTimestamp(value.asTime()));
+}
+
 std::optional<Datum> timestampDatum(const Value& value) {
-    if (!isPointInTime(value) || !IS_VALID_TIMESTAMP(toTimestamp(value.asTime()))) {
+    if (!isTimestamp(value)) {
         return std::nullopt;
     }
     return TimestampGetDatum(toTimestamp(value.asTime()));
@@ -161,12 +165,21 @@ struct ColumnWriter::Routines {
 ColumnWriter::ColumnWriter(const FormData_pg_attribute& attribute, const engine::TermPool& pool)
     : pool_(&pool), routines_(std::make_unique<Routines>()) {
     server([&] { routines_->lookUp(attribute); });
+    switch (attribute.atttypid) {
+    case FLOAT8OID: nativeKind_ = Kind::Double; break;
+    case INT8OID: nativeKind_ = Kind::Integer; break;
+    case BOOLOID: nativeKind_ = Kind::Boolean; break;
+    default: break;
+    }
 }
 
 ColumnWriter::ColumnWriter(ColumnWriter&& other) noexcept = default;
 ColumnWriter::~ColumnWriter() = default;
 
-Datum ColumnWriter::write(const Value& value) {
+Datum ColumnWriter::convert(const Value& value) {
+    if (routines_->type == TIMESTAMPTZOID && routines_->modifier < 0 && isTimestamp(value)) {
+        return TimestampTzGetDatum(toTimestamp(value.asTime()));
+    }
     if (!value.bound()) {
         return routines_->withinDomain(0, true);
     }

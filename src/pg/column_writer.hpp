@@ -24,11 +24,17 @@ public:
 
     /// Zero for an unbound value, which stands for null. The datum points into the writer or the
     /// current memory context.
-    Datum write(const engine::Value& value);
+    Datum write(const engine::Value& value) {
+        if (value.kind() == nativeKind_) {
+            return value.bits();
+        }
+        return convert(value);
+    }
 
 private:
     struct Routines;
 
+    Datum convert(const engine::Value& value);
     std::optional<Datum> writeDirectly(const engine::Value& value);
     std::optional<Datum> writeByMeaning(const engine::Value& value);
     Datum writeThroughInput(const engine::Value& value);
@@ -36,6 +42,7 @@ private:
 
     const engine::TermPool* pool_;
     std::unique_ptr<Routines> routines_;
+    std::optional<engine::Value::Kind> nativeKind_;  ///< Its values are datums as they are.
     ImageCache images_;
 };
 

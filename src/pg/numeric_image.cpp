@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <cstring>
 #include <iterator>
+#include <vector>
 
 #include "base/error.hpp"
 
@@ -64,66 +64,73 @@ Value fromGroups(std::string_view groups, bool negative, int scale, engine::Term
     return pool.literal(text, rdf::Datatype::Decimal);
 }
 
-/// Writes a datum of at most `maxWords` at the end of a string.
-class ImageWriter {
-public:
-    ImageWriter(std::string& out, std::size_t maxWords) : out_(&out), start_(out.size()) {
-        out.resize(start_ + VARHDRSZ + maxWords * sizeof(Word));
-        end_ = out.data() + start_ + VARHDRSZ;
-    }
+/// The length word and the longer header. A datum is built backwards, in a buffer with this much
+/// room before its groups.
+constexpr std::ptrdiff_t headroom = 4;
 
-    void put(int number) {
-        const auto word = static_cast<Word>(number);
-        std::memcpy(end_, &word, sizeof word);
-        end_ += sizeof word;
-    }
+/// Appends the datum whose header and groups are `[first, end)`.
+void appendDatum(std::string& out, Word* first, const Word* end) {
+    const auto size = VARHDRSZ + static_cast<std::size_t>(end - first) * sizeof(Word);
+    alignas(std::uint32_t) std::array<char, VARHDRSZ> length{};
+    SET_VARSIZE(length.data(), size);
+    first -= VARHDRSZ / sizeof(Word);
+    std::memcpy(first, length.data(), VARHDRSZ);
+    out.append(reinterpret_cast<const char*>(first), size);
+}
 
-    void finish() {
-        const auto size = static_cast<std::size_t>(end_ - out_->data());
-        SET_VARSIZE(out_->data() + start_, size - start_);
-        out_->erase(size);
-    }
+/// The zeros that fill up the last group of a number with this scale.
+int paddingFor(int scale) {
+    return -scale & 3;
+}
 
-private:
-    std::string* out_;
-    std::size_t start_;
-    char* end_;
-};
-
-/// Appends `digits / 10^scale`.
-void appendDigits(std::string& out, bool negative, std::string_view digits, int scale) {
+/// Appends the padded groups `[first, end)`, which have `headroom` before them.
+void appendGroups(std::string& out, Word* first, Word* end, bool negative, int scale) {
+    first = std::find_if(first, end, [](Word group) { return group != 0; });
+    const int weight =
+        first == end ? 0 : static_cast<int>(end - first) - 1 - (scale + paddingFor(scale)) / 4;
     const int shownScale = std::max(scale, 0);
-    digits.remove_prefix(std::min(digits.find_first_not_of('0'), digits.size()));
-    const int firstPower = digits.empty() ? 0 : static_cast<int>(digits.size()) - 1 - scale;
-    const int weight = firstPower >> 2;
     if (weight > INT16_MAX || shownScale > maxLongScale) {
         throw Error(ErrorCode::LimitExceeded, "result has more digits than type numeric can hold");
     }
-    digits = digits.substr(0, digits.find_last_not_of('0') + 1);
-
-    ImageWriter image(out, 4 + digits.size() / 4);
+    while (end != first && end[-1] == 0) {
+        --end;
+    }
     if (shownScale <= maxShortScale && weight <= maxShortWeight && weight >= -maxShortWeight - 1) {
-        image.put(shortForm | (negative ? shortNegative : 0) | shownScale << shortScaleShift |
-                  (weight & shortWeightMask));
+        *--first = static_cast<Word>(shortForm | (negative ? shortNegative : 0) |
+                                     shownScale << shortScaleShift | (weight & shortWeightMask));
     } else {
-        image.put((negative ? longNegative : 0) | shownScale);
-        image.put(weight);
+        *--first = static_cast<Word>(weight);
+        *--first = static_cast<Word>((negative ? longNegative : 0) | shownScale);
     }
-    std::size_t next = 0;
-    for (int places = (firstPower & 3) + 1; next < digits.size(); places = 4) {
-        int group = 0;
-        for (; places > 0; --places, ++next) {
-            group = group * 10 + (next < digits.size() ? digits[next] - '0' : 0);
-        }
-        image.put(group);
-    }
-    image.finish();
+    appendDatum(out, first, end);
 }
 
 void appendShortNumber(std::string& out, rdf::Decimal number) {
-    std::array<char, 20> digits{};
-    char* end = std::to_chars(digits.begin(), digits.end(), rdf::magnitudeOf(number.units)).ptr;
-    appendDigits(out, number.units < 0, {digits.data(), end}, number.scale);
+    constexpr std::array<std::uint64_t, 4> paddings = {1, 10, 100, 1000};
+    const std::uint64_t padding = paddings[static_cast<std::size_t>(paddingFor(number.scale))];
+    const std::uint64_t magnitude = rdf::magnitudeOf(number.units);
+    // The whole magnitude may be too large to pad.
+    const std::uint64_t last = magnitude % groupBase * padding;
+    std::array<Word, headroom + 6> buffer{};
+    Word* first = buffer.end();
+    *--first = static_cast<Word>(last % groupBase);
+    for (auto rest = magnitude / groupBase * padding + last / groupBase; rest != 0;
+         rest /= groupBase) {
+        *--first = static_cast<Word>(rest % groupBase);
+    }
+    appendGroups(out, first, buffer.end(), number.units < 0, number.scale);
+}
+
+void appendLongNumber(std::string& out, const rdf::DecimalParts& parts) {
+    const std::string digits =
+        parts.digits().append(static_cast<std::size_t>(paddingFor(parts.scale())), '0');
+    std::vector<Word> buffer(headroom + (digits.size() + 3) / 4);
+    for (std::size_t place = 0; place < digits.size(); ++place) {
+        Word& group = buffer[buffer.size() - 1 - (digits.size() - 1 - place) / 4];
+        group = static_cast<Word>(group * 10 + digits[place] - '0');
+    }
+    appendGroups(out, buffer.data() + headroom, buffer.data() + buffer.size(), parts.negative,
+                 parts.scale());
 }
 
 }  // namespace
@@ -147,16 +154,15 @@ Value readNumeric(std::string_view content, engine::TermPool& pool) {
 void appendNumeric(std::string& out, const Value& number) {
     const Value& value = number.meaning();
     if (value.kind() == Value::Kind::Shared) {
-        const rdf::DecimalParts parts = rdf::splitDecimal(value.asShared().text()).value();
-        appendDigits(out, parts.negative, parts.digits(), parts.scale());
+        appendLongNumber(out, rdf::splitDecimal(value.asShared().text()).value());
     } else if (value.kind() == Value::Kind::Integer || value.kind() == Value::Kind::Decimal) {
         appendShortNumber(out, value.asDecimal());
     } else if (const double real = value.asDouble(); std::isfinite(real)) {
         appendShortNumber(out, rdf::shortestDigits(real));
     } else {
-        ImageWriter image(out, 1);
-        image.put(std::isnan(real) ? notANumber : (real > 0 ? plusInfinity : minusInfinity));
-        image.finish();
+        std::array<Word, headroom> buffer{};
+        buffer.back() = std::isnan(real) ? notANumber : (real > 0 ? plusInfinity : minusInfinity);
+        appendDatum(out, &buffer.back(), buffer.end());
     }
 }
 

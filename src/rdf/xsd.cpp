@@ -223,7 +223,9 @@ Decimal shortestDigits(double number) {
     Buffer buffer;
     const std::string_view text = scientific(buffer, std::abs(number));
     const std::size_t mark = text.rfind('e');
-    Decimal result{text[0] - '0', -static_cast<int>(*parseInteger(text.substr(mark + 1)))};
+    int exponent = 0;
+    std::from_chars(&text[mark + 2], text.data() + text.size(), exponent);
+    Decimal result{text[0] - '0', text[mark + 1] == '-' ? exponent : -exponent};
     for (std::size_t place = 2; place < mark; ++place) {
         result.units = result.units * 10 + (text[place] - '0');
         ++result.scale;
