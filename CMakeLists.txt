@@ -68,6 +68,14 @@ add_executable(unit_tests ${test_sources})
 target_include_directories(unit_tests PRIVATE tests/unit)
 target_link_libraries(unit_tests PRIVATE starql::core GTest::gmock GTest::gtest_main rapidcheck)
 
+# It needs a server with the extension, which `scripts/test property` provides.
+pkg_check_modules(libpq REQUIRED IMPORTED_TARGET libpq)
+add_executable(property_tests EXCLUDE_FROM_ALL tests/property/server_test.cpp
+                                               tests/unit/engine/query_generator.cpp)
+target_include_directories(property_tests PRIVATE tests/unit)
+target_link_libraries(property_tests
+                      PRIVATE starql::core GTest::gtest_main rapidcheck PkgConfig::libpq)
+
 enable_testing()
 add_test(NAME unit COMMAND unit_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 

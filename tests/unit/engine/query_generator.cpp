@@ -10,16 +10,6 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-/// From `low` to `high`, both included. Shrinks towards `low`.
-int between(int low, int high) {
-    return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(low, high + 1));
-}
-
-/// Shrinks towards false.
-bool chance(int percent) {
-    return between(0, 99) >= 100 - percent;
-}
-
 std::string oneOf(const Words& words) {
     return words[between(0, static_cast<int>(words.size()) - 1)];
 }
@@ -44,6 +34,8 @@ struct Sequence {
 
 class Generator {
 public:
+    explicit Generator(bool observations) : observations_(observations) {}
+
     std::string script() {
         std::string text = "PREFIX : <http://example.org/>\n";
         if (chance(15)) {
@@ -66,8 +58,11 @@ private:
         std::string text = "CREATE " + streamKind() + " result AS ";
         const std::string from = input(second);
         Scope scope;
+        observation_ = observations_ && chance(60) ? "?o" : "";
         const std::string where =
-            oneOf({"?x a :Probe", "?x :limit ?limit", "?x :a ?any", "?x a :Probe ; :b ?w"});
+            !observation_.empty()
+                ? "?o :by ?x"
+                : oneOf({"?x a :Probe", "?x :limit ?limit", "?x :a ?any", "?x a :Probe ; :b ?w"});
         for (const std::string variable : {"?limit", "?w"}) {
             if (where.ends_with(variable)) {
                 scope.values.push_back(variable);
@@ -180,6 +175,11 @@ private:
         const auto graph = [&](const std::string& triples) {
             return fmt::format("GRAPH {} {{ {} }}", index, triples);
         };
+        if (observations_ && chance(70)) {
+            return graph(!observation_.empty() && chance(60)
+                             ? fmt::format("{} :result {}", observation_, value)
+                             : fmt::format("{} :by ?x ; :result {}", fresh("?o"), value));
+        }
         const std::string subject = chance(8) ? oneOf({":k0", fresh("?other")}) : "?x";
         const std::string triple = fmt::format("{} {} {}", subject, property(), value);
         switch (chance(25) ? between(0, 3) : -1) {
@@ -239,13 +239,23 @@ private:
 
     std::string fresh(std::string_view stem) { return fmt::format("{}{}", stem, ++count_); }
 
+    bool observations_;
+    std::string observation_;  ///< The one of WHERE, if it has one.
     int count_ = 0;
 };
 
 }  // namespace
 
-std::string generateQuery() {
-    return Generator().script();
+int between(int low, int high) {
+    return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(low, high + 1));
+}
+
+bool chance(int percent) {
+    return between(0, 99) >= 100 - percent;
+}
+
+std::string generateQuery(Vocabulary vocabulary) {
+    return Generator(vocabulary == Vocabulary::WithObservations && chance(35)).script();
 }
 
 std::vector<Reading> generateReadings() {

@@ -18,8 +18,17 @@ struct Reading {
     rdf::Term value;
 };
 
+/// From `low` to `high`, both included. Shrinks towards `low`.
+int between(int low, int high);
+
+/// Shrinks towards false.
+bool chance(int percent);
+
+/// Observations are the rows of `s`. Each is `:by` a subject and may have a `:result`.
+enum class Vocabulary : bool { Plain, WithObservations };
+
 /// A safe script.
-std::string generateQuery();
+std::string generateQuery(Vocabulary vocabulary = Vocabulary::Plain);
 
 /// In time order, with repeats, silences, and now and then a value that is no ordinary number.
 std::vector<Reading> generateReadings();

@@ -1,0 +1,148 @@
+// Generated queries, ontologies and data in a server, which libpq's environment names: the
+// reference evaluator, the incremental engine and parallel workers must give the same rows.
+#include <cstdlib>
+#include <memory>
+#include <stdexcept>
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+#include <libpq-fe.h>
+#include <rapidcheck.h>
+
+#include "engine/query_generator.hpp"
+#include "rdf/vocabulary.hpp"
+
+namespace starql::test {
+namespace {
+
+using Lines = std::vector<std::string>;
+
+class Connection {
+public:
+    Connection() : connection_(PQconnectdb(""), PQfinish) {
+        PQsetNoticeProcessor(
+            connection_.get(), [](void*, const char*) {}, nullptr);
+    }
+
+    /// The first column of the last statement's rows.
+    Lines execute(const std::string& sql) {
+        const std::unique_ptr<PGresult, void (*)(PGresult*)> result(
+            PQexec(connection_.get(), sql.c_str()), PQclear);
+        const ExecStatusType status = PQresultStatus(result.get());
+        if (status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK) {
+            throw std::runtime_error(PQerrorMessage(connection_.get()));
+        }
+        Lines lines(PQntuples(result.get()));
+        std::ranges::generate(
+            lines, [&, row = 0]() mutable { return PQgetvalue(result.get(), row++, 0); });
+        return lines;
+    }
+
+private:
+    std::unique_ptr<PGconn, void (*)(PGconn*)> connection_;
+};
+
+/// The mappings know only the raw properties; an ontology says what they mean.
+constexpr std::string_view schema = R"(
+    CREATE EXTENSION starql;
+    CREATE TABLE probes (id integer PRIMARY KEY, name text UNIQUE NOT NULL, ceiling integer);
+    INSERT INTO probes VALUES (0, 'k0', 3), (1, 'k1', 2), (2, 'k2', NULL);
+    CREATE TABLE s (id serial PRIMARY KEY, ts timestamptz NOT NULL, probe integer NOT NULL REFERENCES probes,
+                    kind text, real_value float8, whole_value bigint, text_value text);
+    CREATE TABLE t (ts timestamp, probe integer, kind text, real_value float8, whole_value bigint, text_value text);
+    SELECT starql_create_stream('s'), starql_create_stream('t'), starql_set_prefix('', 'http://example.org/');
+    SELECT starql_add_mapping('probes', ':{name} a :Installed ; :limit {ceiling} .', 'SELECT * FROM probes');
+    SELECT starql_add_mapping('a', ':{name} :rawA {real_value}, {whole_value}, {text_value} .',
+                              $$SELECT s.*, name FROM s JOIN probes ON probes.id = probe WHERE kind = 'a'$$);
+    SELECT starql_add_mapping('b', ':k{probe} :rawB {real_value}, {whole_value}, {text_value} .',
+                              $$SELECT * FROM s WHERE kind = 'b'$$);
+    SELECT starql_add_mapping('c', ':k{probe} :rawC {real_value}, {whole_value}, {text_value} .', 'SELECT * FROM t');
+    SELECT starql_add_mapping('maker', ':{name} :made :o{o} .',
+                              'SELECT s.id AS o, name FROM s, probes WHERE probes.id = probe');
+    SELECT starql_add_mapping('result', ':o{id} :result {whole_value} .', 'SELECT * FROM s');)";
+
+std::string generateOntology() {
+    const Lines optional{
+        ":rawB rdfs:subPropertyOf :a .",
+        ":rawC rdfs:subPropertyOf :b .",
+        ":b rdfs:subPropertyOf :c .",
+        ":a owl:equivalentProperty :b .",
+        ":Installed rdfs:subClassOf :Probe .",
+        ":rawB rdfs:domain :Probe .",
+        ":by rdfs:range :Probe .",
+        ":k2 a :Probe ; :limit 1 .",
+        ":k1 :rawB 2 .",
+        ":Probe rdfs:subClassOf [ owl:onProperty :a ; owl:someValuesFrom rdfs:Literal ] .",
+        "[ owl:onProperty :rawC ; owl:someValuesFrom rdfs:Literal ] rdfs:subClassOf :Probe ."};
+    std::string text = fmt::format(R"(
+        @prefix : <http://example.org/> . @prefix rdfs: <{}> . @prefix owl: <{}> .
+        :rawA rdfs:subPropertyOf :a . :rawB rdfs:subPropertyOf :b . :rawC rdfs:subPropertyOf :c .
+        :limit rdfs:domain :Probe . :by owl:inverseOf :made .)",
+                                   rdf::rdfsNamespace, rdf::owlNamespace);
+    for (const std::string& axiom : optional) {
+        text += chance(15) ? "\n" + axiom : "";
+    }
+    return text;
+}
+
+std::string insertionOf(const Reading& reading) {
+    const auto field = [&](std::string_view datatype) {
+        return reading.value.datatype == datatype ? "'" + reading.value.text + "'" : "NULL";
+    };
+    return fmt::format(
+        "INSERT INTO {} (ts, probe, kind, real_value, whole_value, text_value) "
+        "VALUES (to_timestamp({}), {}, '{}', {}, {}, {});\n",
+        reading.property == "c" ? "t" : "s", reading.second, reading.subject, reading.property,
+        field(rdf::xsd::doubleFloat), field(rdf::xsd::integer), field(rdf::xsd::string));
+}
+
+/// Sorted within each time, but with the times in the order in which they came.
+Lines rowsOf(Connection& server, const std::string& query, std::string_view settings,
+             std::string_view period) {
+    Lines rows = server.execute(fmt::format(
+        "SET LOCAL starql.enable_incremental = on; SET LOCAL starql.max_parallel_workers = 0; {}"
+        "SELECT time || ' ' || bindings FROM starql_run($q${}$q$, {}, terms => true)",
+        settings, query, period));
+    for (auto first = rows.begin(); first != rows.end();) {
+        const std::string time = first->substr(0, first->find('{'));
+        const auto end = std::find_if(
+            first, rows.end(), [&](const std::string& row) { return !row.starts_with(time); });
+        std::sort(std::exchange(first, end), end);
+    }
+    return rows;
+}
+
+TEST(Server, EnginesAgreeAndAdjacentRunsConcatenate) {
+    constexpr std::string_view reference = "SET LOCAL starql.enable_incremental = off;";
+    constexpr std::string_view parallel =
+        "SET LOCAL starql.max_parallel_workers = 2; SET LOCAL starql.min_parallel_rows = 0;";
+    Connection server;
+    server.execute(fmt::format("SET TimeZone = UTC; BEGIN; {} SAVEPOINT empty", schema));
+    setenv("RC_PARAMS", "seed=1 max_success=400", 0);
+    EXPECT_TRUE(rc::check([&] {
+        const std::string query = generateQuery(Vocabulary::WithObservations);
+        std::string setup =
+            fmt::format("SELECT starql_load_ontology('o', $o${}$o$);\n", generateOntology());
+        for (const Reading& reading : generateReadings()) {
+            setup += insertionOf(reading);
+        }
+        RC_LOG() << query << '\n' << setup;
+        server.execute("ROLLBACK TO empty;" + setup);
+
+        const Lines expected = rowsOf(server, query, reference, "NULL, NULL");
+        RC_CLASSIFY(!expected.empty(), "with rows");
+        RC_ASSERT(rowsOf(server, query, "", "NULL, NULL") == expected);
+        RC_ASSERT(rowsOf(server, query, parallel, "NULL, NULL") == expected);
+
+        const int middle = between(0, 60);
+        const auto period = [](int since, int until) {
+            return fmt::format("to_timestamp({}), to_timestamp({})", since, until);
+        };
+        Lines parts = rowsOf(server, query, "", period(-2, middle));
+        std::ranges::move(rowsOf(server, query, "", period(middle, 60)), std::back_inserter(parts));
+        RC_ASSERT(parts == rowsOf(server, query, reference, period(-2, 60)));
+    }));
+}
+
+}  // namespace
+}  // namespace starql::test

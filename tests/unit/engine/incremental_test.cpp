@@ -1,0 +1,122 @@
+// What the planner chooses for typical conditions, and what the engine then does and holds.
+#include <gmock/gmock.h>
+
+#include "algebra/print_plan.hpp"
+#include "engine/memory_database.hpp"
+#include "rdf/vocabulary.hpp"
+
+namespace starql::test {
+namespace {
+
+using testing::Contains;
+using testing::Each;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+std::string having(std::string_view condition, std::string_view range = "2s") {
+    return fmt::format("SELECT ?x FROM s [NOW - {}, NOW] -> 1s WHERE {{ ?x a :Probe }} HAVING {}",
+                       range, condition);
+}
+
+std::string forAllPairs(std::string_view conclusion) {
+    return fmt::format(
+        "FORALL i < j IN seq ?p, ?q (IF GRAPH i {{ ?x :a ?p }} AND GRAPH j {{ ?x :a ?q }} THEN {})",
+        conclusion);
+}
+
+std::vector<std::string> costsOf(const std::string& query) {
+    const algebra::Plan plan = planOf(query);
+    std::vector<std::string> costs;
+    for (const algebra::Step& step : plan.queries.back().steps) {
+        costs.push_back(fmt::format("{}: {}", algebra::nameOf(step), algebra::costOf(step)));
+    }
+    return costs;
+}
+
+Reading reading(int second, int subject, int value) {
+    return {second, "a", subject, rdf::literal(std::to_string(value), rdf::xsd::integer)};
+}
+
+TEST(Planner, FindsTheCheapSearchHoweverAConditionIsSpelled) {
+    const std::string stack = "Chain: logarithmic (monotone stack)";
+    const std::string previous = "Chain: constant (previous fact)";
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {forAllPairs("?p <= ?q"), stack},
+        {forAllPairs("?q >= ?p"), stack},
+        {forAllPairs("?p <= ?q + 0.5"), stack},
+        {forAllPairs("(?q - ?p) / 2 > -3"), stack},
+        {forAllPairs("ABS(?q - ?p) < 3"), stack},
+        {"NOT EXISTS i, j IN seq ?p, ?q (?p > ?q AND j > i AND a(x, q)<j> AND a(x, p)<i>)", stack},
+        {forAllPairs("?p = ?q"), "Chain: constant (last different value)"},
+        {forAllPairs("?p != ?q"), previous},
+        {"EXISTS i, j IN seq (j = i + 1 AND GRAPH i { ?x :a 1 } AND GRAPH j { ?x :a 2 })",
+         previous},
+        {"EXISTS i < j IN seq ?p, ?q (GRAPH i { ?x :a ?p } AND GRAPH j { ?x :a ?q } AND ?p * ?q > "
+         "4 AND "
+         "NOT EXISTS m IN seq (i < m < j AND GRAPH m { ?x :a ?any }))",
+         previous},
+    };
+    for (const auto& [condition, cost] : cases) {
+        const std::vector<std::string> costs = costsOf(having(condition));
+        EXPECT_THAT(costs, Contains(cost)) << condition;
+        EXPECT_THAT(costs, Each(Not(HasSubstr("quadratic")))) << condition;
+    }
+}
+
+TEST(Planner, AdmitsWhatIsQuadratic) {
+    EXPECT_THAT(
+        costsOf("SELECT ?p ?q FROM s [NOW - 1m, NOW] -> 1s "
+                "HAVING EXISTS i < j IN seq (GRAPH i { ?x :a ?p } AND GRAPH j { ?x :a ?q })"),
+        Contains(HasSubstr("quadratic")));
+}
+
+TEST(Incremental, ReportsValuesThatNeverFallAndSilentSubjectsToo) {
+    const std::vector readings{reading(0, 0, 1), reading(0, 1, 9), reading(1, 0, 2),
+                               reading(1, 1, 8), reading(2, 0, 1), reading(4, 0, 5)};
+    EXPECT_THAT(run(having(forAllPairs("?p <= ?q")), readings),
+                ElementsAre("0 :k0", "0 :k1", "1 :k0", "3 :k1", "4 :k0", "4 :k1"));
+}
+
+TEST(Incremental, SkipsSilence) {
+    const std::string query =
+        "SELECT ?x FROM s [NOW - 1ms, NOW] -> 1ms HAVING EXISTS i IN seq (GRAPH i { ?x :a 1 })";
+    // Two million million pulses lie in between.
+    EXPECT_THAT(run(query, {reading(0, 0, 1), reading(2'000'000'000, 1, 1)}),
+                ElementsAre("0 :k0", "0 :k0", "2000000000 :k1"));
+}
+
+std::vector<Reading> sawtooth(int seconds) {
+    std::vector<Reading> readings;
+    readings.reserve(seconds);
+    for (int second = 0; second < seconds; ++second) {
+        readings.push_back(reading(second, second % 2, second % 7));
+    }
+    return readings;
+}
+
+TEST(Incremental, StateGrowsNeitherWithTheRunNorWithTheWindow) {
+    const auto peakOf = [](int seconds, std::string_view range) {
+        std::size_t peak = 0;
+        run(having(forAllPairs("?p <= ?q"), range), sawtooth(seconds), {.peakBytes = &peak});
+        return peak;
+    };
+    EXPECT_EQ(peakOf(5'000, "20s"), peakOf(50'000, "20s"));
+    EXPECT_EQ(peakOf(50'000, "20s"), peakOf(50'000, "2h"));
+}
+
+TEST(Incremental, NamesTheOperatorThatExceedsTheBudget) {
+    const std::string query =
+        "SELECT COUNT(?p) AS ?n FROM s [NOW - 2h, NOW] -> 1m "
+        "HAVING EXISTS i IN seq (GRAPH i { ?x :a ?p })";
+    try {
+        run(query, sawtooth(10'000), {.memoryLimit = std::size_t{64} << 10});
+        FAIL() << "two hours of facts fitted in 64 kB";
+    } catch (const Error& error) {
+        EXPECT_EQ(error.diagnostic().code, ErrorCode::OutOfMemory);
+        EXPECT_THAT(error.what(), HasSubstr("(Window)"));
+    }
+}
+
+}  // namespace
+}  // namespace starql::test
