@@ -109,8 +109,7 @@ Kinds kindsOf(const Expression& expression, const Bindings& bindings) {
         return promoted(operands.front(), operands.back()) |
                when(operands.front() & operands.back() & (dateTime | date), decimal);
     case Function::TimeOf: return dateTime;
-    case Function::EqualityKey:
-        return operands.front() | promoted(operands.front(), operands.front());
+    case Function::EqualityKey: return operands.front() | floating | bigint;
     case Function::Equal:
     case Function::NotEqual:
     case Function::Less:
@@ -234,7 +233,7 @@ private:
     void addScan(const Scan& scan, const Node& parent, Bindings& bindings) const {
         const Query& query = script_->queries[queries_.size()];
         const auto producer = scan.source ? query.sources[*scan.source].query : std::nullopt;
-        for (const auto& [variable, term] : scan.outputs) {
+        for (const auto& [variable, term, identifiesRow] : scan.outputs) {
             if (scan.read) {
                 bind(variable, kindsOf(term, script_->reads[*scan.read]), bindings);
             } else if (producer) {

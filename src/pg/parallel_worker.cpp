@@ -1,4 +1,6 @@
 // The main function of a parallel worker. It inherits the leader's snapshot, user and settings.
+#include <array>
+
 #include "base/archive.hpp"
 #include "pg/parallel.hpp"
 #include "pg/server_database.hpp"
@@ -8,6 +10,7 @@
 
 extern "C" {
 #include "access/parallel.h"
+#include "access/tupdesc.h"
 #include "storage/proc.h"
 
 PGDLLEXPORT void starql_parallel_main(dsm_segment* segment, shm_toc* contents);

@@ -8,10 +8,6 @@
 namespace starql::algebra::lowering {
 namespace {
 
-bool isComparison(Function function) {
-    return function >= Function::Equal && function <= Function::GreaterOrEqual;
-}
-
 bool isZero(const Expression& expression) {
     return expression.function == Function::Constant &&
            expression.constant.datatype == rdf::xsd::integer &&
