@@ -230,13 +230,14 @@ Description describeOne(const MappingDefinition& definition, const StreamRelatio
     relations = {};
     Diagnostic reason = std::move(*failure);
     reason.context = fmt::format("mapping \"{}\"", definition.name);
-    // A span left here would later be taken for a place in the query.
-    reason.span = fault;
-    definition.source.locate(reason);
-    reason.span.reset();
     if (onFailure == OnFailure::Raise) {
+        reason.span = fault;
+        definition.source.locate(reason);
         throw Error(std::move(reason));
     }
+    // The place that matters later is the pattern, in the query, that needs the mapping.
+    reason.span.reset();
+    reason.position.reset();
     return {.mapping = failedMapping(definition, std::move(reason))};
 }
 

@@ -44,8 +44,8 @@ enum class OnFailure : std::uint8_t {
     Defer,  ///< For stored ones: the error waits in `Mapping::failure` for a query that needs it.
 };
 
-/// One description for each definition, in order. Errors keep the server's codes, name the mapping
-/// and have a line and a column in its document. Cancellation is never deferred.
+/// One description for each definition, in order. Errors keep the server's codes and name the
+/// mapping; raised ones have a line and a column in its document. Cancellation is never deferred.
 std::vector<Description> describe(std::span<const MappingDefinition> definitions,
                                   std::span<const mapping::Stream> streams, OnFailure onFailure);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <boost/algorithm/string/replace.hpp>
@@ -39,8 +40,22 @@ Span spanAt(std::string_view sql, int position) {
     return {offset, offset};
 }
 
+/// Sets aside the callbacks of enclosing functions, which take any position for one in their own
+/// SQL.
+class OwnErrorContext {
+public:
+    OwnErrorContext() : enclosing_(std::exchange(error_context_stack, nullptr)) {}
+    ~OwnErrorContext() { error_context_stack = enclosing_; }
+    OwnErrorContext(const OwnErrorContext&) = delete;
+    OwnErrorContext& operator=(const OwnErrorContext&) = delete;
+
+private:
+    ErrorContextCallback* enclosing_;
+};
+
 template <typename Body>
 auto notingFault(std::string_view sql, std::optional<Span>& fault, Body body) {
+    const OwnErrorContext context;
     try {
         return body();
     } catch (const ServerError& error) {
