@@ -232,7 +232,7 @@ private:
 
     void addScan(const Scan& scan, const Node& parent, Bindings& bindings) const {
         const Query& query = script_->queries[queries_.size()];
-        const auto producer = scan.source ? query.sources[*scan.source].query : std::nullopt;
+        const std::optional<std::size_t>& producer = query.sources[scan.source.value_or(0)].query;
         for (const auto& [variable, term, identifiesRow] : scan.outputs) {
             if (scan.read) {
                 bind(variable, kindsOf(term, script_->reads[*scan.read]), bindings);
