@@ -59,7 +59,8 @@ std::vector<Oid> oidsOf(const List* list) {
 }
 
 sql::RelationName nameOf(const FormData_pg_class& relation) {
-    return {.schema = fromServer(server([&] { return get_namespace_name(relation.relnamespace); })),
+    return {.schema = fromServer(
+                server([&] { return get_namespace_name_or_temp(relation.relnamespace); })),
             .name = fromServer(NameStr(relation.relname))};
 }
 

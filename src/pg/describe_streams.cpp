@@ -89,7 +89,7 @@ StreamRelations::StreamRelations(std::span<const mapping::Stream> streams) {
         const std::string schema = toServer(stream.relation.schema);
         const std::string name = toServer(stream.relation.name);
         const Oid relation = server([&] {
-            return get_relname_relid(name.c_str(), get_namespace_oid(schema.c_str(), true));
+            return get_relname_relid(name.c_str(), LookupNamespaceNoError(schema.c_str()));
         });
         if (OidIsValid(relation)) {
             streams_.emplace(relation, &stream);
