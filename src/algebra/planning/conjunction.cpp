@@ -34,6 +34,7 @@ public:
         if (rest_.relations.empty()) {
             rest_.relations.push_back(graph_.values({.rows = {{}}}));
         }
+        dropRepeats();
         planInPassing();
         if (addEqualityKeys(graph_, rest_)) {
             planInPassing();
@@ -53,6 +54,19 @@ public:
 private:
     [[nodiscard]] bool ignoresMultiplicity() const {
         return rest_.multiplicity == Multiplicity::Ignored;
+    }
+
+    void dropRepeats() {
+        std::vector<Relation> kept;
+        for (Relation& relation : rest_.relations) {
+            const auto same = [&](const Relation& other) {
+                return other.step == relation.step && other.columns == relation.columns;
+            };
+            if (!ignoresMultiplicity() || std::ranges::none_of(kept, same)) {
+                kept.push_back(std::move(relation));
+            }
+        }
+        rest_.relations = std::move(kept);
     }
 
     /// All that can be done while facts stay facts.
