@@ -2,15 +2,17 @@
 
 #include <algorithm>
 
+#include "algebra/locating.hpp"
 #include "algebra/simplify.hpp"
+#include "algebra/starql/macro_library.hpp"
 #include "algebra/unfold.hpp"
 
 namespace starql::algebra {
 
 Script compile(std::string_view text, const LoweringContext& context, Warnings& warnings,
                Optimisation optimisation) {
-    return locatingErrors(text, [&] {
-        Script script = lowerStarql(text, context, warnings);
+    return locatingDiagnostics(text, warnings, [&] {
+        Script script = lowerStarql(text, withMacroLibrary(context), warnings);
         const auto optimise = [&] {
             if (optimisation == Optimisation::On) {
                 std::ranges::for_each(script.queries, simplify);
@@ -19,9 +21,6 @@ Script compile(std::string_view text, const LoweringContext& context, Warnings& 
         optimise();
         unfold(script, context.model, warnings);
         optimise();
-        for (Diagnostic& warning : warnings) {
-            warning.locate(text);
-        }
         return script;
     });
 }

@@ -5,7 +5,9 @@
 #include <memory>
 #include <utility>
 
+#include "algebra/locating.hpp"
 #include "algebra/starql/answer.hpp"
+#include "algebra/starql/head.hpp"
 #include "algebra/starql/macros.hpp"
 #include "algebra/starql/sources.hpp"
 #include "syntax/nesting.hpp"
@@ -36,7 +38,7 @@ Emission emissionOf(const Tree& keyword) {
 /// One text, with the declarations that its queries share. Its parts point at each other.
 struct Unit {
     Unit(std::string_view text, const Parameters& values, Instant now, const Model& model,
-         const Tree& library, Allowance& allowance)
+         const Tree& library, Allowance& allowance, Warnings& warnings)
         : tree(syntax::parseStarql(text)),
           parameters{.values = &values},
           constants(tree, model.prefixes, allowance, warnings),
@@ -84,7 +86,6 @@ struct Unit {
     }
 
     Tree tree;
-    Warnings warnings;
     ScriptParameters parameters;
     Constants constants;
     Scheduler scheduler;
@@ -95,6 +96,8 @@ struct Unit {
 void moveSpans(Node& node, Span span) {
     if (auto* pattern = node.as<Pattern>()) {
         pattern->span = span;
+    } else if (auto* absent = node.as<Absent>(); absent != nullptr && absent->forall) {
+        absent->forall = span;
     }
     for (Node& input : node.inputs) {
         moveSpans(input, span);
@@ -110,7 +113,8 @@ public:
                                                 : syntax::parseStarql(context.macroLibrary)) {}
 
     Script run(std::string_view text, Warnings& warnings) {
-        Unit unit(text, context_->parameters, context_->now, context_->model, library_, allowance_);
+        Unit unit(text, context_->parameters, context_->now, context_->model, library_, allowance_,
+                  warnings);
         for (const auto& [name, value] : context_->parameters) {
             unit.parameters.unused.insert(name);
         }
@@ -126,10 +130,6 @@ public:
                         *unit.parameters.unused.begin())
                 .hint("A parameter cannot bind a variable that a quantifier lists.");
         }
-        for (Diagnostic& warning : unit.warnings) {
-            warning.locate(text);
-            warnings.push_back(std::move(warning));
-        }
         return std::move(script_);
     }
 
@@ -143,7 +143,8 @@ private:
                 .at(use);
         }
         const NestingGuard guard = syntax::nestAt(depth_, "cascade of streams", use);
-        const Tree tree = unit.macros.expand(*statement.query);
+        Tree tree = unit.macros.expand(*statement.query);
+        separateSelectItems(tree);
         Query query{.name = statement.name, .timing = {.emission = statement.emission}};
         const Clock clock = addSources(unit, tree, query);
         addResources(tree, context_->model, unit.constants, query);
@@ -208,7 +209,7 @@ private:
             if (!unit) {
                 unit = std::make_unique<Unit>(registered.text, registered.parameters,
                                               registered.registeredAt, context_->model, library_,
-                                              allowance_);
+                                              allowance_, alreadyGiven_);
             }
             Statement& statement = unit->choose(registered.statement);
             if (statement.name.empty()) {
@@ -233,6 +234,7 @@ private:
     const LoweringContext* context_;
     Tree library_;
     Allowance allowance_;
+    Warnings alreadyGiven_;  ///< Those of registered queries.
     std::map<const RegisteredQuery*, std::unique_ptr<Unit>> registered_;
     Script script_;
     std::vector<Clock> clocks_;  ///< Of each query of `script_`.
@@ -244,7 +246,7 @@ private:
 
 Script lowerStarql(std::string_view text, const LoweringContext& context, Warnings& warnings) {
     lowering::Cascade cascade(context);
-    return locatingErrors(text, [&] { return cascade.run(text, warnings); });
+    return locatingDiagnostics(text, warnings, [&] { return cascade.run(text, warnings); });
 }
 
 }  // namespace starql::algebra

@@ -22,4 +22,8 @@ struct PreparedQuery {
 PreparedQuery prepareQuery(const algebra::Model& model, const std::string& query,
                            algebra::Parameters parameters, Warnings& warnings);
 
+/// Adds the warnings that only validation gives, for a query that `prepareQuery` accepts.
+void adviseOn(const algebra::Model& model, const std::string& query, algebra::Parameters parameters,
+              Warnings& warnings);
+
 }  // namespace starql::pg

@@ -118,6 +118,10 @@ STARQL_FUNCTION(starql_validate) {
     Warnings warnings;
     const std::optional<Diagnostic> failure =
         attempt([&] { prepareQuery(model, query, readParameters(parameters), warnings); });
+    if (!failure) {
+        // Advice unfolds variations of the query, whose faults are not the query's.
+        attempt([&] { adviseOn(model, query, readParameters(parameters), warnings); });
+    }
     ResultSet result(arguments);
     if (failure) {
         addFinding(result, "error", *failure, failure->state());

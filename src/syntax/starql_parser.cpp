@@ -177,6 +177,7 @@ constexpr x3::rule<struct TermRule> term = "term";
 constexpr x3::rule<struct VerbRule> verb = "verb";
 constexpr x3::rule<struct TriplesRule> triples = "triples";
 constexpr x3::rule<struct AtomRule> atom = "atom";
+constexpr x3::rule<struct AnonymousRule> anonymous = "anonymous";
 constexpr x3::rule<struct CallRule> call = "call";
 constexpr x3::rule<struct PrimaryRule> primary = "primary";
 constexpr x3::rule<struct FactorRule> factor = "factor";
@@ -244,8 +245,12 @@ constexpr auto atom_def =
 
 constexpr auto firstOrLast =
     keyword("min").as(Kind::FirstIndex) | keyword("max").as(Kind::LastIndex);
+constexpr auto properties = (verb >> (star | term | anonymous)) % symbol(";");
+constexpr auto anonymous_def =
+    node(Kind::Anonymous, symbol("[") > nested(properties) > symbol("]"));
 constexpr auto argument =
-    node(Kind::Template, (star | term) >> verb >> (star | term)) | star | formula;
+    node(Kind::Template, (anonymous >> -properties) | ((star | term) >> properties)) | star |
+    formula;
 constexpr auto call_def =
     node(Kind::Call, (callName >> open) > -keyword("DISTINCT").as(Kind::Keyword) >
                          described("an argument", argument) > *(comma > argument) > close);
@@ -377,9 +382,10 @@ constexpr auto prefix =
 constexpr auto statement = (keyword("CREATE") > definition) | query;
 constexpr auto script = node(Kind::Script, *prefix >> +(statement >> -symbol(";")));
 
-BOOST_SPIRIT_DEFINE(iri, literal, term, verb, triples, atom, call, primary, factor, comparison,
-                    index, stateAtom, binders, unary, disjunction, implication, formula, duration,
-                    now, pulse, window, source, graphTemplate, head, input, query, definition)
+BOOST_SPIRIT_DEFINE(iri, literal, term, verb, triples, atom, anonymous, call, primary, factor,
+                    comparison, index, stateAtom, binders, unary, disjunction, implication, formula,
+                    duration, now, pulse, window, source, graphTemplate, head, input, query,
+                    definition)
 
 // NOLINTEND(readability-identifier-naming)
 

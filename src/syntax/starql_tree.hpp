@@ -62,7 +62,8 @@ enum class Kind : std::uint8_t {
     Arithmetic,   ///< expression, (Operator, expression)+, from left to right
     Negative,     ///< expression
     Call,         ///< Name, Keyword?, (expression | Star | Template)+; the keyword is DISTINCT
-    Template,     ///< (term | Star), verb, (term | Star)
+    Template,     ///< place, (verb, place)*; a place is a term, a Star or an Anonymous
+    Anonymous,    ///< (verb, place)+
 
     Triples,    ///< (Subject | Atom | Fill)+
     Subject,    ///< term, Predicate+

@@ -138,7 +138,12 @@ private:
             }
         }
         Formula exists = conjoin(std::move(parts), std::move(variables), formula.span);
-        return negated ? absent(std::move(exists)) : std::move(exists);
+        if (!negated) {
+            return exists;
+        }
+        Formula none = absent(std::move(exists));
+        none.parts[0].universal = bodyNegated;
+        return none;
     }
 
     const Scope* scope_;

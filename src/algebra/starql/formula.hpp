@@ -22,6 +22,7 @@ struct Formula {
     std::vector<Variable> variables;
     VariableSet free;  ///< Set in normal form only.
     Span span;
+    bool universal = false;  ///< Of a `Not` in normal form: it was written as FORALL.
 
     template <typename T>
     [[nodiscard]] const T* as() const {

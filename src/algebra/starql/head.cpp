@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <set>
 
 #include "base/overloaded.hpp"
 
@@ -21,7 +22,39 @@ bool isPlain(const Tree& selectItem) {
     return selectItem.children.size() == 1 && selectItem[0].kind == Kind::Variable;
 }
 
+void collectVariables(const Tree& tree, std::set<std::string>& names) {
+    checkInterrupt();
+    if (tree.kind == Kind::Variable) {
+        names.insert(tree.text);
+    }
+    for (const Tree& child : tree.children) {
+        collectVariables(child, names);
+    }
+}
+
 }  // namespace
+
+void separateSelectItems(Tree& query) {
+    if (query[0].kind != Kind::Select) {
+        return;
+    }
+    std::set<std::string> variables;
+    collectVariables(query, variables);
+    std::vector<Tree> items;
+    for (Tree& item : query.children[0].children) {
+        Tree& value = item.children[0];
+        if (value.kind == Kind::Call && value.children.size() == 2 && !isFunction(value[0].text) &&
+            variables.contains(value[0].text)) {
+            const Tree variable{
+                .kind = Kind::Variable, .text = value[0].text, .span = value[0].span};
+            items.push_back(
+                {.kind = Kind::SelectItem, .span = variable.span, .children = {variable}});
+            value = Tree(std::move(value.children[1]));
+        }
+        items.push_back(std::move(item));
+    }
+    query.children[0].children = std::move(items);
+}
 
 Head::Head(const Tree& query, Scope& scope, ExpressionReader& expressions,
            ConditionReader& conditions)

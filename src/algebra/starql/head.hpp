@@ -10,6 +10,10 @@
 
 namespace starql::algebra::lowering {
 
+/// The grammar reads the selection `x (a - b)` as a call. This makes two items of it, if `x` is a
+/// variable of the query and no function.
+void separateSelectItems(Tree& query);
+
 class Head {
 public:
     /// Reads the head, GROUP BY and HAVING AGGREGATE of a query whose body has been read.

@@ -1,6 +1,7 @@
 #include "algebra/starql/macros.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 
 #include "syntax/nesting.hpp"
@@ -154,8 +155,12 @@ Tree Macros::copy(const Tree& tree, const Frame& frame) {
 Tree Macros::copyChildren(const Tree& tree, const Frame& frame) {
     Tree result{.kind = tree.kind, .text = tree.text, .span = frame.spanOf(tree)};
     for (const Tree& child : tree.children) {
-        result.children.push_back(holdsConditions(tree.kind) ? copyCondition(child, frame)
-                                                             : copy(child, frame));
+        Tree copied = holdsConditions(tree.kind) ? copyCondition(child, frame) : copy(child, frame);
+        if (tree.kind == Kind::Triples && copied.kind == Kind::Triples) {
+            std::ranges::move(copied.children, std::back_inserter(result.children));
+        } else {
+            result.children.push_back(std::move(copied));
+        }
     }
     return result;
 }
@@ -205,12 +210,9 @@ Tree Macros::copyAtom(const Tree& atom, const Frame& frame) {
     Tree result = copyChildren(atom, frame);
     const Tree* argument = atom[0].kind == Kind::Name ? frame.argument(atom[0].text) : nullptr;
     if (argument != nullptr && argument->kind == Kind::Template && atom.children.size() == 2) {
-        const auto filled = [&](const Tree& place) {
-            return copy(place.kind == Kind::Star ? result[1] : place, {});
-        };
-        const Tree& pattern = *argument;
-        return branch(Kind::Subject, result.span, filled(pattern[0]),
-                      branch(Kind::Predicate, result.span, filled(pattern[1]), filled(pattern[2])));
+        Tree triples{.kind = Kind::Triples, .span = result.span};
+        fill(*argument, result[1], triples);
+        return triples;
     }
     if (atom.kind == Kind::Fill || (argument != nullptr && argument->kind == Kind::Template)) {
         throw Error(ErrorCode::Syntax, "\"{}\" is not a pattern parameter with one place to fill",
@@ -221,6 +223,26 @@ Tree Macros::copyAtom(const Tree& atom, const Frame& frame) {
         result.children[0] = copy(*argument, {});
     }
     return result;
+}
+
+/// Adds the triples of a part of a pattern argument, and gives the term that the part stands for.
+/// An anonymous node is a new variable at each use, and therefore local to its block.
+Tree Macros::fill(const Tree& part, const Tree& value, Tree& triples) {
+    const bool anonymous = part.kind == Kind::Anonymous;
+    if (!anonymous && part.kind != Kind::Template) {
+        return copy(part.kind == Kind::Star ? value : part, {});
+    }
+    Tree subject = anonymous ? Tree{.kind = Kind::Variable,
+                                    .text = fmt::format("node#{}", ++expansions_),
+                                    .span = part.span}
+                             : fill(part[0], value, triples);
+    for (std::size_t verb = anonymous ? 0 : 1; verb < part.children.size(); verb += 2) {
+        Tree predicate = branch(Kind::Predicate, triples.span, copy(part[verb], {}),
+                                fill(part[verb + 1], value, triples));
+        triples.children.push_back(
+            branch(Kind::Subject, triples.span, copy(subject, {}), std::move(predicate)));
+    }
+    return subject;
 }
 
 Tree Macros::copyCondition(const Tree& condition, const Frame& frame) {

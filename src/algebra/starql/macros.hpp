@@ -57,6 +57,7 @@ private:
     Tree copyLeaf(const Tree& leaf, const Frame& frame);
     Tree copyQuantifier(const Tree& quantifier, const Frame& frame);
     Tree copyAtom(const Tree& atom, const Frame& frame);
+    Tree fill(const Tree& part, const Tree& value, Tree& triples);
     Tree copyCondition(const Tree& condition, const Frame& frame);
     Tree copyArgument(const Tree& argument, const Frame& frame);
     Tree expandCall(const Macro& macro, const std::vector<Tree>& arguments, Span call,

@@ -35,6 +35,7 @@ public:
           span_(conjunction.span),
           scope_(&scope) {
         mergePatterns();
+        dropImpliedStates();
         findUnused(conjunction.free | wanted);
         while (!pending_.empty()) {
             checkInterrupt();
@@ -66,6 +67,18 @@ private:
                 }
             }
         }
+    }
+
+    /// A pattern holds only in states of the window, so its index needs no enumeration.
+    void dropImpliedStates() {
+        pending_.remove_if([this](const Formula& part) {
+            const auto* states = part.as<States>();
+            return states != nullptr && !states->position &&
+                   std::ranges::any_of(pending_, [&](const Formula& other) {
+                       const auto* pattern = other.as<Pattern>();
+                       return pattern != nullptr && pattern->state == states->state;
+                   });
+        });
     }
 
     void findUnused(VariableSet used) {
@@ -204,12 +217,16 @@ private:
         Formula part = std::move(*position);
         pending_.erase(position);
         VariableSet binds = part.free;
+        bool hidesState = false;
         if (auto* pattern = part.as<Pattern>()) {
             binds = binds - unused_;
             std::ranges::copy_if(binds, std::back_inserter(pattern->outputs),
                                  [&](Variable variable) { return variable != pattern->state; });
+            hidesState = pattern->state && unused_.contains(*pattern->state);
         }
-        inputs_.push_back(nodeFor(std::move(part)));
+        Node node = nodeFor(std::move(part));
+        inputs_.push_back(hidesState ? over(Distinct{{binds.begin(), binds.end()}}, std::move(node))
+                                     : std::move(node));
         bound_ = std::move(bound_) | binds;
     }
 
@@ -218,7 +235,8 @@ private:
             return {.operation = std::move(part.leaf)};
         }
         if (part.connective == Connective::Not) {
-            return over(Absent{}, order(std::move(part.parts[0]), bound_, {}, *scope_));
+            return over(Absent{part.universal ? std::optional(part.span) : std::nullopt},
+                        order(std::move(part.parts[0]), bound_, {}, *scope_));
         }
         const VariableSet added = part.free - bound_;
         if (std::optional<Expression> test = added.empty() ? asExpression(part) : std::nullopt) {
