@@ -25,7 +25,14 @@ struct Source {
 
 /// The SQL type that holds every value of a result column.
 enum class ResultType : std::uint8_t {
-    Text, Bigint, Numeric, Double, Boolean, Timestamp, Interval, Mixed,
+    Text,
+    Bigint,
+    Numeric,
+    Double,
+    Boolean,
+    Timestamp,
+    Interval,
+    Mixed,
 };
 
 struct ResultColumn {
@@ -38,10 +45,10 @@ struct Query {
     rdf::VariableNames variables;
     Timing timing;
     std::vector<Source> sources;
-    std::vector<std::string> ontologies;   ///< TBOX; empty for all.
-    std::vector<std::string> staticData;   ///< STATIC ABOX; empty for all.
-    Node root;                             ///< A `Distinct` on the variables of `columns`.
-    std::vector<ResultColumn> columns;     ///< For CONSTRUCT: subject, predicate, object.
+    std::vector<std::string> ontologies;  ///< TBOX; empty for all.
+    std::vector<std::string> staticData;  ///< STATIC ABOX; empty for all.
+    Node root;                            ///< A `Distinct` on the variables of `columns`.
+    std::vector<ResultColumn> columns;    ///< For CONSTRUCT: subject, predicate, object.
     /// The CONSTRUCT template, which tells readers of this stream what it can hold.
     std::vector<rdf::TriplePattern> constructed;
 };

@@ -7,18 +7,23 @@
 namespace starql::algebra {
 namespace {
 
-void collectStates(const Node& node, VariableSet& states) {
-    std::optional<Variable> state;
-    if (const auto* sequence = node.as<States>()) {
-        state = sequence->state;
+/// What is known of the variables that patterns bind.
+struct Sorts {
+    VariableSet states;
+    VariableSet terms;  ///< Never unbound.
+};
+
+void collectSorts(const Node& node, Sorts& sorts) {
+    if (const auto* states = node.as<States>()) {
+        sorts.states.insert(states->state);
     } else if (const auto* pattern = node.as<Pattern>()) {
-        state = pattern->state;
-    }
-    if (state) {
-        states.insert(*state);
+        sorts.terms.insert(pattern->outputs.begin(), pattern->outputs.end());
+        if (pattern->state) {
+            sorts.states.insert(*pattern->state);
+        }
     }
     for (const Node& input : node.inputs) {
-        collectStates(input, states);
+        collectSorts(input, sorts);
     }
 }
 
@@ -33,22 +38,23 @@ Function complementOf(Function comparison) {
     }
 }
 
-bool comparesStates(const Expression& expression, const VariableSet& states) {
+bool compares(const Expression& expression, const VariableSet& variables) {
     return isComparison(expression.function) &&
            std::ranges::all_of(expression.operands, [&](const Expression& operand) {
-               return operand.function == Function::Variable && states.contains(operand.variable);
+               return operand.function == Function::Variable &&
+                      variables.contains(operand.variable);
            });
 }
 
-/// Pushes negations down to comparisons. Only those of states absorb them: any two states compare,
-/// whereas `NOT x <= y` is not `x > y` for NaN or for a number and a string.
-Expression normalised(Expression expression, bool negated, const VariableSet& states) {
+/// Pushes negations down to comparisons. Only those of states, and equalities of terms, absorb
+/// them: `NOT x <= y` is not `x > y` for NaN or for a number and a string.
+Expression normalised(Expression expression, bool negated, const Sorts& sorts) {
     if (expression.function == Function::Not) {
-        return normalised(std::move(expression.operands.front()), !negated, states);
+        return normalised(std::move(expression.operands.front()), !negated, sorts);
     }
     if (expression.function == Function::And || expression.function == Function::Or) {
         for (Expression& operand : expression.operands) {
-            operand = normalised(std::move(operand), negated, states);
+            operand = normalised(std::move(operand), negated, sorts);
         }
         if (negated) {
             expression.function =
@@ -56,7 +62,10 @@ Expression normalised(Expression expression, bool negated, const VariableSet& st
         }
         return expression;
     }
-    if (!comparesStates(expression, states)) {
+    const bool equality =
+        expression.function == Function::Equal || expression.function == Function::NotEqual;
+    if (!compares(expression, sorts.states) &&
+        !(equality && expression.logic == Logic::TwoValued && compares(expression, sorts.terms))) {
         return negated ? call(Function::Not, {std::move(expression)}) : expression;
     }
     if (negated) {
@@ -123,8 +132,8 @@ void dropEnumerations(std::vector<Node>& conjuncts) {
     }
 }
 
-void simplifyFilter(Node& node, const VariableSet& states) {
-    Expression condition = normalised(std::move(node.as<Filter>()->condition), false, states);
+void simplifyFilter(Node& node, const Sorts& sorts) {
+    Expression condition = normalised(std::move(node.as<Filter>()->condition), false, sorts);
     if (condition.function != Function::And) {
         node.operation = Filter{std::move(condition)};
         return;
@@ -135,13 +144,13 @@ void simplifyFilter(Node& node, const VariableSet& states) {
     }
 }
 
-void simplifyNode(Node& node, const VariableSet& states) {
+void simplifyNode(Node& node, const Sorts& sorts) {
     checkInterrupt();
     if (node.as<Filter>() != nullptr) {
-        simplifyFilter(node, states);
+        simplifyFilter(node, sorts);
     }
     for (Node& input : node.inputs) {
-        simplifyNode(input, states);
+        simplifyNode(input, sorts);
     }
     const bool hasFalseInput = std::ranges::any_of(node.inputs, isFalse);
     if (node.as<Union>() != nullptr) {
@@ -166,10 +175,10 @@ void simplifyNode(Node& node, const VariableSet& states) {
 }  // namespace
 
 void simplify(Query& query) {
-    VariableSet states;
-    collectStates(query.root, states);
+    Sorts sorts;
+    collectSorts(query.root, sorts);
     declareCorrelations(query.root);
-    simplifyNode(query.root, states);
+    simplifyNode(query.root, sorts);
     declareCorrelations(query.root);
 }
 

@@ -140,8 +140,10 @@ private:
     Node unfolded(const Pattern& pattern) {
         const std::vector<ontology::Alternatives> parts = ontology::rewrite(
             knowledge_.tbox(), pattern.triples, pattern.unnamed, query_->variables);
-        script_->rewritings.push_back(
-            describeRewriting(pattern, parts, query_->variables, model_->prefixes));
+        std::string line = describeRewriting(pattern, parts, query_->variables, model_->prefixes);
+        if (std::ranges::count(script_->rewritings, line) == 0) {
+            script_->rewritings.push_back(std::move(line));
+        }
         std::vector<Fragment> inputs;
         inputs.reserve(parts.size());
         for (const ontology::Alternatives& part : parts) {

@@ -56,7 +56,8 @@ ErrorData* currentError() noexcept {
         } catch (const std::bad_alloc&) {
             return nullptr;
         } catch (const std::exception& error) {
-            report(ERROR, Error(ErrorCode::Internal, "internal error: {}", error.what()).diagnostic());
+            report(ERROR,
+                   Error(ErrorCode::Internal, "internal error: {}", error.what()).diagnostic());
         } catch (...) {
             report(ERROR, Error(ErrorCode::Internal, "unknown internal error").diagnostic());
         }
@@ -134,8 +135,8 @@ void notify(const Diagnostic& diagnostic) {
 }
 
 void connectInterrupts() {
-    setInterruptSource({.pending = &InterruptPending,
-                        .service = [] { server([] { CHECK_FOR_INTERRUPTS(); }); }});
+    setInterruptSource(
+        {.pending = &InterruptPending, .service = [] { server([] { CHECK_FOR_INTERRUPTS(); }); }});
 }
 
 }  // namespace starql::pg

@@ -1,17 +1,19 @@
 #include "pg/read_estimate.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "pg/convert.hpp"
 #include "pg/guard.hpp"
 #include "pg/server_database.hpp"
 
-#include "pg/postgres.hpp"
+#include "pg/describe_tree.hpp"
 
 extern "C" {
 #include "catalog/pg_class.h"
 #include "catalog/pg_proc.h"
 #include "catalog/pg_type_d.h"
+#include "nodes/nodeFuncs.h"
 #include "optimizer/clauses.h"
 #include "tcop/tcopprot.h"
 #include "utils/lsyscache.h"
@@ -19,6 +21,20 @@ extern "C" {
 
 namespace starql::pg {
 namespace {
+
+/// `max_parallel_hazard` also counts subqueries and window functions as restricted, which they are
+/// only when several processes share one plan. Here each runs the whole statement.
+bool isParallelSafe(Query* query) {
+    const auto restricted = [](Node* node) {
+        const auto unsafe = [](Oid function, void*) {
+            return func_parallel(function) != PROPARALLEL_SAFE;
+        };
+        return IsA(node, CoerceToDomain) ||
+               server([&] { return check_functions_in_node(node, unsafe, nullptr); });
+    };
+    return server([&] { return max_parallel_hazard(query); }) != PROPARALLEL_UNSAFE &&
+           std::ranges::none_of(nodesOf(asNode(query)), restricted);
+}
 
 /// The planned statement lists every table, those behind views and partitioned tables too.
 std::string_view hazardOfTables(const PlannedStmt& statement) {
@@ -42,12 +58,14 @@ std::string_view hazardOfTables(const PlannedStmt& statement) {
 ReadEstimate estimate(const algebra::Read& read, TimeRange range) {
     const std::string text = toServer(read.sql);
     ParamListInfo parameters = rangeParameters(range);
-    return server([&] {
+    Query* query = server([&] {
         constexpr std::array<Oid, 2> types{TIMESTAMPTZOID, TIMESTAMPTZOID};
         auto* parsed = static_cast<RawStmt*>(linitial(pg_parse_query(text.c_str())));
-        auto* query = static_cast<Query*>(linitial(pg_analyze_and_rewrite_fixedparams(
+        return static_cast<Query*>(linitial(pg_analyze_and_rewrite_fixedparams(
             parsed, text.c_str(), types.data(), types.size(), nullptr)));
-        const bool safe = max_parallel_hazard(query) == PROPARALLEL_SAFE;
+    });
+    const bool safe = isParallelSafe(query);
+    return server([&] {
         const PlannedStmt* statement = pg_plan_query(query, text.c_str(), 0, parameters);
         return ReadEstimate{.rows = statement->planTree->plan_rows,
                             .cost = statement->planTree->total_cost,

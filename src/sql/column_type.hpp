@@ -7,20 +7,20 @@ namespace starql::sql {
 /// SQL types, as far as they differ in their natural RDF literal (R2RML, section 10.2).
 enum class ColumnType : std::uint8_t {
     Boolean,
-    Integer,      ///< smallint, integer, bigint
+    Integer,  ///< smallint, integer, bigint
     Numeric,
-    Real,         ///< An `xsd:double` with the digits of the real, not of its widening.
+    Real,  ///< An `xsd:double` with the digits of the real, not of its widening.
     Double,
-    Text,         ///< text, varchar, name
-    PaddedText,   ///< char(n), which keeps its padding
+    Text,        ///< text, varchar, name
+    PaddedText,  ///< char(n), which keeps its padding
     Date,
     Time,
     TimeTz,
     Timestamp,
     TimestampTz,
-    Interval,     ///< An `xsd:duration`.
+    Interval,  ///< An `xsd:duration`.
     Binary,
-    Other,        ///< An `xsd:string` from the type's output function.
+    Other,  ///< An `xsd:string` from the type's output function.
 };
 
 }  // namespace starql::sql

@@ -1,5 +1,6 @@
 // Generated queries, ontologies and data in a server, which libpq's environment names: the
 // reference evaluator, the incremental engine and parallel workers must give the same rows.
+#include <algorithm>
 #include <cstdlib>
 #include <memory>
 #include <stdexcept>

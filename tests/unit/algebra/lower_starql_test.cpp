@@ -80,9 +80,7 @@ Distinct (?x)
     Absent
       Join
         Pattern in ?i { ?x <v> ?a } gives (?x, ?a)
-        States ?i
         Pattern in ?j { ?x <v> ?b } gives (?x, ?b)
-        States ?j
         Filter ?i < ?j
         Filter NOT(?a <= ?b)
 )");
@@ -114,7 +112,7 @@ TEST_F(LowerStarql, ShapesConditions) {
         {"EXISTS i, y (y = 5 AND v(x, y)<i>)", "Filter ?y = 5"},
         {"EXISTS i, y (y = 5 AND (v(x, y)<i> OR w(x, y)<i>))", "Filter ?y = 5"},
         {"EXISTS y (y = 1 OR y = 2)", "Union\n      Join\n        Bind ?y = 1"},
-        {"EXISTS i (D(x)<i>) OR x = 1", "Union\n      Distinct ()"},
+        {"EXISTS i (D(x)<i>) OR x = 1", "Union\n      Join\n        Distinct (?x)"},
         {"EXISTS i (D(x)<i + 1>)", "Filter ?state_position = (?i_position + 1)"},
         {"D(x)<max>", "Group () ?max = COUNT(*)\n      States ?state"},
         {"EXISTS i, j IN seq (TIME(j) - TIME(i) > -x)", "(TIME(?j) - TIME(?i)) > (0 - ?x)"},
@@ -148,7 +146,7 @@ Distinct (?a)
 TEST_F(LowerStarql, GuardsAVariableThatOnlyForallMentions) {
     const std::string rule = "HAVING FORALL i IN seq (IF GRAPH i { x :v y } AND y > 0 THEN y < 9)";
     EXPECT_THAT(plan(query("SELECT x", rule)),
-                HasSubstr("Join\n    Pattern in ?i { ?x <v> ?y } gives (?x)\n    States ?i\n"
+                HasSubstr("Distinct (?x)\n      Pattern in ?i { ?x <v> ?y } gives (?x)\n"
                           "    Absent"));
     EXPECT_THAT(plan(query("SELECT COUNT(x)", rule)), HasSubstr("Distinct (?x)"));
     EXPECT_THAT(plan(query("SELECT x", "WHERE v(x, 1) " + rule)), HasSubstr("(?x)\n    Absent"));
@@ -160,7 +158,7 @@ TEST_F(LowerStarql, LetsOnlyLocalVariablesBeUnnamed) {
                                      "HAVING EXISTS i, own (GRAPH i { shared :p own, inner })"));
     std::vector<std::string> unnamed;
     for (const Node& node : lowered.root.inputs[0].inputs) {
-        if (const auto* pattern = node.as<Pattern>()) {
+        if (const auto* pattern = (node.inputs.empty() ? node : node.inputs[0]).as<Pattern>()) {
             for (const Variable variable : pattern->unnamed) {
                 unnamed.push_back(lowered.variables[variable]);
             }
@@ -180,7 +178,6 @@ Distinct (?x, ?regr_slope, ?column3)
       Distinct (?i, ?x, ?y)
         Join
           Pattern in ?i { ?o <by> ?x . ?o <v> ?y } gives (?x, ?y)
-          States ?i
     Filter ?regr_slope > 0
     Bind ?column3 = ?max + 1
 )");
@@ -208,7 +205,8 @@ TEST_F(LowerStarql, BindsParameters) {
 TEST_F(LowerStarql, KeepsTheVariablesOfAMacroApart) {
     const std::string text = having("has(x) CREATE AGGREGATE has(who) AS EXISTS i (v(who, x)<i>)");
     const Query lowered = last(text);
-    const rdf::TriplePattern& triple = lowered.root.inputs[0].inputs[1].as<Pattern>()->triples[0];
+    const Node& body = lowered.root.inputs.at(0).inputs.at(1).inputs.at(0);
+    const rdf::TriplePattern& triple = std::get<Pattern>(body.operation).triples.at(0);
     EXPECT_NE(triple.subject, triple.object);
 }
 

@@ -1,4 +1,5 @@
 // The incremental engine against the reference evaluator, on generated queries and data.
+#include <algorithm>
 #include <cstdlib>
 
 #include <fmt/format.h>

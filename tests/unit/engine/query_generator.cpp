@@ -41,7 +41,8 @@ public:
         if (chance(15)) {
             const Sequence body = sequence({}, 0);
             text += fmt::format(
-                "CREATE {} derived AS CONSTRUCT GRAPH NOW{} {{ ?x :c {} }} {} HAVING {}\n",
+                "CREATE {} derived AS CONSTRUCT GRAPH NOW{} {{ ?x :c {} }} {} "
+                "WHERE {{ ?x a :Probe }} HAVING {}\n",
                 streamKind(), oneOf({"", " + 1s", " - 2s"}), body.values.front(), input("t"),
                 exists(body, false));
             return text + query("derived");
