@@ -55,8 +55,9 @@ CREATE TABLE starql.stored_mapping_documents (
     search_path text NOT NULL
 );
 
+-- No foreign key: a parallel restore loads the two tables in either order.
 CREATE TABLE starql.stored_mappings (
-    document    text COLLATE "C" REFERENCES starql.stored_mapping_documents ON DELETE CASCADE,
+    document    text COLLATE "C",
     position    integer,
     name        text NOT NULL,
     target      text NOT NULL,

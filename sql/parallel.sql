@@ -33,6 +33,13 @@ SET starql.min_parallel_rows = 1000;
 SELECT * FROM how(:mean);
 SELECT digest(:mean) = (SELECT (rows, out_of_order, md5) FROM serial) AS equal;
 
+-- Workers form the tuples of any row type, one with a dropped column too.
+CREATE TABLE typed (gone integer, mean float8, "time" timestamptz, probe varchar(30));
+ALTER TABLE typed DROP gone;
+SELECT time, probe, mean FROM starql_run_as(NULL::typed, :mean)
+EXCEPT ALL SELECT time, bindings->>'probe', (bindings->'mean')::float8 FROM starql_run(:mean);
+SELECT count(mean) FROM starql_run_as(NULL::typed, :mean);
+
 -- With almost no room for rows that wait their turn.
 SET starql.max_state_memory = '128kB';
 SELECT digest(:mean) = (SELECT (rows, out_of_order, md5) FROM serial) AS equal;
@@ -43,6 +50,15 @@ SET max_parallel_workers = 0;
 SELECT * FROM how(:mean);
 SELECT digest(:mean) = (SELECT (rows, out_of_order, md5) FROM serial) AS equal;
 RESET max_parallel_workers;
+
+-- A constant that is looked up in another table.
+CREATE TABLE probes (id integer PRIMARY KEY, name text UNIQUE NOT NULL);
+INSERT INTO probes VALUES (1, 'inlet'), (2, 'outlet');
+SELECT starql_add_mapping('named', ':{name} :reads {celsius} .',
+                          'SELECT name, celsius FROM readings JOIN probes ON id = probe');
+SET starql.min_parallel_rows = 1;
+SELECT * FROM how('SELECT ?deg FROM readings [NOW, NOW] -> 1m WHERE { :inlet :reads ?deg }');
+SELECT starql_drop('mappings', 'named');
 
 -- Workers see the leader's uncommitted rows, and obey row security.
 BEGIN;

@@ -104,7 +104,9 @@ bool drop(ModelChange& change, const std::string& kind, const std::string& name)
         return dropFrom("stored_graphs", "name", name);
     }
     if (kind == "mappings" || kind == "mapping") {
-        return dropFrom("stored_mapping_documents", "name", name);
+        const bool found = dropMappings(change, name);
+        change.finish();
+        return found;
     }
     if (kind == "stream") {
         return dropStream(change, name);

@@ -12,6 +12,7 @@ extern "C" {
 #include "access/parallel.h"
 #include "access/tupdesc.h"
 #include "access/xact.h"
+#include "catalog/pg_type_d.h"
 #include "miscadmin.h"
 #include "storage/latch.h"
 #include "storage/proc.h"
@@ -130,7 +131,11 @@ private:
                 return place;
             };
             job.copy(static_cast<char*>(share(JobKey)), job.size());
-            TupleDescCopy(static_cast<TupleDesc>(share(DescriptorKey)), leader_.descriptor);
+            TupleDesc columns = CreateTupleDescCopy(leader_.descriptor);
+            // Workers need only the columns, and the server makes flat copies of no named type.
+            columns->tdtypeid = RECORDOID;
+            columns->tdtypmod = -1;
+            TupleDescCopy(static_cast<TupleDesc>(share(DescriptorKey)), columns);
             control_ = static_cast<SharedControl*>(share(ControlKey));
             return share(QueuesKey);
         });

@@ -35,9 +35,17 @@ MappingDefinition MappingDocument::define(std::string mappingName, syntax::Targe
             .searchPath = searchPath};
 }
 
+bool dropMappings(ModelChange& change, const std::string& document) {
+    change.write("DELETE FROM starql.stored_mappings WHERE document = $1", {document});
+    return !change
+                .write("DELETE FROM starql.stored_mapping_documents WHERE name = $1 RETURNING 1",
+                       {document})
+                .empty();
+}
+
 void storeMappings(ModelChange& change, const MappingDocument& document,
                    std::span<const MappingDefinition> definitions) {
-    change.write("DELETE FROM starql.stored_mapping_documents WHERE name = $1", {document.name});
+    dropMappings(change, document.name);
     change.write(R"(
         INSERT INTO starql.stored_mapping_documents (name, prefixes, base, search_path)
         VALUES ($1, $2::jsonb, $3, $4))",

@@ -23,6 +23,9 @@ struct MappingDocument {
                                            syntax::Passage source) const;
 };
 
+/// Returns whether there was such a document.
+bool dropMappings(ModelChange& change, const std::string& document);
+
 /// Replaces the document of the same name.
 void storeMappings(ModelChange& change, const MappingDocument& document,
                    std::span<const MappingDefinition> definitions);
