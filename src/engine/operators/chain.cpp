@@ -62,6 +62,7 @@ public:
 
 private:
     static constexpr std::size_t firstSweep = 32;
+    static constexpr std::size_t shortSearch = 3;
 
     struct Key {
         Instant useless = 0;  ///< No fact this old can be part of a match that matters.
@@ -147,12 +148,16 @@ private:
         const algebra::ChainLink& rule = step_.links[link];
         const RowQueue& facts = queue(key_, rule.track);
         const Instant newest = times_[link + 1] - (rule.strict ? 1 : 0);
-        if (step_.dominance && searchStack(facts, newest, *step_.dominance)) {
+        const std::size_t candidates = facts.countThrough(newest);
+        const Key& key = keys_.at(key_);
+        // Where matches are frequent, few facts are newer than the best, and a stack cannot pay.
+        if (step_.dominance && candidates > shortSearch &&
+            facts.time(candidates - shortSearch - 1) > key.useless &&
+            searchStack(facts, newest, *step_.dominance)) {
             return;
         }
         const Instant oldest = oldestAllowed(rule);
-        const Key& key = keys_.at(key_);
-        for (std::size_t i = facts.countThrough(newest);
+        for (std::size_t i = candidates;
              i-- > 0 && facts.time(i) >= oldest && facts.time(i) > key.useless;) {
             tryFact(link, facts, i);
         }
