@@ -1,9 +1,10 @@
 #include "pg/parallel.hpp"
 
-#include <map>
+#include <array>
 
 #include "base/archive.hpp"
 #include "base/interrupt.hpp"
+#include "pg/reorderer.hpp"
 #include "pg/settings.hpp"
 
 #include "pg/parallel_protocol.hpp"
@@ -24,66 +25,13 @@ namespace {
 
 constexpr std::size_t maxWaitingBytes = std::size_t{32} << 20;
 
-/// Writes the tuples of the slice whose turn it is, and holds back those of later ones.
-class Reorderer {
-public:
-    explicit Reorderer(ResultSet* result)
-        : result_(result), limit_(std::min(maxWaitingBytes, settings().maxStateBytes() / 4)) {}
-
-    [[nodiscard]] std::uint32_t current() const { return current_; }
-
-    /// The current slice is always welcome, so the run cannot stall.
-    [[nodiscard]] bool accepts(std::uint32_t slice) const {
-        return slice == current_ || waitingBytes_ < limit_;
-    }
-
-    void add(std::uint32_t slice, std::string_view tuples) {
-        if (slice == current_) {
-            write(tuples);
-        } else if (!tuples.empty()) {
-            waiting_[slice].batches.emplace_back(tuples);
-            waitingBytes_ += tuples.size();
-        }
-    }
-
-    void finish(std::uint32_t slice) {
-        waiting_[slice].finished = true;
-        while (waiting_[current_].finished) {
-            waiting_.erase(current_++);
-            for (const std::string& tuples : std::exchange(waiting_[current_].batches, {})) {
-                checkInterrupt();
-                write(tuples);
-                waitingBytes_ -= tuples.size();
-            }
-        }
-    }
-
-private:
-    struct Waiting {
-        std::vector<std::string> batches;
-        bool finished = false;
-    };
-
-    void write(std::string_view tuples) {
-        if (result_ != nullptr) {
-            result_->addPacked(tuples);
-        }
-    }
-
-    ResultSet* result_;
-    std::size_t limit_;
-    std::uint32_t current_ = 0;
-    std::map<std::uint32_t, Waiting> waiting_;
-    std::size_t waitingBytes_ = 0;
-};
-
 /// If it is left by an error, the abort stops the workers and leaves parallel mode.
 class ParallelRun {
 public:
     ParallelRun(const ParallelJob& job, Leader& leader)
         : job_(job),
           leader_(leader),
-          reorderer_(leader.result),
+          reorderer_(leader.result, std::min(maxWaitingBytes, settings().maxStateBytes() / 4)),
           rows_(job.shape.names.size(), &leader.evaluation.workspace().account("the result")) {}
 
     std::vector<ProcessReport> run(int workers) {
@@ -108,11 +56,6 @@ public:
     }
 
 private:
-    struct Inbox {
-        shm_mq_handle* handle;
-        std::optional<std::uint32_t> slice;  ///< That the worker is known to be in the middle of.
-    };
-
     void launch(int workers) {
         const std::string job = pack(job_);
         void* queues = server([&] {
@@ -149,27 +92,26 @@ private:
             LaunchParallelWorkers(context_);
         });
         for (int i = 0; i < context_->nworkers_launched; ++i) {
-            inboxes_.push_back({server([&] {
+            inboxes_.push_back(server([&] {
                 return shm_mq_attach(queueOf(queues, i), context_->seg,
                                      context_->worker[i].bgwhandle);
-            })});
+            }));
         }
     }
 
     /// Takes the messages that have come. Returns whether anything happened.
     bool receive() {
         bool progress = false;
-        std::erase_if(inboxes_, [&](Inbox& inbox) {
+        std::erase_if(inboxes_, [&](shm_mq_handle* inbox) {
             shm_mq_result outcome = SHM_MQ_SUCCESS;
-            while (outcome == SHM_MQ_SUCCESS &&
-                   (!inbox.slice || reorderer_.accepts(*inbox.slice))) {
+            while (outcome == SHM_MQ_SUCCESS) {
                 checkInterrupt();
                 Size size = 0;
                 void* data = nullptr;
-                outcome = server([&] { return shm_mq_receive(inbox.handle, &size, &data, true); });
+                outcome = server([&] { return shm_mq_receive(inbox, &size, &data, true); });
                 progress = progress || outcome != SHM_MQ_WOULD_BLOCK;
                 if (outcome == SHM_MQ_SUCCESS) {
-                    handle(inbox, {static_cast<const char*>(data), size});
+                    handle({static_cast<const char*>(data), size});
                 }
             }
             return outcome == SHM_MQ_DETACHED;
@@ -177,17 +119,15 @@ private:
         return progress;
     }
 
-    void handle(Inbox& inbox, std::string_view message) {
+    void handle(std::string_view message) {
         const auto header = unpack<MessageHeader>(message);
         message.remove_prefix(sizeof(header));
         if (header.kind == MessageHeader::Kind::Report) {
             reports_.push_back(unpack<ProcessReport>(message));
             return;
         }
-        inbox.slice = header.slice;
         reorderer_.add(header.slice, message);
         if (header.kind == MessageHeader::Kind::LastTuples) {
-            inbox.slice.reset();
             reorderer_.finish(header.slice);
         }
     }
@@ -200,7 +140,7 @@ private:
             slice_ = slice.value_or(0);
             cursor_ = slice ? leader_.evaluation.open(job_.slices[slice_]) : nullptr;
         }
-        if (!cursor_ || !reorderer_.accepts(slice_)) {
+        if (!cursor_) {
             return false;
         }
         rows_.clear();
@@ -225,7 +165,7 @@ private:
     Reorderer reorderer_;
     ParallelContext* context_ = nullptr;
     SharedControl* control_ = nullptr;
-    std::vector<Inbox> inboxes_;
+    std::vector<shm_mq_handle*> inboxes_;
     std::vector<ProcessReport> reports_;
 
     std::unique_ptr<engine::Cursor> cursor_;
