@@ -160,7 +160,7 @@ struct Dominance {
 
 /// Finds sequences of facts with one key, a fact for each link, by searching backwards from each
 /// new fact. A match is a fact with the time of its first link. Each input is a track, and columns
-/// are numbered through the kept columns of the links.
+/// are numbered through the kept columns of the links and then the key.
 struct ChainStep {
     std::size_t source = 0;
     std::vector<KeyedColumns> tracks;

@@ -63,12 +63,14 @@ std::string detailsOf(const QueryPlan& query, const Step& step, const ChainStep&
                 fmt::format(" {}{} ", link.strict ? "<" : "<=", link.gaps.empty() ? "" : " next");
         }
     }
+    const Step& first = query.steps[step.inputs.front()];
+    std::ranges::move(namesOf(first, chain.tracks.front().key), std::back_inserter(names));
     for (const ChainLink& link : chain.links) {
         for (const Expression& condition : link.conditions) {
             order += ", " + toString(condition, byColumn(names));
         }
     }
-    return keyOf(query.steps[step.inputs.front()], chain.tracks.front().key) + " where " + order;
+    return keyOf(first, chain.tracks.front().key) + " where " + order;
 }
 
 std::string detailsOf(const QueryPlan& query, const Step& step) {

@@ -247,10 +247,10 @@ private:
         }
         VariableSet seen;
         for (const Relation& link : links_) {
-            stored = std::move(stored) | ((seen & link.variables()) - sequence_.key);
+            stored = std::move(stored) | (seen & link.variables());
             seen = std::move(seen) | link.variables();
         }
-        return stored;
+        return stored - sequence_.key;
     }
 
     /// A variable is read from the last link that has it, where the search meets it first.
@@ -269,6 +269,10 @@ private:
         for (const ChainLink& link : chain_.links) {
             offset += chain_.tracks[link.track].kept.size();
         }
+        for (const Variable variable : sequence_.key) {
+            columns_.emplace(variable, offset + columns_.size());
+            linkOf_.emplace(variable, links_.size() - 1);
+        }
         for (std::size_t i = links_.size(); i-- > 0;) {
             const Columns& kept = chain_.tracks[chain_.links[i].track].kept;
             offset -= kept.size();
@@ -277,7 +281,7 @@ private:
                 const std::size_t column = offset + static_cast<std::size_t>(place - kept.begin());
                 const auto [known, fresh] = columns_.emplace(variable, column);
                 linkOf_.emplace(variable, i);
-                if (!fresh && !sequence_.key.contains(variable)) {
+                if (!fresh) {
                     chain_.links[i].conditions.push_back(
                         compared(Function::SameTerm, static_cast<Variable>(column),
                                  static_cast<Variable>(known->second)));

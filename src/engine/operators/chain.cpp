@@ -21,13 +21,14 @@ public:
           queues_(&wiring.memory),
           stacks_(&wiring.memory),
           triggers_(&wiring.memory),
-          rows_(step.links.size()),
+          rows_(step.links.size() + 1),
           times_(step.links.size()) {
         std::vector<std::size_t> widths;
-        widths.reserve(step.links.size());
+        widths.reserve(rows_.size());
         for (const algebra::ChainLink& link : step.links) {
             widths.push_back(step.tracks[link.track].kept.size());
         }
+        widths.push_back(step.tracks.front().key.size());
         for (const algebra::ChainLink& link : step.links) {
             auto& conditions = conditions_.emplace_back();
             for (const algebra::Expression& condition : link.conditions) {
@@ -45,7 +46,6 @@ public:
 
     void advance(Windows windows) override {
         oldest_ = windows[step_.source].first;
-        ++round_;
         triggers_.clear();
         for (std::size_t track = 0; track < inputs_.size(); ++track) {
             forEach(*inputs_[track], [&](Row row, Instant time) { store(track, row, time); });
@@ -53,8 +53,10 @@ public:
         const std::size_t last = step_.links.size() - 1;
         for (const Trigger& trigger : triggers_) {
             key_ = trigger.key;
+            rows_.back() = keys_[key_].data();
             tryFact(last, queue(key_, step_.links[last].track), trigger.index);
         }
+        previousNewest_ = windows[step_.source].last;
         if (keys_.size() >= sweepAt_) {
             sweep();
         }
@@ -63,11 +65,12 @@ public:
 private:
     static constexpr std::size_t firstSweep = 32;
     static constexpr std::size_t shortSearch = 3;
+    static constexpr std::size_t trimAt = 7;  ///< Useless facts go in bulk, which is cheaper.
 
     struct Key {
-        Instant useless = 0;  ///< No fact this old can be part of a match that matters.
+        /// No fact this old can be part of a match that matters.
+        Instant useless = std::numeric_limits<Instant>::min();
         Instant newest = std::numeric_limits<Instant>::min();
-        std::uint64_t round = 0;
     };
 
     struct Trigger {
@@ -86,18 +89,16 @@ private:
         const auto [slot, fresh] = keys_.insert(row, step_.tracks[track].key);
         Key& key = keys_.at(slot);
         if (fresh) {
-            key.useless = oldest_ - 1;
             reset(slot);
         }
-        // Only before a round's first fact, because triggers hold indexes into the queues.
-        if (std::exchange(key.round, round_) != round_) {
-            key.useless = std::max(key.useless, oldest_ - 1);
-            for (std::size_t each = 0; each < inputs_.size(); ++each) {
-                queue(slot, each).dropBefore(key.useless + 1);
-            }
-        }
+        key.useless = std::max(key.useless, oldest_ - 1);
         key.newest = std::max(key.newest, time);
         RowQueue& facts = queue(slot, track);
+        // Only before a round's first fact, because triggers hold indexes into the queue.
+        if (facts.size() >= trimAt && facts.time(facts.size() - 1) <= previousNewest_ &&
+            facts.time(trimAt - 1) <= key.useless) {
+            facts.dropBefore(key.useless + 1);
+        }
         if (track == step_.links.back().track) {
             triggers_.push_back({slot, facts.size()});
         }
@@ -167,8 +168,7 @@ private:
     bool searchStack(const RowQueue& facts, Instant newest, const algebra::Dominance& dominance) {
         DominanceStack& stack = stacks_[key_];
         const Instant useless = keys_.at(key_).useless;
-        stack.absorb(facts, newest, dominance);
-        stack.dropBefore(useless + 1);
+        stack.absorb(facts, {useless + 1, newest}, dominance);
         if (!stack.covers(useless)) {
             return false;
         }
@@ -226,10 +226,10 @@ private:
 
     // The current round and search.
     Instant oldest_ = 0;
-    std::uint64_t round_ = 0;
+    Instant previousNewest_ = std::numeric_limits<Instant>::min();  ///< The last round's end.
     std::pmr::vector<Trigger> triggers_;
     Slot key_ = noSlot;
-    std::vector<const Value*> rows_;  ///< By link.
+    std::vector<const Value*> rows_;  ///< By link, and then the key.
     std::vector<Instant> times_;      ///< By link.
 };
 

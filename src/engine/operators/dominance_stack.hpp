@@ -18,19 +18,18 @@ class DominanceStack {
 public:
     DominanceStack(std::size_t width, std::pmr::memory_resource* memory) : facts_(width, memory) {}
 
-    /// Takes in the facts that it has not seen, through the time `newest`.
-    void absorb(const RowQueue& track, Instant newest, const algebra::Dominance& dominance) {
-        const std::size_t end = track.countThrough(newest);
-        for (std::size_t i = track.countThrough(absorbed_); i < end; ++i) {
+    /// Comes to stand for the facts within `times`, neither end of which ever moves back.
+    void absorb(const RowQueue& track, TimeRange times, const algebra::Dominance& dominance) {
+        facts_.dropBefore(times.first);
+        const std::size_t end = track.countThrough(times.last);
+        for (auto i = track.countThrough(std::max(absorbed_, times.first - 1)); i < end; ++i) {
             push(track[i], track.time(i), dominance);
         }
-        absorbed_ = newest;
+        absorbed_ = times.last;
     }
 
     /// Whether it stands for all absorbed facts that are newer than `time`.
     [[nodiscard]] bool covers(Instant time) const { return coversAfter_ <= time; }
-
-    void dropBefore(Instant oldest) { facts_.dropBefore(oldest); }
 
     void clear() {
         facts_.clear();
