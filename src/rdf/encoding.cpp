@@ -34,10 +34,9 @@ constexpr std::array<Signature, 7> signatures{{{"\xFF\xFE\0\0"sv, "UTF-32LE"},
 
 /// `before` is the valid text that precedes the byte, in UTF-8.
 Error invalidByte(std::string_view before, char byte, std::string_view encoding) {
-    const Position position = positionOf(before, before.size());
-    Error error(ErrorCode::Syntax, "invalid byte 0x{:02x} for encoding {} on line {}",
-                static_cast<unsigned char>(byte), encoding, position.line);
-    error.diagnostic().position = position;
+    Error error(ErrorCode::Syntax, "invalid byte 0x{:02x} for encoding {}",
+                static_cast<unsigned char>(byte), encoding);
+    error.diagnostic().position = positionOf(before, before.size());
     return std::move(error).hint("Save the document as UTF-8.");
 }
 

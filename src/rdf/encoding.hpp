@@ -14,7 +14,7 @@ constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
 enum class Fallback : std::uint8_t { None, Latin1 };
 
 /// A byte order mark, which is dropped, or an XML declaration decides the encoding; otherwise it is
-/// UTF-8. An invalid byte or a NUL throws 42601, with `line N` in the message.
+/// UTF-8. An invalid byte or a NUL throws 42601, with its line and column.
 std::string decodeDocument(std::string_view bytes, Fallback fallback = Fallback::None);
 
 /// Whether PostgreSQL text can hold the code point: it is not NUL, a surrogate or beyond Unicode.

@@ -66,7 +66,6 @@ std::string spell(const TurtleScanner::Token& token) {
 
 std::string describe(const SerdError& error) {
     std::array<char, 200> buffer{};
-    // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): serd has started the list.
     std::vsnprintf(buffer.data(), buffer.size(), error.fmt, *error.args);
     std::string text = buffer.data();
     text.erase(text.find_last_not_of('\n') + 1);
@@ -128,8 +127,10 @@ private:
     }
 
     static SerdStatus onError(void* handle, const SerdError* error) {
-        return guarded(handle,
-                       [&](TurtleReader& self) { throw self.syntaxError(describe(*error)); });
+        return guarded(handle, [&](TurtleReader& self) {
+            const std::string problem = describe(*error);
+            throw self.syntaxError(self.lacksObject(problem) ? "expected object" : problem);
+        });
     }
 
     static SerdStatus onBase(void* handle, const SerdNode* base) {
@@ -180,6 +181,12 @@ private:
 
     [[nodiscard]] Span here() const {
         return {current().offset, current().offset + current().text.size()};
+    }
+
+    /// Where an object belongs, serd takes punctuation for the start of a number or a name.
+    [[nodiscard]] bool lacksObject(std::string_view problem) const {
+        return current().kind == Kind::Punctuation &&
+               (problem == "expected digit" || problem == "expected prefixed name");
     }
 
     [[nodiscard]] Error syntaxError(std::string_view problem) const {
