@@ -15,7 +15,8 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-CLANG_TIDY = "clang-tidy-16"
+# The first version that does not match its checks against system headers: five times as fast.
+CLANG_TIDY = "clang-tidy-22"
 CACHE_SECONDS = 30 * 24 * 3600
 
 
@@ -31,10 +32,11 @@ def content_hash(path: str | Path) -> str:
 def files_read(database: Path, jobs: int) -> dict[Path, list[str]]:
     """What compiling each source reads. A source that cannot be preprocessed is left out."""
     scan = run(
-        "clang-scan-deps-16",
+        "clang-scan-deps-22",
         f"--compilation-database={database}",
         "--format=experimental-full",
-        f"-j={jobs}",
+        "-j",
+        str(jobs),
     )
     return {
         Path(command["input-file"]).resolve(): command["file-deps"]

@@ -6,7 +6,7 @@ build_packages=(
     libboost1.81-dev libexpat1-dev libfmt-dev libre2-dev libserd-dev nlohmann-json3-dev
 )
 test_packages=(cmake libgmock-dev libgtest-dev libipc-run-perl librapidcheck-dev python3)
-lint_packages=(clang-format-16 clang-tidy-16 clang-tools-16 git mypy shellcheck)
+lint_packages=(clang-format-16 clang-tidy-22 clang-tools-22 git mypy shellcheck)
 
 as_root() {
     if ((EUID == 0)); then

@@ -57,7 +57,7 @@ std::string_view spellingOf(AggregateFunction function) {
 }
 
 template <typename Item, typename Print>
-std::string listOf(const std::vector<Item>& items, std::string_view separator, Print print) {
+std::string listOf(const std::vector<Item>& items, std::string_view separator, const Print& print) {
     std::string list;
     for (const Item& item : items) {
         list += &item == items.data() ? "" : separator;

@@ -8,9 +8,8 @@
 #include "engine/term_pool.hpp"
 #include "engine/value.hpp"
 #include "pg/convert.hpp"
+#include "pg/server_types.hpp"
 #include "sql/column_type.hpp"
-
-using Oid = unsigned int;
 
 namespace starql::pg {
 

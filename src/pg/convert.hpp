@@ -7,8 +7,7 @@
 #include <string_view>
 
 #include "base/time.hpp"
-
-using Datum = std::uintptr_t;
+#include "pg/server_types.hpp"
 
 namespace starql::pg {
 

@@ -103,7 +103,7 @@ private:
         const auto output = selectColumn(*query_, *use_.carrier, stream.timeColumn);
         if (!output) {
             throw Error(ErrorCode::UndefinedColumn,
-                        "time column \"{}\" of stream \"{}\" does not exist", stream.timeColumn,
+                        R"(time column "{}" of stream "{}" does not exist)", stream.timeColumn,
                         stream.name);
         }
         return mapping::Timestamping{stream.name, *output};

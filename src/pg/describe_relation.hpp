@@ -9,9 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include "pg/server_types.hpp"
 #include "sql/select.hpp"
-
-using Oid = unsigned int;
 
 namespace starql::pg {
 

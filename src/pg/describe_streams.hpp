@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "mapping/stream.hpp"
+#include "pg/server_types.hpp"
 
 struct Query;
-using Oid = unsigned int;
 
 namespace starql::pg {
 

@@ -12,7 +12,7 @@ extern "C" {
 
 PG_MODULE_MAGIC;
 
-PGDLLEXPORT void _PG_init();  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
+PGDLLEXPORT void _PG_init();
 }
 
 namespace starql::pg {
@@ -53,7 +53,7 @@ const Settings& settings() {
 
 }  // namespace starql::pg
 
-void _PG_init() {  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
+void _PG_init() {
     starql::pg::defineSettings();
     starql::pg::connectInterrupts();
 }

@@ -73,7 +73,8 @@ void appendDatum(std::string& out, Word* first, const Word* end) {
     const auto size = VARHDRSZ + static_cast<std::size_t>(end - first) * sizeof(Word);
     alignas(std::uint32_t) std::array<char, VARHDRSZ> length{};
     SET_VARSIZE(length.data(), size);
-    first -= VARHDRSZ / sizeof(Word);
+    constexpr std::ptrdiff_t lengthWords = VARHDRSZ / sizeof(Word);
+    first -= lengthWords;
     std::memcpy(first, length.data(), VARHDRSZ);
     out.append(reinterpret_cast<const char*>(first), size);
 }
@@ -137,7 +138,7 @@ void appendLongNumber(std::string& out, const rdf::DecimalParts& parts) {
 
 Value readNumeric(std::string_view content, engine::TermPool& pool) {
     const Word header = wordAt(content, 0);
-    const int form = header & formMask;
+    const Word form = header & formMask;
     if (form == notANumber) {
         return {};
     }

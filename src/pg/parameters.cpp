@@ -29,7 +29,7 @@ Error invalid(const Entry& entry, std::string_view fault) {
               R"({"type": "uri", "value": "http://example.org/a"}.)");
 }
 
-const std::string& validIri(const Entry& entry, const std::string& iri) {
+std::string validIri(const Entry& entry, const std::string& iri) {
     if (!rdf::isValidIri(iri)) {
         throw invalid(entry, fmt::format("has the invalid IRI \"{}\"", iri));
     }

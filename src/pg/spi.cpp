@@ -91,7 +91,6 @@ Spi::~Spi() {
 }
 
 // Being members, they cannot be called without a connection.
-// NOLINTBEGIN(readability-convert-member-functions-to-static)
 std::vector<Row> Spi::read(std::string_view sql, std::initializer_list<Field> parameters) const {
     return run(sql, parameters, true);
 }
@@ -99,6 +98,5 @@ std::vector<Row> Spi::read(std::string_view sql, std::initializer_list<Field> pa
 std::vector<Row> Spi::execute(std::string_view sql, std::initializer_list<Field> parameters) const {
     return run(sql, parameters, false);
 }
-// NOLINTEND(readability-convert-member-functions-to-static)
 
 }  // namespace starql::pg

@@ -32,7 +32,7 @@ public:
 
     /// Runs `body`, and locates its errors.
     template <typename Body>
-    decltype(auto) locating(Body body) const {
+    decltype(auto) locating(Body body) const {  // NOLINT(modernize-use-nodiscard): may be void
         try {
             return body();
         } catch (Error& error) {

@@ -30,7 +30,7 @@ struct Primitive : x3::parser<Derived> {
     template <typename Context, typename RuleContext, typename Attribute>
     bool parse(Iterator& first, const Iterator& last, const Context& context, RuleContext& /*rule*/,
                Attribute& /*attribute*/) const {
-        TreeBuilder& builder = x3::get<TreeBuilder>(context);
+        auto& builder = x3::get<TreeBuilder>(context);
         const auto offset = [&] { return static_cast<std::size_t>(first - builder.text().data()); };
         const std::size_t begin = builder.resume(offset());
         const auto run = [&](const auto& parser) {

@@ -134,7 +134,7 @@ public:
         const std::string_view digits = ahead.rest().substr(0, count);
         std::uint32_t code = 0;
         const char* end = std::from_chars(digits.begin(), digits.end(), code, 16).ptr;
-        if (static_cast<std::size_t>(end - digits.begin()) != count || code == 0 ||
+        if (std::cmp_not_equal(end - digits.begin(), count) || code == 0 ||
             !utf::is_valid_codepoint(code)) {
             return false;
         }

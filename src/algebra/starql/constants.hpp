@@ -46,7 +46,7 @@ public:
     WrittenInstant instant(const Tree& tree);
 
 private:
-    std::string expand(const Tree& tree) const;
+    [[nodiscard]] std::string expand(const Tree& tree) const;
     rdf::Term literal(const Tree& tree);
 
     rdf::Prefixes prefixes_;

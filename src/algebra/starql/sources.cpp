@@ -26,6 +26,7 @@ std::string hintOnStreams(const Model& model) {
         return "Declare it with starql_create_stream.";
     }
     std::vector<std::string_view> names;
+    names.reserve(model.streams.size());
     for (const mapping::Stream& stream : model.streams) {
         names.emplace_back(stream.name);
     }

@@ -108,6 +108,7 @@ bool separable(const Branch& branch) {
 std::vector<Component> partition(const Branch& branch, std::span<const mapping::Stream> streams) {
     const Groups groups = groupsOf(branch, streams);
     std::vector<Component> components;
+    components.reserve(branch.stamps.size());
     for (const Stamp& stamp : branch.stamps) {
         components.push_back(groups.groupOf(anchorOf(stamp)));
     }

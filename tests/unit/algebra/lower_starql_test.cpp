@@ -274,6 +274,7 @@ TEST_F(LowerStarql, KeepsOnlyTheQueriesThatFeedTheChosenOne) {
     const Script script =
         lower(facts("top", "later") + facts("idle", "s") + facts("later", "kept"));
     std::vector<std::string> names;
+    names.reserve(script.queries.size());
     for (const Query& each : script.queries) {
         names.push_back(each.name);
     }

@@ -30,6 +30,7 @@ protected:
         const std::regex common(
             R"("public"\.|"|t1\.| t1(?!\.)| WHERE t1."ts" >= \$1 AND t1."ts" <= \$2| ORDER BY .*)");
         std::vector<std::string> texts;
+        texts.reserve(script.reads.size());
         for (const Read& read : script.reads) {
             texts.push_back(std::regex_replace(read.sql, common, ""));
         }

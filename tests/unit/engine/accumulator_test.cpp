@@ -21,8 +21,8 @@ using Pair = std::array<Value, 2>;
 using enum AggregateFunction;
 
 class Aggregates : public ValueFixture {
-protected:
-    Rational exact(const Value& number) const {
+public:
+    [[nodiscard]] Rational exact(const Value& number) const {
         if (number.kind() == Value::Kind::Double) {
             return Rational(number.asDouble());
         }
@@ -50,7 +50,8 @@ protected:
         return border(-HUGE_VAL) <= truth && truth <= border(HUGE_VAL);
     }
 
-    bool isMean(const Value& result, const std::vector<Pair>& rows, int divisor) const {
+    [[nodiscard]] bool isMean(const Value& result, const std::vector<Pair>& rows,
+                              int divisor) const {
         Rational sum = 0;
         bool floating = false;
         for (const Pair& row : rows) {
@@ -65,7 +66,8 @@ protected:
     }
 
     /// The sum of the products of two columns' deviations from their means.
-    Rational comoment(const std::vector<Pair>& rows, std::size_t first, std::size_t second) const {
+    [[nodiscard]] Rational comoment(const std::vector<Pair>& rows, std::size_t first,
+                                    std::size_t second) const {
         std::array<Rational, 2> means;
         for (const Pair& row : rows) {
             means[0] += exact(row[first]) / rows.size();
@@ -78,8 +80,8 @@ protected:
         return sum;
     }
 
-    bool isStatistic(AggregateFunction function, const Value& result,
-                     const std::vector<Pair>& rows) const {
+    [[nodiscard]] bool isStatistic(AggregateFunction function, const Value& result,
+                                   const std::vector<Pair>& rows) const {
         if (function == Variance || function == StdDev) {
             return rows.size() < 2 ? !result.bound()
                                    : isNearest(result, comoment(rows, 0, 0) / (rows.size() - 1),
@@ -95,8 +97,8 @@ protected:
                          function == Corr);
     }
 
-    bool isRight(AggregateFunction function, bool distinct, const Value& result,
-                 std::vector<Pair> rows) const {
+    [[nodiscard]] bool isRight(AggregateFunction function, bool distinct, const Value& result,
+                               std::vector<Pair> rows) const {
         std::ranges::sort(rows, [&](const Pair& left, const Pair& right) {
             const std::size_t column = left[0] == right[0] ? 1 : 0;
             return std::is_lt(order(left[column], right[column], pool));

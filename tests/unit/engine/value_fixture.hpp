@@ -15,7 +15,7 @@ namespace starql::engine {
 /// Writes a literal as `int:5` or `@en:text`, an IRI as `iri:text`, a blank node as `_:label`, and
 /// unbound as nothing.
 class ValueFixture : public testing::Test {
-protected:
+public:
     static rdf::Term term(std::string_view notation) {
         const std::string_view type = notation.substr(0, notation.find(':'));
         const std::string_view text = notation.substr(type.size() + 1);
@@ -31,7 +31,7 @@ protected:
         return notation.empty() ? Value() : pool.fromTerm(term(notation));
     }
 
-    std::string show(const Value& shown) const {
+    [[nodiscard]] std::string show(const Value& shown) const {
         return shown.bound() ? rdf::toString(pool.toTerm(shown)) : "unbound";
     }
 

@@ -13,6 +13,7 @@ using Texts = std::vector<std::string>;
 TermShape shape(const std::string& text, const std::string& base = "") {
     const notation::Pieces pieces(text);
     std::vector<sql::ColumnType> types;
+    types.reserve(pieces.names.size());
     for (const std::string& name : pieces.names) {
         types.push_back(name == "n" ? sql::ColumnType::Integer : sql::ColumnType::Text);
     }

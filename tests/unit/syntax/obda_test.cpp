@@ -29,6 +29,7 @@ std::string show(const TargetTerm& term) {
 
 std::string show(const Target& target) {
     std::vector<std::string> triples;
+    triples.reserve(target.triples.size());
     for (const auto& [subject, predicate, object] : target.triples) {
         triples.push_back(fmt::format("{} {} {}", show(subject), show(predicate), show(object)));
     }
