@@ -57,6 +57,20 @@ ROLLBACK TO before;
 SELECT count(*) AS cursors FROM pg_cursors;
 COMMIT;
 
+-- Functions behind a mapping find their tables as they did when it was defined.
+CREATE TABLE allowed AS SELECT 1 AS id;
+CREATE FUNCTION is_allowed(integer) RETURNS boolean LANGUAGE sql STABLE AS 'SELECT $1 IN (TABLE allowed)';
+BEGIN;
+SELECT starql_add_mapping('temperature', ':probe{probe} :celsius {celsius} .',
+                          'SELECT probe, celsius FROM readings WHERE is_allowed(probe)');
+SET LOCAL search_path = '';
+SELECT DISTINCT bindings->>'probe' FROM public.starql_run(:top);
+ROLLBACK;
+
+-- The instants of states that no variable names.
+SELECT time FROM starql_run('SELECT ?p FROM readings [NOW - 2m, NOW] -> 1m
+    HAVING GRAPH max { ?p :celsius 1.1E1 } AND TIME(max) - TIME(min) = 120');
+
 -- Errors
 SELECT * FROM starql_run('SELECT { ?probe }
 FROM STREAM readings [NOW - 1m NOW] -> 1m');

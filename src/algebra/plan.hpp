@@ -143,6 +143,7 @@ struct ChainLink {
     bool strict = false;  ///< The fact is older than the next link's, not merely no newer.
     std::vector<ChainGap> gaps;
     std::vector<Expression> conditions;  ///< On this link and later ones.
+    std::vector<Expression> reach;       ///< Those that no older fact meets if this one does not.
 
     bool operator==(const ChainLink&) const = default;
 };

@@ -69,6 +69,9 @@ std::string detailsOf(const QueryPlan& query, const Step& step, const ChainStep&
         for (const Expression& condition : link.conditions) {
             order += ", " + toString(condition, byColumn(names));
         }
+        for (const Expression& condition : link.reach) {
+            order += ", back while " + toString(condition, byColumn(names));
+        }
     }
     return keyOf(first, chain.tracks.front().key) + " where " + order;
 }
@@ -115,12 +118,17 @@ std::string_view costOf(const ChainStep& chain) {
     const bool direct =
         std::all_of(chain.links.begin(), chain.links.end() - 1, [&](const ChainLink& link) {
             const bool hashed =
-                link.conditions.empty() || (link.conditions.size() == 1 &&
+                link.conditions.empty() || (link.conditions.size() == 1 && link.reach.empty() &&
                                             link.conditions.front().function == Function::Equal);
             return !link.gaps.empty() || (chain.bestOnly && chain.links.size() == 2 && hashed);
         });
     if (direct) {
         return "constant (previous fact)";
+    }
+    if (std::all_of(chain.links.begin(), chain.links.end() - 1, [](const ChainLink& link) {
+            return !link.gaps.empty() || !link.reach.empty();
+        })) {
+        return "the key's facts within the stated distance";
     }
     return chain.bestOnly ? "up to the key's facts in the window (backward search)"
                           : "the key's facts in the window, so quadratic in all";

@@ -6,29 +6,31 @@
 namespace starql::algebra {
 namespace {
 
-/// A conjunct taken apart: one scan of a stream, and whatever it is joined with.
+/// A conjunct taken apart into its scans of streams, and whatever they are joined with.
 struct Unit {
-    const Scan* scan = nullptr;
+    std::vector<Scan> scans;
     std::vector<const Node*> rest;
 };
 
-bool takeApart(const Node& node, Unit& unit) {
+void takeApart(const Node& node, Unit& unit) {
     if (node.as<Join>() != nullptr || node.as<Distinct>() != nullptr) {
-        return std::ranges::all_of(node.inputs,
-                                   [&](const Node& in) { return takeApart(in, unit); });
+        for (const Node& input : node.inputs) {
+            takeApart(input, unit);
+        }
+    } else if (const auto* scan = node.as<Scan>(); scan != nullptr && scan->source) {
+        unit.scans.push_back(*scan);
+    } else {
+        unit.rest.push_back(&node);
     }
-    if (const auto* scan = node.as<Scan>(); scan != nullptr && scan->source) {
-        return std::exchange(unit.scan, scan) == nullptr;
-    }
-    unit.rest.push_back(&node);
-    return true;
 }
 
-std::optional<Unit> unitOf(const Node& node) {
+/// Without scans if the conjunct depends on others.
+Unit unitOf(const Node& node) {
     Unit unit;
-    const bool fits =
-        takeApart(node, unit) && unit.scan != nullptr && signatureOf(node).needs.empty();
-    return fits ? std::optional(std::move(unit)) : std::nullopt;
+    if (signatureOf(node).needs.empty()) {
+        takeApart(node, unit);
+    }
+    return unit;
 }
 
 void addMissing(std::vector<std::size_t>& columns, const std::vector<std::size_t>& more) {
@@ -72,45 +74,87 @@ bool keepsApart(const std::vector<Node>& conjuncts, const VariableSet& states) {
     });
 }
 
-Node joined(Scan scan, const Unit& first, const Unit& second, const VariableSet& visible) {
-    const std::optional<Variable> state = scan.state;
-    Node join = over(Join{}, {.operation = std::move(scan)});
-    if (const auto other = second.scan->state; state && other && other != state) {
-        join.inputs.push_back({.operation = Bind{*other, valueOf(*state)}});
-    }
-    for (const Unit* unit : {&first, &second}) {
-        for (const Node* node : unit->rest) {
-            join.inputs.push_back(*node);
+/// What replaces two conjuncts.
+struct Merger {
+    std::vector<Node> parts;
+    VariableSet states;  ///< Of the scans that have become one.
+    bool singleScan = false;
+};
+
+std::optional<Merger> mergerOf(Unit first, Unit second) {
+    for (Scan& scan : first.scans) {
+        for (auto other = second.scans.begin(); other != second.scans.end(); ++other) {
+            std::optional<Scan> both = merged(scan, *other);
+            if (!both) {
+                continue;
+            }
+            scan = std::move(*both);
+            const std::optional<Variable> state = scan.state;
+            const std::optional<Variable> otherState = other->state;
+            second.scans.erase(other);
+            Merger merger{.singleScan = first.scans.size() + second.scans.size() == 1};
+            for (Unit* unit : {&first, &second}) {
+                for (Scan& each : unit->scans) {
+                    merger.parts.push_back({.operation = std::move(each)});
+                }
+            }
+            if (state && otherState && state != otherState) {
+                merger.states = {*state, *otherState};
+                merger.parts.push_back({.operation = Bind{*otherState, valueOf(*state)}});
+            }
+            for (const Unit* unit : {&first, &second}) {
+                std::ranges::transform(unit->rest, std::back_inserter(merger.parts),
+                                       [](const Node* node) { return *node; });
+            }
+            return merger;
         }
     }
-    return over(Distinct{{visible.begin(), visible.end()}}, std::move(join));
+    return std::nullopt;
+}
+
+enum class Outcome : std::uint8_t { Unchanged, Merged, Impossible };
+
+Outcome mergeOnePair(std::vector<Node>& conjuncts) {
+    std::vector<Unit> units;
+    std::ranges::transform(conjuncts, std::back_inserter(units), unitOf);
+    for (auto first = conjuncts.begin(); first != conjuncts.end(); ++first) {
+        for (auto second = first + 1; second != conjuncts.end(); ++second) {
+            checkInterrupt();
+            std::optional<Merger> merger =
+                mergerOf(units[first - conjuncts.begin()], units[second - conjuncts.begin()]);
+            if (!merger) {
+                continue;
+            }
+            if (!merger->states.empty() && keepsApart(conjuncts, merger->states)) {
+                return Outcome::Impossible;
+            }
+            conjuncts.erase(second);
+            // Several scans must stand beside the conditions between them, to form a chain.
+            if (merger->singleScan) {
+                *first = {Join{}, std::move(merger->parts)};
+            } else {
+                conjuncts.insert(conjuncts.erase(first), merger->parts.begin(),
+                                 merger->parts.end());
+            }
+            return Outcome::Merged;
+        }
+    }
+    return Outcome::Unchanged;
 }
 
 }  // namespace
 
-bool mergeSharedRows(std::vector<Node>& conjuncts) {
-    for (auto first = conjuncts.begin(); first != conjuncts.end(); ++first) {
-        std::optional<Unit> one = unitOf(*first);
-        for (auto second = first + 1; one && second != conjuncts.end();) {
-            checkInterrupt();
-            const std::optional<Unit> other = unitOf(*second);
-            std::optional<Scan> scan = other ? merged(*one->scan, *other->scan) : std::nullopt;
-            if (!other || !scan) {
-                ++second;
-                continue;
-            }
-            const std::optional<Variable> state = scan->state;
-            const std::optional<Variable> otherState = other->scan->state;
-            if (state && otherState && keepsApart(conjuncts, {*state, *otherState})) {
-                return false;
-            }
-            *first = joined(std::move(*scan), *one, *other,
-                            signatureOf(*first).binds | signatureOf(*second).binds);
-            second = conjuncts.erase(second);
-            one = unitOf(*first);
-        }
+void mergeSharedRows(Node& join) {
+    const VariableSet visible = signatureOf(join).all();
+    Outcome outcome = Outcome::Merged;
+    while (outcome == Outcome::Merged) {
+        outcome = mergeOnePair(join.inputs);
     }
-    return true;
+    if (outcome == Outcome::Impossible) {
+        join = {.operation = Union{}};
+    } else if (signatureOf(join).all() != visible) {
+        join = over(Distinct{{visible.begin(), visible.end()}}, std::move(join));
+    }
 }
 
 }  // namespace starql::algebra

@@ -1,5 +1,6 @@
 #include "algebra/simplify.hpp"
 
+#include "algebra/index_arithmetic.hpp"
 #include "algebra/shared_rows.hpp"
 #include "algebra/variables.hpp"
 #include "base/interrupt.hpp"
@@ -24,17 +25,6 @@ void collectSorts(const Node& node, Sorts& sorts) {
     }
     for (const Node& input : node.inputs) {
         collectSorts(input, sorts);
-    }
-}
-
-Function complementOf(Function comparison) {
-    switch (comparison) {
-    case Function::Equal: return Function::NotEqual;
-    case Function::NotEqual: return Function::Equal;
-    case Function::Less: return Function::GreaterOrEqual;
-    case Function::LessOrEqual: return Function::Greater;
-    case Function::Greater: return Function::LessOrEqual;
-    default: return Function::Less;
     }
 }
 
@@ -163,9 +153,10 @@ void simplifyNode(Node& node, const Sorts& sorts) {
     } else if (node.as<Join>() != nullptr) {
         flattenJoin(node);
         dropEnumerations(node.inputs);
-        if (!mergeSharedRows(node.inputs)) {
-            node = {.operation = Union{}};
-        }
+        mergeSharedRows(node);
+    }
+    if (node.as<Distinct>() != nullptr && node.inputs.front().as<Distinct>() != nullptr) {
+        node.inputs = std::vector(std::move(node.inputs.front().inputs));
     }
     if (node.inputs.size() == 1 && (node.as<Join>() != nullptr || node.as<Union>() != nullptr)) {
         node = Node(std::move(node.inputs.front()));
@@ -177,6 +168,9 @@ void simplifyNode(Node& node, const Sorts& sorts) {
 void simplify(Query& query) {
     Sorts sorts;
     collectSorts(query.root, sorts);
+    declareCorrelations(query.root);
+    simplifyNode(query.root, sorts);
+    simplifyIndexArithmetic(query);
     declareCorrelations(query.root);
     simplifyNode(query.root, sorts);
     declareCorrelations(query.root);

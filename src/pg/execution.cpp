@@ -29,7 +29,7 @@ Execution::Execution(const PreparedQuery& query, const engine::Period& period,
       descriptor_(descriptor),
       timed_(timed),
       // The statements only read and sort; compiling them anew for each slice would cost more.
-      settingsScope_({{"jit", "off"}}),
+      settingsScope_({{"jit", "off"}, {"search_path", query.searchPath}}),
       workspace_(settings().maxStateBytes(),
                  query.plan ? engine::iriPrefixesOf(*query.plan) : std::vector<std::string>()),
       database_(workspace_.terms()),

@@ -5,7 +5,9 @@
 #include "algebra/planner.hpp"
 #include "pg/catalog.hpp"
 #include "pg/convert.hpp"
+#include "pg/scope.hpp"
 #include "pg/settings.hpp"
+#include "pg/spi.hpp"
 
 namespace starql::pg {
 namespace {
@@ -34,6 +36,33 @@ std::pair<std::string_view, algebra::LoweringContext> resolve(const algebra::Mod
     return {text, std::move(context)};
 }
 
+std::string searchPathOf(const algebra::Script& script, const algebra::Model& model) {
+    std::vector<std::string> mappings;
+    for (const algebra::Read& read : script.reads) {
+        mappings.insert(mappings.end(), read.mappings.begin(), read.mappings.end());
+    }
+    // A stream's extent reads all its mappings.
+    for (const algebra::Query& query : script.queries) {
+        for (const mapping::Mapping& mapping : model.mappings) {
+            if (mapping.time && std::ranges::count(query.sources, mapping.time->stream,
+                                                   &algebra::Source::name) > 0) {
+                mappings.push_back(mapping.name);
+            }
+        }
+    }
+    const SettingsScope scope;
+    const Spi spi;
+    std::string path = "pg_catalog, ";
+    for (const Row& row : spi.read(R"(
+             SELECT DISTINCT d.search_path
+             FROM starql.stored_mapping_documents d JOIN starql.stored_mappings m ON m.document = d.name
+             WHERE m.name = ANY ($1::text[]) AND d.search_path <> '' ORDER BY 1)",
+                                   {arrayField(mappings)})) {
+        path += row.text(0) + ", ";
+    }
+    return path + "pg_temp";
+}
+
 }  // namespace
 
 std::vector<std::string> PreparedQuery::columnNames() const {
@@ -52,6 +81,7 @@ PreparedQuery prepareQuery(const algebra::Model& model, const std::string& query
                                                       incremental ? algebra::Optimisation::On
                                                                   : algebra::Optimisation::Off),
                            .streams = model.streams};
+    prepared.searchPath = searchPathOf(prepared.script, model);
     if (incremental) {
         prepared.plan = algebra::makePlan(prepared.script);
     }

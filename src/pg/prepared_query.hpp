@@ -14,6 +14,9 @@ struct PreparedQuery {
     algebra::Script script;
     std::optional<algebra::Plan> plan;  ///< None for the reference evaluator.
     std::vector<mapping::Stream> streams;
+    /// For the bodies of the functions that mappings, views and policies call: `pg_catalog`, then
+    /// the schemas that the query's mappings were defined with. The caller's path has no say.
+    std::string searchPath;
 
     [[nodiscard]] std::vector<std::string> columnNames() const;
 };

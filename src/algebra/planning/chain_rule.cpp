@@ -310,8 +310,29 @@ private:
             for (const Variable variable : variablesOf(condition)) {
                 link = std::min(link, linkOf_.at(variable));
             }
-            chain_.links[link].conditions.push_back(overColumns(condition, columns_));
+            ChainLink& target = chain_.links[link];
+            (boundsAge(condition, link) ? target.reach : target.conditions)
+                .push_back(overColumns(condition, columns_));
+            if (condition.function != Function::Equal) {
+                continue;
+            }
+            for (const Function half : {Function::LessOrEqual, Function::GreaterOrEqual}) {
+                if (const Expression implied = call(half, condition.operands);
+                    boundsAge(implied, link)) {
+                    target.reach.push_back(overColumns(implied, columns_));
+                }
+            }
         }
+    }
+
+    /// Whether the condition asks of a link only that it be recent enough.
+    [[nodiscard]] bool boundsAge(const Expression& condition, std::size_t link) const {
+        return link + 1 < links_.size() &&
+               std::ranges::all_of(variablesOf(condition), [&](Variable variable) {
+                   return linkOf_.at(variable) != link ||
+                          (links_[link].clocks.contains(variable) &&
+                           trendOf(condition, variable) == Trend::Rising);
+               });
     }
 
     void findDominance() {

@@ -39,6 +39,7 @@ public:
         if (addEqualityKeys(graph_, rest_)) {
             planInPassing();
         }
+        joinPinnedStates();
         if (ignoresMultiplicity()) {
             while (formChain(graph_, rest_)) {
                 checkInterrupt();
@@ -154,6 +155,24 @@ private:
             return true;
         }
         return false;
+    }
+
+    /// Facts that must be at one given state are few, and would be many in a chain.
+    void joinPinnedStates() {
+        auto& relations = rest_.relations;
+        for (std::size_t i = relations.size(); i-- > 0;) {
+            const auto pinned = [&](const Relation& facts) {
+                return facts.state && relations[i].single &&
+                       relations[i].columns.contains(*facts.state);
+            };
+            const auto facts = std::ranges::find_if(relations, pinned);
+            if (facts != relations.end()) {
+                const VariableSet both = facts->variables() | relations[i].variables();
+                *facts =
+                    applyStateless(graph_.join(asChanges(*facts, both), relations[i], {}, both));
+                takeAt(relations, i);
+            }
+        }
     }
 
     Relation asChanges(const Relation& relation, const VariableSet& kept) {

@@ -33,6 +33,11 @@ bool linkRelations(StepGraph& graph, std::vector<Relation>& relations,
         right->state = left->state;
         return true;
     }
+    // A chain finds a fixed distance between states by how far back it searches.
+    if (left->window == right->window &&
+        within(variablesOf(condition), left->clocks | right->clocks)) {
+        return false;
+    }
     const Variable key = graph.newVariable();
     addKey(graph, *left, key, condition.operands[0]);
     addKey(graph, *right, key, condition.operands[1]);

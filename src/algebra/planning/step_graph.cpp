@@ -64,6 +64,7 @@ Relation project(Relation relation, const VariableSet& wanted) {
         relation.columns.erase(variable);
         relation.distinct = false;
     }
+    relation.clocks = relation.clocks & wanted;
     if (relation.state && !wanted.contains(*relation.state)) {
         relation.state.reset();
     }
@@ -133,6 +134,7 @@ Relation StepGraph::scan(const Scan& scan) {
     }
     if (scan.state) {
         relation.columns[*scan.state] = 0;
+        relation.clocks = {*scan.state};
         relation.state = query_->timing.buckets ? std::nullopt : scan.state;
     }
     return relation;
@@ -193,6 +195,7 @@ Relation StepGraph::unite(const std::vector<Relation>& inputs, const VariableSet
     result.constant = std::ranges::all_of(inputs, &Relation::constant);
     if (std::ranges::all_of(inputs, [&](const Relation& in) { return in.state == first.state; })) {
         result.state = first.state;
+        result.clocks = first.state ? VariableSet{*first.state} : VariableSet();
     }
     return project(std::move(result), wanted);
 }
@@ -242,6 +245,10 @@ Relation StepGraph::addJoin(const Relation& left, const Relation& right, bool an
     }
     result.ordered = left.ordered && join.mode != JoinMode::Symmetric;
     result.constant = left.constant && right.constant;
+    result.single = false;
+    if (join.mode == JoinMode::SameState && !anti) {
+        result.clocks = left.clocks | right.clocks;
+    }
     step.kind = std::move(join);
     result.step = intern(std::move(step));
     result = project(std::move(result), wanted);
@@ -289,6 +296,7 @@ Relation StepGraph::ordinal(const Relation& input, Variable state, Variable numb
     Relation result = add(OrdinalStep{}, {input.step}, {state, number});
     result.window = input.window;
     result.state = state;
+    result.clocks = {state, number};
     result.ordered = true;
     return result;
 }
@@ -306,6 +314,7 @@ Relation StepGraph::group(const Relation& input, const Group& group) {
         }
     }
     Relation result = add(std::move(step), {input.step}, variables);
+    result.single = group.keys.empty();
     result.constant = input.constant;
     result.distinct = true;
     return result;

@@ -19,9 +19,11 @@ struct Relation {
     ColumnMap columns;
     std::optional<std::size_t> window;  ///< Facts, valid in this source's window; none for changes.
     std::optional<Variable> state;      ///< Among facts: a variable that equals their time.
+    VariableSet clocks;    ///< Among facts: variables that never fall as their time grows.
     bool ordered = false;  ///< Facts come in time order; changes are retracted first in, first out.
     bool constant = false;  ///< Changes, all of them at the first pulse.
     bool distinct = false;  ///< Changes that sum to a set.
+    bool single = false;    ///< Changes that sum to at most one row.
 
     [[nodiscard]] VariableSet variables() const;
     /// Ascending, so that relations that differ only in their variables get equal steps.

@@ -74,6 +74,7 @@ Trend trendOf(const Expression& expression, Variable variable) {
         return all;
     }
     switch (expression.function) {
+    case Function::TimeOf:
     case Function::Add:
     case Function::And:
     case Function::Or: return all;

@@ -101,6 +101,10 @@ Formula ConditionReader::chain(const Tree& tree) {
         conjunction.parts.push_back(
             leafOf(Filter{expressions_->comparison(tree[i - 1], tree[i], tree[i + 1])}, tree.span));
     }
+    for (Expression& placement : expressions_->takePlacements()) {
+        conjunction.variables.push_back(placement.operands.front().variable);
+        conjunction.parts.push_back(leafOf(Filter{std::move(placement)}, tree.span));
+    }
     return conjunction.parts.size() == 1 ? std::move(conjunction.parts[0]) : std::move(conjunction);
 }
 

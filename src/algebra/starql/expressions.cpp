@@ -166,10 +166,10 @@ Expression ExpressionReader::function(const Tree& tree, std::size_t depth) {
     }
     checkArity(tree, tree.children.size() - 1, 1);
     return equalsIgnoringCase(name, "ABS") ? call(Function::Abs, {value(tree[1], depth)})
-                                           : timeOf(tree[1]);
+                                           : timeOf(tree[1], depth);
 }
 
-Expression ExpressionReader::timeOf(const Tree& index) {
+Expression ExpressionReader::timeOf(const Tree& index, std::size_t depth) {
     std::optional<Variable> state;
     if (index.kind == Kind::Variable) {
         state = scope_->findIndex(index, outer_);
@@ -177,9 +177,13 @@ Expression ExpressionReader::timeOf(const Tree& index) {
             std::holds_alternative<Variable>(found)) {
             state = std::get<Variable>(found);
         }
+    } else if (inBody_) {
+        state = scope_->add({.name = "state", .span = index.span, .index = true});
+        Expression position = value(index, depth);
+        placements_.push_back(binary(Function::Equal, valueOf(*state), std::move(position)));
     }
     if (!state) {
-        throw Error(ErrorCode::Syntax, "TIME takes an index variable")
+        throw Error(ErrorCode::Syntax, "TIME takes only an index variable here")
             .hint("Name the state first, as in EXISTS j IN seq ( j = max AND ... TIME(j) ... ).")
             .at(index.span);
     }

@@ -33,12 +33,16 @@ public:
 
     std::vector<GroupOutput>& aggregates() { return aggregates_; }
 
+    /// For each `TIME(e)` read since the last call, where `e` is no variable, the condition `s = e`
+    /// on the new index `s` that stands in its place.
+    std::vector<Expression> takePlacements() { return std::exchange(placements_, {}); }
+
 private:
     Expression value(const Tree& tree, std::size_t depth);
     Expression variable(const Tree& name, std::size_t depth);
     Expression arithmetic(const Tree& chain, std::size_t depth);
     Expression function(const Tree& tree, std::size_t depth);
-    Expression timeOf(const Tree& index);
+    Expression timeOf(const Tree& index, std::size_t depth);
     Expression aggregate(const Tree& tree, AggregateFunction function, std::size_t depth);
     void placeInZone(Expression& expression, Span span) const;
 
@@ -48,6 +52,7 @@ private:
     VariableSet outer_;
     std::map<std::string, const Tree*> aliases_;
     std::vector<GroupOutput> aggregates_;
+    std::vector<Expression> placements_;
     bool inBody_ = true;
     bool inAggregate_ = false;
     bool inAlias_ = false;

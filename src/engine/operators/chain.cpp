@@ -11,6 +11,18 @@
 namespace starql::engine {
 namespace {
 
+using Conditions = std::vector<Evaluator>;
+
+Conditions compiled(const std::vector<algebra::Expression>& conditions, ColumnList widths,
+                    TermPool& terms) {
+    Conditions result;
+    result.reserve(conditions.size());
+    for (const algebra::Expression& condition : conditions) {
+        result.emplace_back(condition, widths, terms);
+    }
+    return result;
+}
+
 class Chain final : public Operator {
 public:
     Chain(const algebra::ChainStep& step, const Wiring& wiring)
@@ -30,10 +42,8 @@ public:
         }
         widths.push_back(step.tracks.front().key.size());
         for (const algebra::ChainLink& link : step.links) {
-            auto& conditions = conditions_.emplace_back();
-            for (const algebra::Expression& condition : link.conditions) {
-                conditions.emplace_back(condition, widths, wiring.terms);
-            }
+            conditions_.push_back(compiled(link.conditions, widths, wiring.terms));
+            reach_.push_back(compiled(link.reach, widths, wiring.terms));
         }
         for (std::size_t column : step.outputs) {
             std::size_t link = 0;
@@ -124,9 +134,9 @@ private:
         }
     }
 
-    bool meetsConditions(std::size_t link, Row fact) {
+    bool meets(const std::vector<Conditions>& byLink, std::size_t link, Row fact) {
         rows_[link] = fact.data();
-        return std::ranges::all_of(conditions_[link], [&](const Evaluator& condition) {
+        return std::ranges::all_of(byLink[link], [&](const Evaluator& condition) {
             return condition.holds(rows_.data());
         });
     }
@@ -134,7 +144,7 @@ private:
     /// Puts a fact in a link whose later ones are filled, and goes on from there if it fits.
     void tryFact(std::size_t link, const RowQueue& facts, std::size_t index) {
         checkInterrupt();
-        if (!meetsConditions(link, facts[index])) {
+        if (!meets(conditions_, link, facts[index])) {
             return;
         }
         times_[link] = facts.time(index);
@@ -158,8 +168,9 @@ private:
             return;
         }
         const Instant oldest = oldestAllowed(rule);
-        for (std::size_t i = candidates;
-             i-- > 0 && facts.time(i) >= oldest && facts.time(i) > key.useless;) {
+        for (std::size_t i = candidates; i-- > 0 && facts.time(i) >= oldest &&
+                                         facts.time(i) > key.useless &&
+                                         meets(reach_, link, facts[i]);) {
             tryFact(link, facts, i);
         }
     }
@@ -172,8 +183,9 @@ private:
         if (!stack.covers(useless)) {
             return false;
         }
-        if (const auto index =
-                stack.newest(dominance, [&](Row fact) { return meetsConditions(0, fact); })) {
+        const auto index =
+            stack.newest(dominance, [&](Row fact) { return meets(conditions_, 0, fact); });
+        if (index && meets(reach_, 0, stack.facts()[*index])) {
             rows_[0] = stack.facts()[*index].data();
             times_[0] = stack.facts().time(*index);
             emit();
@@ -216,7 +228,8 @@ private:
 
     const algebra::ChainStep& step_;
     std::vector<const Rows*> inputs_;
-    std::vector<std::vector<Evaluator>> conditions_;  ///< By link.
+    std::vector<Conditions> conditions_;  ///< By link.
+    std::vector<Conditions> reach_;       ///< By link.
     std::vector<Place> outputs_;
 
     RowMap<Key> keys_;

@@ -41,6 +41,7 @@ Reading reading(int second, int subject, int value) {
 TEST(Planner, FindsTheCheapSearchHoweverAConditionIsSpelled) {
     const std::string stack = "Chain: logarithmic (monotone stack)";
     const std::string previous = "Chain: constant (previous fact)";
+    const std::string near = "Chain: the key's facts within the stated distance";
     const std::vector<std::pair<std::string, std::string>> cases{
         {forAllPairs("?p <= ?q"), stack},
         {forAllPairs("?q >= ?p"), stack},
@@ -50,8 +51,15 @@ TEST(Planner, FindsTheCheapSearchHoweverAConditionIsSpelled) {
         {"NOT EXISTS i, j IN seq ?p, ?q (?p > ?q AND j > i AND a(x, q)<j> AND a(x, p)<i>)", stack},
         {forAllPairs("?p = ?q"), "Chain: constant (last different value)"},
         {forAllPairs("?p != ?q"), previous},
-        {"EXISTS i, j IN seq (j = i + 1 AND GRAPH i { ?x :a 1 } AND GRAPH j { ?x :a 2 })",
-         previous},
+        {"EXISTS i, j IN seq (j = i + 1 AND GRAPH i { ?x :a 1 } AND GRAPH j { ?x :a 2 })", near},
+        {"EXISTS i IN seq ?p, ?q, ?r (a(x, p)<i - 1> AND a(x, q)<i> AND a(x, r)<i + 1> AND p < q "
+         "AND q > r)",
+         near},
+        {"EXISTS i, j IN seq ?p, ?q (a(x, p)<i> AND a(x, q)<j> AND i + 1 <= j AND p > q)", stack},
+        {"EXISTS i, j IN seq ?p, ?q (a(x, p)<i> AND a(x, q)<j> AND TIME(i) < TIME(j) AND q - p > 5 "
+         "AND TIME(j) - TIME(i) <= 300)",
+         stack},
+        {"EXISTS ?p (a(x, p)<max> AND p > 1)", "Group: constant"},
         {"EXISTS i < j IN seq ?p, ?q (GRAPH i { ?x :a ?p } AND GRAPH j { ?x :a ?q } AND ?p * ?q > "
          "4 AND "
          "NOT EXISTS m IN seq (i < m < j AND GRAPH m { ?x :a ?any }))",

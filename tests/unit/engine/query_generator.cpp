@@ -62,8 +62,9 @@ private:
         observation_ = observations_ && chance(60) ? "?o" : "";
         const std::string where =
             !observation_.empty()
-                ? "?o :by ?x"
+                ? oneOf({"?o :by ?x", "?o :by ?x . ?p :by ?x"})
                 : oneOf({"?x a :Probe", "?x :limit ?limit", "?x :a ?any", "?x a :Probe ; :b ?w"});
+        secondObservation_ = where.ends_with("?p :by ?x");
         for (const std::string variable : {"?limit", "?w"}) {
             if (where.ends_with(variable)) {
                 scope.values.push_back(variable);
@@ -156,7 +157,7 @@ private:
                 result.values.push_back(value);
             }
         }
-        if (chance(8)) {
+        if (chance(12)) {
             result.conditions.push_back(
                 fmt::format("{} {}", oneOf(result.indexes),
                             oneOf({"= max", "= min", "= 2", "< max - 1", "> 2"})));
@@ -178,7 +179,9 @@ private:
         };
         if (observations_ && chance(70)) {
             return graph(!observation_.empty() && chance(60)
-                             ? fmt::format("{} :result {}", observation_, value)
+                             ? fmt::format("{} :result {}",
+                                           secondObservation_ && chance(50) ? "?p" : observation_,
+                                           value)
                              : fmt::format("{} :by ?x ; :result {}", fresh("?o"), value));
         }
         const std::string subject = chance(8) ? oneOf({":k0", fresh("?other")}) : "?x";
@@ -197,11 +200,17 @@ private:
     void relate(Sequence& sequence, const std::string& earlier, const std::string& later) {
         if (chance(90)) {
             sequence.conditions.push_back(
-                chance(75)
-                    ? fmt::format("{} < {}", earlier, later)
-                    : fmt::format("{} {} {}", later,
-                                  oneOf({">=", ">", "!=", "=", "<", "- 1 =", "= 2 +", "< 3 +"}),
-                                  earlier));
+                chance(75) ? fmt::format("{} < {}", earlier, later)
+                           : fmt::format("{} {} {}", later,
+                                         oneOf({">=", ">", "!=", "=", "<", "- 1 =", "= 2 +",
+                                                "< 3 +", ">= 1 +", "> 1 +", "+ 1 =", "!= 1 +"}),
+                                         earlier));
+        }
+        if (chance(15)) {
+            sequence.conditions.push_back(
+                fmt::format(fmt::runtime(oneOf({"TIME({1}) - TIME({0}) <= 4",
+                                                "TIME({0}) < TIME({1})", "{1} - {0} < 4"})),
+                            earlier, later));
         }
         if (chance(25)) {
             const std::string index = fresh("m");
@@ -230,8 +239,8 @@ private:
             return fmt::format("ABS({} - {}) {} 1", left, right, oneOf({">", ">=", "<", "<="}));
         }
         if (chance(5)) {
-            return fmt::format("TIME({}) - TIME({}) > 2", scope.indexes.back(),
-                               oneOf(scope.indexes));
+            return fmt::format("TIME({}) - TIME({}) {}", scope.indexes.back(), oneOf(scope.indexes),
+                               oneOf({"> 2", "<= 3", "= 2"}));
         }
         const std::string text =
             fmt::format("{} {} {}", left, oneOf({"<", "<=", ">", ">=", "=", "!="}), right);
@@ -242,6 +251,7 @@ private:
 
     bool observations_;
     std::string observation_;  ///< The one of WHERE, if it has one.
+    bool secondObservation_ = false;
     int count_ = 0;
 };
 
