@@ -7,15 +7,15 @@ namespace starql::engine {
 RowSet::RowSet(std::size_t width, std::pmr::memory_resource* memory)
     : rows_(width, memory), free_(memory), index_(0, Hash{&rows_}, Equal{&rows_}, memory) {}
 
-Slot RowSet::add(const Probe& probe) {
-    const auto hash = static_cast<std::int64_t>(probe.hash);
+Slot RowSet::add(Row row, ColumnList columns) {
+    const auto hash = static_cast<std::int64_t>(hashOf(row, columns));
     auto slot = static_cast<Slot>(rows_.size());
     if (!free_.empty()) {
         slot = free_.back();
         free_.pop_back();
-        gather(probe.row, probe.columns, rows_.overwrite(slot, hash));
+        gather(row, columns, rows_.overwrite(slot, hash));
     } else if (slot != noSlot) {
-        gather(probe.row, probe.columns, rows_.append(hash));
+        gather(row, columns, rows_.append(hash));
     } else {
         throw Error(ErrorCode::LimitExceeded, "an operator holds more than {} rows", slot);
     }

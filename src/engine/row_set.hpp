@@ -30,7 +30,10 @@ public:
 
     /// The slot of the given columns of `row`, or `noSlot`.
     [[nodiscard]] Slot find(Row row, ColumnList columns) const {
-        return find(Probe{row, columns, hashOf(row, columns)});
+        if (columns.size() == 1) {
+            return lookUp(row[columns.front()]);
+        }
+        return lookUp(Probe{row, columns, hashOf(row, columns)});
     }
 
     struct Insertion {
@@ -39,9 +42,8 @@ public:
     };
 
     Insertion insert(Row row, ColumnList columns) {
-        const Probe probe{row, columns, hashOf(row, columns)};
-        const Slot slot = find(probe);
-        return slot != noSlot ? Insertion{slot, false} : Insertion{add(probe), true};
+        const Slot slot = find(row, columns);
+        return slot != noSlot ? Insertion{slot, false} : Insertion{add(row, columns), true};
     }
 
     void erase(Slot slot);
@@ -66,6 +68,7 @@ private:
             return static_cast<std::size_t>(rows->tag(slot));
         }
         std::size_t operator()(const Probe& probe) const { return probe.hash; }
+        std::size_t operator()(const Value& only) const { return only.hash(); }
     };
 
     struct Equal {
@@ -73,6 +76,9 @@ private:
         const Rows* rows;
 
         bool operator()(Slot left, Slot right) const { return left == right; }
+        bool operator()(const Value& only, Slot slot) const {
+            return only == (*rows)[0].data()[slot];
+        }
         bool operator()(const Probe& probe, Slot slot) const {
             const Value* stored = (*rows)[slot].data();
             return std::ranges::all_of(
@@ -89,12 +95,14 @@ private:
         return hash;
     }
 
-    [[nodiscard]] Slot find(const Probe& probe) const {
-        const auto found = index_.find(probe);
+    /// Most keys have one column, which is looked up as a plain `Value`.
+    template <typename Key>
+    [[nodiscard]] Slot lookUp(const Key& key) const {
+        const auto found = index_.find(key);
         return found == index_.end() ? noSlot : *found;
     }
 
-    Slot add(const Probe& probe);
+    Slot add(Row row, ColumnList columns);
 
     Rows rows_;  ///< Tagged with their hashes.
     std::pmr::vector<Slot> free_;
