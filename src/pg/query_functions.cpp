@@ -26,9 +26,7 @@ PreparedQuery prepare(const Arguments& arguments, Positions at) {
     Warnings warnings;
     PreparedQuery query = prepareQuery(loadModel(), arguments.text(at.query),
                                        readParameters(arguments.json(at.params)), warnings);
-    for (const Diagnostic& warning : warnings) {
-        warn(warning);
-    }
+    warn(warnings);
     return query;
 }
 

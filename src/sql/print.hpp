@@ -1,5 +1,6 @@
 // The one printer of SQL. Its text is meant for `search_path = pg_catalog, pg_temp` and depends on
 // no other setting.
+// A run puts the schemas of its mappings after `pg_catalog`, for the bodies of their functions.
 #pragma once
 
 #include <cstddef>
