@@ -61,6 +61,19 @@ SELECT findings(', TBOX <other> WHERE { ?p a :Probe }');
 SELECT findings(', TBOX <other>, STATIC ABOX <stock> WHERE { ?p a :Probe }');
 SELECT findings(', Spare [NOW - 5m, NOW] -> 1m WHERE { ?p a :Probe }');
 
+-- Values of kinds that do not meet, and then some that do.
+SELECT findings('WHERE { ?p :celsius ?v FILTER (?v > "90") }');
+SELECT findings('WHERE { ?p :celsius ?v } HAVING NOT EXISTS i ( GRAPH i { ?p :celsius ?w } AND ?w != ?p )');
+SELECT findings('HAVING EXISTS i < j IN seq ( GRAPH i { ?p :celsius ?v } AND GRAPH j { ?p :celsius ?w }
+    AND TIME(j) - TIME(i) <= "PT5S"^^xsd:duration )');
+SELECT findings('HAVING EXISTS i ( GRAPH i { ?p :celsius ?v } AND (?v < 0 OR TIME(i) + 5 > TIME(i)) )');
+SELECT findings('WHERE { ?p :celsius ?v } GROUP BY ?p HAVING AGGREGATE MAX(?v) > true');
+SELECT message FROM starql_validate('SELECT ?p FROM readings [NOW, NOW] -> 1m
+    WHERE { ?p :celsius ?v FILTER (?v > ?limit) }', params => '{"limit": "90"}');
+SELECT findings('HAVING EXISTS i < j IN seq ( GRAPH i { ?p :celsius ?v } AND GRAPH j { ?p :celsius ?w }
+    AND TIME(j) - TIME(i) <= 5 AND j < max AND ?w - ?v > 1 AND ?p != :probe7
+    AND TIME(i) > "2024-03-01T00:00:00Z"^^xsd:dateTime )');
+
 -- Warnings keep their places when an error follows.
 SELECT findings(', alarms [NOW - 1year, NOW] -> 1m WHERE { ?p a :Probe } HAVING ?v > 1');
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "algebra/advice/empty_pattern.hpp"
+#include "algebra/advice/mismatches.hpp"
 #include "algebra/advice/possible_terms.hpp"
 #include "algebra/simplify.hpp"
 #include "algebra/starql/macro_library.hpp"
@@ -84,6 +85,9 @@ public:
         for (; query_ < lowered_->queries.size(); ++query_) {
             Surroundings nothing;
             visit({lowered_->queries[query_].root, unfolded_.queries[query_].root}, nothing);
+        }
+        for (Diagnostic& mismatch : findMismatches(unfolded_)) {
+            warn(*warnings_, text_, std::move(mismatch));
         }
     }
 

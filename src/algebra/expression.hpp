@@ -82,6 +82,10 @@ enum class AggregateFunction : std::uint8_t {
     Slope,   ///< Of (y, x); an instant counts in seconds.
 };
 
+constexpr bool isExtreme(AggregateFunction function) {
+    return function == AggregateFunction::Min || function == AggregateFunction::Max;
+}
+
 /// Rows with an unbound argument are left out. An undefined result is unbound.
 struct Aggregate {
     AggregateFunction function = AggregateFunction::Count;

@@ -83,6 +83,44 @@ std::optional<Difference> differenceOf(const Expression& condition) {
     return result;
 }
 
+enum class End : bool { First, Last };
+
+/// At least, or exactly, `distance` states lie beyond a position towards one end of the sequence.
+struct Depth {
+    Variable position{};
+    End end = End::First;
+    std::int64_t distance = 0;
+    bool exactly = false;
+    bool negated = false;
+};
+
+/// `counts` stand for the number of states.
+std::optional<Depth> depthOf(Difference difference, const VariableSet& counts) {
+    const auto isCount = [&](std::optional<Variable> side) {
+        return side && counts.contains(*side);
+    };
+    const bool exactly = difference.function != Function::GreaterOrEqual;
+    bool negated = difference.function == Function::NotEqual;
+    if (!difference.left || isCount(difference.right)) {
+        // `a - b >= c` is `NOT b - a >= 1 - c`.
+        difference.turnRound();
+        difference.offset += exactly ? 0 : 1;
+        negated = negated || !exactly;
+    }
+    if (isCount(difference.left) && difference.right) {
+        return Depth{*difference.right, End::Last, difference.offset, exactly, negated};
+    }
+    if (difference.left && !difference.right) {
+        return Depth{*difference.left, End::First, difference.offset - 1, exactly, negated};
+    }
+    return std::nullopt;
+}
+
+Expression plus(Variable variable, std::int64_t offset) {
+    return call(Function::Add, {valueOf(variable),
+                                valueOf(rdf::literal(std::to_string(offset), rdf::xsd::integer))});
+}
+
 bool isTimeOfState(const Expression& expression) {
     return expression.function == Function::TimeOf;
 }
@@ -106,7 +144,7 @@ public:
         } else if (countsStates(node)) {
             counts_.insert(node.as<Group>()->outputs.front().variable);
         } else if (auto* filter = node.as<Filter>()) {
-            if (std::optional<Node> end = endOfSequence(filter->condition, context)) {
+            if (std::optional<Node> end = fromAnEnd(filter->condition, context)) {
                 node = std::move(*end);
             } else {
                 rewrite(filter->condition, context);
@@ -131,24 +169,55 @@ private:
                    : std::nullopt;
     }
 
-    std::optional<Node> endOfSequence(const Expression& condition, const VariableSet& context) {
-        std::optional<Difference> difference = differenceOf(condition);
-        if (!difference || difference->function != Function::Equal) {
-            return std::nullopt;
-        }
-        if (difference->left && counts_.contains(*difference->left)) {
-            difference->turnRound();
-        }
-        const std::optional<Variable> state = stateAt(difference->left, context);
-        const std::optional<Variable> count = difference->right;
-        if (!state || (count ? !counts_.contains(*count) || difference->offset != 0
-                             : difference->offset != 1)) {
-            return std::nullopt;
-        }
+    /// Binds `state` to the one that lies `distance` states inside an end of the sequence.
+    Node nthState(Variable state, End end, std::int64_t distance) {
+        const bool last = end == End::Last;
+        const auto outermost = [&](Variable output, Variable argument, Node input) {
+            const Aggregate extreme{last ? AggregateFunction::Max : AggregateFunction::Min,
+                                    {valueOf(argument)}};
+            return over(Group{.outputs = {{output, extreme}}}, std::move(input));
+        };
         const Variable any = variables_.add("state");
-        const Aggregate end{count ? AggregateFunction::Max : AggregateFunction::Min,
-                            {valueOf(any)}};
-        return over(Group{.outputs = {{*state, end}}}, {.operation = States{any}});
+        if (distance == 0) {
+            return outermost(state, any, {.operation = States{any}});
+        }
+        const Variable position = variables_.add("position");
+        const Variable other = variables_.add("position");
+        const Variable edge = variables_.add(last ? "max" : "min");
+        const Expression wanted = plus(edge, last ? -distance : distance);
+        return outermost(
+            state, any,
+            {.operation = Join{},
+             .inputs = {
+                 outermost(edge, other, {.operation = States{variables_.add("state"), other}}),
+                 {.operation = States{any, position}},
+                 {.operation = Filter{call(Function::Equal, {valueOf(position), wanted})}}}});
+    }
+
+    /// Says of the state itself what the condition says of its distance from an end.
+    std::optional<Node> fromAnEnd(const Expression& condition, const VariableSet& context) {
+        const std::optional<Difference> difference = differenceOf(condition);
+        const std::optional<Depth> depth =
+            difference ? depthOf(*difference, counts_) : std::nullopt;
+        const std::optional<Variable> state =
+            depth ? stateAt(depth->position, context) : std::nullopt;
+        if (!depth || !state) {
+            return std::nullopt;
+        }
+        Node node{.operation = Join{}};
+        if (depth->exactly) {
+            node = depth->distance < 0 ? Node{.operation = Union{}}
+                                       : nthState(*state, depth->end, depth->distance);
+        } else if (depth->distance > 0) {
+            const Variable bound = variables_.add("bound");
+            const auto [earlier, later] =
+                depth->end == End::First ? std::pair(bound, *state) : std::pair(*state, bound);
+            node.inputs = {
+                nthState(bound, depth->end, depth->distance - 1),
+                {.operation = Filter{call(Function::Less, {valueOf(earlier), valueOf(later)})}}};
+            node = over(Distinct{}, std::move(node));
+        }
+        return depth->negated ? over(Absent{}, std::move(node)) : node;
     }
 
     void rewrite(Expression& condition, const VariableSet& context) const {
@@ -187,10 +256,8 @@ private:
         if (offset == 1 && function == Function::GreaterOrEqual) {
             return ordered;
         }
-        const Expression amount = valueOf(rdf::literal(std::to_string(offset), rdf::xsd::integer));
         Expression apart =
-            call(function, {valueOf(*difference->left),
-                            call(Function::Add, {valueOf(*difference->right), amount})});
+            call(function, {valueOf(*difference->left), plus(*difference->right, offset)});
         if (offset < 0 || function == Function::NotEqual) {
             return apart;
         }

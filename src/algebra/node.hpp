@@ -59,6 +59,7 @@ struct States {
 /// A leaf: one empty solution if the condition is true in the context.
 struct Filter {
     Expression condition;
+    std::optional<Span> span;  ///< Where the query states it, until it is simplified.
 };
 
 /// A leaf: one solution. The context never binds `variable`.

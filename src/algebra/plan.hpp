@@ -82,6 +82,8 @@ struct JoinStep {
     KeyedColumns left;
     KeyedColumns right;
     std::optional<Expression> condition;
+    bool quadratic =
+        false;  ///< For explain: the pairs that a row is tested in grow with the window.
 
     bool operator==(const JoinStep&) const = default;
 };
@@ -173,9 +175,23 @@ struct ChainStep {
     bool operator==(const ChainStep&) const = default;
 };
 
-using StepKind =
-    std::variant<ScanStep, ValuesStep, FilterStep, ExtendStep, UnionStep, JoinStep, WindowStep,
-                 PresenceStep, DistinctStep, RankStep, OrdinalStep, GroupStep, ChainStep>;
+/// Gives the rows of the left input whose state is on one side of their key's bound, or with `anti`
+/// the others. The right input has at most one bound for each key; both inputs hold changes.
+struct ThresholdStep {
+    KeyedColumns rows;  ///< The kept columns include the key and the state.
+    std::size_t state = 0;
+    Columns boundKey;
+    std::size_t bound = 0;
+    bool before = false;  ///< The side is the early one.
+    bool strict = false;  ///< The bound itself is not part of it.
+    bool anti = false;
+
+    bool operator==(const ThresholdStep&) const = default;
+};
+
+using StepKind = std::variant<ScanStep, ValuesStep, FilterStep, ExtendStep, UnionStep, JoinStep,
+                              WindowStep, PresenceStep, DistinctStep, RankStep, OrdinalStep,
+                              GroupStep, ChainStep, ThresholdStep>;
 
 struct Step {
     StepKind kind;

@@ -76,6 +76,13 @@ std::string detailsOf(const QueryPlan& query, const Step& step, const ChainStep&
     return keyOf(first, chain.tracks.front().key) + " where " + order;
 }
 
+std::string detailsOf(const Step& rows, const Step& bounds, const ThresholdStep& threshold) {
+    return fmt::format("{} where {}{} {}{} {}", keyOf(rows, threshold.rows.key),
+                       threshold.anti ? "not " : "", rows.columns[threshold.state],
+                       threshold.before ? '<' : '>', threshold.strict ? "" : "=",
+                       bounds.columns[threshold.bound]);
+}
+
 std::string detailsOf(const QueryPlan& query, const Step& step) {
     const auto input = [&](std::size_t index) -> const Step& {
         return query.steps[step.inputs[index]];
@@ -91,6 +98,7 @@ std::string detailsOf(const QueryPlan& query, const Step& step) {
         },
         [&](const JoinStep& join) { return detailsOf(input(0), input(1), join); },
         [&](const ChainStep& chain) { return detailsOf(query, step, chain); },
+        [&](const ThresholdStep& threshold) { return detailsOf(input(0), input(1), threshold); },
         [&](const GroupStep& group) {
             std::string text = keyOf(input(0), group.keys);
             for (const Aggregate& aggregate : group.aggregates) {
@@ -137,8 +145,7 @@ std::string_view costOf(const ChainStep& chain) {
 std::string_view costOf(const GroupStep& group) {
     const bool sorts = std::ranges::any_of(group.aggregates, [&](const Aggregate& aggregate) {
         return aggregate.function == AggregateFunction::Median ||
-               (!group.fifo && (aggregate.function == AggregateFunction::Min ||
-                                aggregate.function == AggregateFunction::Max));
+               (!group.fifo && isExtreme(aggregate.function));
     });
     return sorts ? "logarithmic" : "constant";
 }
@@ -160,7 +167,8 @@ std::string_view nameOf(const Step& step) {
         [](const RankStep&) { return Name("Rank"); },
         [](const OrdinalStep&) { return Name("Ordinal"); },
         [](const GroupStep&) { return Name("Group"); },
-        [](const ChainStep&) { return Name("Chain"); });
+        [](const ChainStep&) { return Name("Chain"); },
+        [](const ThresholdStep&) { return Name("Threshold"); });
 }
 
 std::string describe(const QueryPlan& query, const Step& step) {
@@ -176,12 +184,11 @@ std::string_view costOf(const Step& step) {
     return match(
         step.kind, [](const ChainStep& chain) { return costOf(chain); },
         [](const GroupStep& group) { return costOf(group); },
+        [](const ThresholdStep&) { return Cost("logarithmic"); },
         [](const RankStep&) { return Cost("the states of the window, at each pulse"); },
         [](const JoinStep& join) {
-            if (join.mode != JoinMode::Symmetric || !join.condition) {
-                return Cost("constant for each match");
-            }
-            return Cost("the other input's rows with that key, so quadratic in all");
+            return Cost(join.quadratic ? "the other input's rows with that key, so quadratic in all"
+                                       : "constant for each match");
         },
         [](const auto&) { return Cost("constant"); });
 }

@@ -14,26 +14,13 @@ struct Sorts {
     VariableSet terms;  ///< Never unbound.
 };
 
-void collectSorts(const Node& node, Sorts& sorts) {
-    if (const auto* states = node.as<States>()) {
-        sorts.states.insert(states->state);
-    } else if (const auto* pattern = node.as<Pattern>()) {
-        sorts.terms.insert(pattern->outputs.begin(), pattern->outputs.end());
-        if (pattern->state) {
-            sorts.states.insert(*pattern->state);
-        }
+void collectTerms(const Node& node, VariableSet& terms) {
+    if (const auto* pattern = node.as<Pattern>()) {
+        terms.insert(pattern->outputs.begin(), pattern->outputs.end());
     }
     for (const Node& input : node.inputs) {
-        collectSorts(input, sorts);
+        collectTerms(input, terms);
     }
-}
-
-bool compares(const Expression& expression, const VariableSet& variables) {
-    return isComparison(expression.function) &&
-           std::ranges::all_of(expression.operands, [&](const Expression& operand) {
-               return operand.function == Function::Variable &&
-                      variables.contains(operand.variable);
-           });
 }
 
 /// Pushes negations down to comparisons. Only those of states, and equalities of terms, absorb
@@ -54,8 +41,9 @@ Expression normalised(Expression expression, bool negated, const Sorts& sorts) {
     }
     const bool equality =
         expression.function == Function::Equal || expression.function == Function::NotEqual;
-    if (!compares(expression, sorts.states) &&
-        !(equality && expression.logic == Logic::TwoValued && compares(expression, sorts.terms))) {
+    if (!comparesOnly(expression, sorts.states) &&
+        !(equality && expression.logic == Logic::TwoValued &&
+          comparesOnly(expression, sorts.terms))) {
         return negated ? call(Function::Not, {std::move(expression)}) : expression;
     }
     if (negated) {
@@ -166,8 +154,8 @@ void simplifyNode(Node& node, const Sorts& sorts) {
 }  // namespace
 
 void simplify(Query& query) {
-    Sorts sorts;
-    collectSorts(query.root, sorts);
+    Sorts sorts{.states = statesIn(query.root)};
+    collectTerms(query.root, sorts.terms);
     declareCorrelations(query.root);
     simplifyNode(query.root, sorts);
     simplifyIndexArithmetic(query);

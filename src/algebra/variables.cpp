@@ -83,6 +83,32 @@ void declare(Node& node, VariableSet context) {
     }
 }
 
+using OwnVariable = std::optional<Variable> (*)(const Operation&);
+
+/// Adds what `own` finds in the nodes, and the least and the greatest of that.
+void collect(const Node& node, OwnVariable own, VariableSet& found) {
+    checkInterrupt();
+    for (const Node& input : node.inputs) {
+        collect(input, own, found);
+    }
+    found = with(std::move(found), own(node.operation));
+    if (const auto* group = node.as<Group>()) {
+        for (const auto& [variable, aggregate] : group->outputs) {
+            if (isExtreme(aggregate.function) &&
+                aggregate.arguments.front().function == Function::Variable &&
+                found.contains(aggregate.arguments.front().variable)) {
+                found.insert(variable);
+            }
+        }
+    }
+}
+
+VariableSet collect(const Node& root, OwnVariable own) {
+    VariableSet found;
+    collect(root, own, found);
+    return found;
+}
+
 }  // namespace
 
 VariableSet operator|(VariableSet left, const VariableSet& right) {
@@ -121,6 +147,32 @@ VariableSet variablesOf(const Aggregate& aggregate) {
         variables = std::move(variables) | variablesOf(argument);
     }
     return variables;
+}
+
+bool comparesOnly(const Expression& expression, const VariableSet& variables) {
+    return isComparison(expression.function) &&
+           std::ranges::all_of(expression.operands, [&](const Expression& operand) {
+               return operand.function == Function::Variable &&
+                      variables.contains(operand.variable);
+           });
+}
+
+VariableSet statesIn(const Node& root) {
+    return collect(root, [](const Operation& operation) {
+        using Found = std::optional<Variable>;
+        return match(
+            operation, [](const Pattern& pattern) { return pattern.state; },
+            [](const Scan& scan) { return scan.state; },
+            [](const States& states) { return Found(states.state); },
+            [](const auto&) { return Found(); });
+    });
+}
+
+VariableSet positionsIn(const Node& root) {
+    return collect(root, [](const Operation& operation) {
+        const auto* states = std::get_if<States>(&operation);
+        return states != nullptr ? states->position : std::nullopt;
+    });
 }
 
 void declareCorrelations(Node& root) {

@@ -23,6 +23,14 @@ inline bool within(const VariableSet& part, const VariableSet& whole) {
 VariableSet variablesOf(const Expression& expression);
 VariableSet variablesOf(const Aggregate& aggregate);
 
+/// Whether the expression is a comparison of two of `variables`.
+bool comparesOnly(const Expression& expression, const VariableSet& variables);
+
+/// The variables that stand for states.
+VariableSet statesIn(const Node& root);
+/// Those that stand for the position of a state.
+VariableSet positionsIn(const Node& root);
+
 struct Signature {
     VariableSet binds;  ///< Bound by the node itself, in every solution.
     VariableSet needs;  ///< To be bound by the context first.

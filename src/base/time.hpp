@@ -27,11 +27,20 @@ struct TimeRange {
     [[nodiscard]] TimeRange within(TimeRange other) const {
         return {std::max(first, other.first), std::min(last, other.last)};
     }
+    /// The shortest range that holds both.
+    [[nodiscard]] TimeRange spanning(TimeRange other) const {
+        if (empty() || other.empty()) {
+            return empty() ? other : *this;
+        }
+        return {std::min(first, other.first), std::max(last, other.last)};
+    }
     [[nodiscard]] TimeRange shifted(Duration offset) const {
         return {first + offset, last + offset};
     }
     bool operator==(const TimeRange&) const = default;
 };
+
+constexpr TimeRange noTime{.first = 0, .last = -1};
 
 /// The instants `origin + k * step`, for every integer k.
 struct Grid {

@@ -252,7 +252,7 @@ void Accumulator::emplace(std::pmr::memory_resource* memory, Parameters&&... par
 Accumulator::Accumulator(AggregateFunction function, bool distinct, bool fifo, TermPool& pool,
                          std::pmr::memory_resource* memory) {
     using enum AggregateFunction;
-    if (function == Min || function == Max) {
+    if (isExtreme(function)) {
         const Precedes precedes{.pool = &pool, .descending = function == Max};
         if (fifo) {
             emplace<QueueExtreme>(memory, precedes, memory);

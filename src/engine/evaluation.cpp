@@ -7,19 +7,11 @@ namespace {
 
 /// Subject, predicate and object.
 constexpr std::size_t tripleWidth = 3;
-constexpr TimeRange noTime{.first = 0, .last = -1};
 
 class EmptyCursor final : public Cursor {
 public:
     Instant fetch(Rows& /*rows*/, std::size_t /*limit*/) override { return endOfTime; }
 };
-
-TimeRange hull(TimeRange one, TimeRange other) {
-    if (one.empty() || other.empty()) {
-        return one.empty() ? other : one;
-    }
-    return {std::min(one.first, other.first), std::max(one.last, other.last)};
-}
 
 }  // namespace
 
@@ -121,7 +113,7 @@ std::vector<std::vector<TimeRange>> Evaluation::inputRanges(TimeRange times) con
                 pulses.empty() ? noTime : inputRange(query, inputs[query].size(), pulses);
             inputs[query].push_back(range);
             if (source.query) {
-                outputs[*source.query] = hull(outputs[*source.query], range);
+                outputs[*source.query] = outputs[*source.query].spanning(range);
             }
         }
     }

@@ -56,6 +56,10 @@ Evaluator::Evaluator(const algebra::Expression& expression, std::span<const std:
         unknownOn_ = logic_ == algebra::Logic::ThreeValued ? outcomesThatAreErrors(function_) : 0;
         trueOn_ = satisfying & ~unknownOn_;
         comparesLeaves_ = operands_[0].isLeaf() && operands_[1].isLeaf();
+    } else if (function_ == Function::Not && operands_[0].trueOn_ != 0) {
+        // A negated comparison is one that holds for the other outcomes.
+        *this = Evaluator(std::move(operands_[0]));
+        trueOn_ = ~(trueOn_ | unknownOn_);
     }
 }
 

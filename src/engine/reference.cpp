@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "base/indexes.hpp"
 #include "base/interrupt.hpp"
 #include "engine/solver.hpp"
 
@@ -65,7 +66,7 @@ private:
     }
 
     void emit(const Rows& these, const Rows& except, Instant stamp, Rows& rows) {
-        const std::vector<std::size_t> columns = firstColumns(these.width());
+        const std::vector<std::size_t> columns = indexesBelow(these.width());
         RowSet seen(these.width(), &memory_);
         for (std::size_t i = 0; i < except.size(); ++i) {
             seen.insert(except[i], columns);

@@ -1,14 +1,6 @@
 #include "engine/rows.hpp"
 
-#include <numeric>
-
 namespace starql::engine {
-
-std::vector<std::size_t> firstColumns(std::size_t count) {
-    std::vector<std::size_t> columns(count);
-    std::iota(columns.begin(), columns.end(), 0);
-    return columns;
-}
 
 void Rows::dropFirst(std::size_t count) {
     if (count == 0) {

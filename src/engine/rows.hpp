@@ -15,9 +15,6 @@ namespace starql::engine {
 using Row = std::span<const Value>;
 using ColumnList = std::span<const std::size_t>;
 
-/// The columns 0 to `count - 1`.
-std::vector<std::size_t> firstColumns(std::size_t count);
-
 /// Copies some columns of a row, and returns the end of the copy.
 inline Value* gather(Row row, ColumnList columns, Value* target) {
     for (const std::size_t column : columns) {

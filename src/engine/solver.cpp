@@ -6,6 +6,7 @@
 
 #include <boost/container/small_vector.hpp>
 
+#include "base/indexes.hpp"
 #include "base/interrupt.hpp"
 #include "base/overloaded.hpp"
 #include "engine/accumulator.hpp"
@@ -84,7 +85,7 @@ bool Solver::solveJoin(std::span<const Node> inputs, const Visit& visit) {
 bool Solver::solveDistinct(const algebra::Distinct& distinct, const Node& input,
                            const Visit& visit) {
     const Rows rows = collect(input, distinct.variables);
-    const std::vector<std::size_t> columns = firstColumns(rows.width());
+    const std::vector<std::size_t> columns = indexesBelow(rows.width());
     RowSet seen(rows.width(), memory_);
     for (std::size_t i = 0; i < rows.size(); ++i) {
         if (seen.insert(rows[i], columns).fresh && !visitWith(distinct.variables, rows[i], visit)) {

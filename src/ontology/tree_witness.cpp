@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <iterator>
 #include <map>
-#include <numeric>
 #include <set>
 
+#include "base/indexes.hpp"
 #include "base/interrupt.hpp"
 #include "ontology/canonical_model.hpp"
 
@@ -80,10 +80,8 @@ public:
           nodes_(&nodes),
           reasoner_(&reasoner),
           model_(reasoner, {}, Reach::Unnamed),
-          all_(reasoner.tbox().promises().size()),
-          result_(nodes, reasoner) {
-        std::iota(all_.begin(), all_.end(), 0);
-    }
+          all_(indexesBelow(reasoner.tbox().promises().size())),
+          result_(nodes, reasoner) {}
 
     std::vector<Branch> run() && {
         for (const Atom& atom : *cluster_) {

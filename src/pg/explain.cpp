@@ -7,6 +7,7 @@
 
 #include "algebra/print.hpp"
 #include "algebra/print_plan.hpp"
+#include "base/indexes.hpp"
 #include "pg/convert.hpp"
 #include "rdf/xsd.hpp"
 #include "rdf/xsd_time.hpp"
@@ -29,7 +30,7 @@ double millisecondsOf(const engine::StepStatistics& statistics) {
 std::set<std::size_t> readsInUse(const PreparedQuery& query) {
     std::set<std::size_t> used;
     if (!query.plan) {
-        const std::vector<std::size_t> all = engine::firstColumns(query.script.reads.size());
+        const std::vector<std::size_t> all = indexesBelow(query.script.reads.size());
         return {all.begin(), all.end()};
     }
     for (const algebra::QueryPlan& each : query.plan->queries) {

@@ -68,11 +68,11 @@ Duration lookbackOf(const algebra::Plan& plan, const engine::Evaluation& evaluat
 
 /// Where the work lies: the caller's period may be far wider than the data.
 TimeRange busyPart(const algebra::Plan& plan, engine::Database& database, TimeRange times) {
-    TimeRange busy{endOfTime, beginningOfTime};
+    TimeRange busy = noTime;
     for (const algebra::QueryPlan& query : plan.queries) {
         for (const algebra::Source& source : query.sources) {
             if (const auto extent = source.query ? std::nullopt : database.extent(source)) {
-                busy = {std::min(busy.first, extent->first), std::max(busy.last, extent->last)};
+                busy = busy.spanning(*extent);
             }
         }
     }

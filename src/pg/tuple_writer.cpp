@@ -27,6 +27,24 @@ ResultFormer formerOf(const ResultShape& shape, TupleDesc descriptor,
     return former;
 }
 
+/// What `heap_form_minimal_tuple` makes, without a copy. The datums are flat, so nothing can fail.
+void appendTuple(std::string& tuples, TupleDesc descriptor, ResultFormer::Tuple tuple) {
+    const int columns = descriptor->natts;
+    const bool hasNull =
+        std::find(tuple.nulls, tuple.nulls + columns, true) != tuple.nulls + columns;
+    const std::size_t header =
+        MAXALIGN(SizeofMinimalTupleHeader + (hasNull ? BITMAPLEN(columns) : 0));
+    const std::size_t data = heap_compute_data_size(descriptor, tuple.values, tuple.nulls);
+    const std::size_t start = tuples.size();
+    tuples.resize(start + MAXALIGN(header + data));
+    auto* formed = reinterpret_cast<MinimalTuple>(&tuples[start]);
+    formed->t_len = static_cast<std::uint32_t>(header + data);
+    formed->t_hoff = static_cast<std::uint8_t>(header + MINIMAL_TUPLE_OFFSET);
+    HeapTupleHeaderSetNatts(formed, columns);
+    heap_fill_tuple(descriptor, tuple.values, tuple.nulls, &tuples[start + header], data,
+                    &formed->t_infomask, hasNull ? formed->t_bits : nullptr);
+}
+
 }  // namespace
 
 TupleWriter::TupleWriter(const ResultShape& shape, TupleDesc descriptor,
@@ -54,12 +72,7 @@ void TupleWriter::write(const engine::Rows& rows, ResultSet& result) {
 }
 
 void TupleWriter::pack(const engine::Rows& rows, std::string& tuples) {
-    forEachTuple(rows, [&](ResultFormer::Tuple tuple) {
-        MinimalTuple formed =
-            server([&] { return heap_form_minimal_tuple(descriptor_, tuple.values, tuple.nulls); });
-        tuples.append(reinterpret_cast<const char*>(formed), formed->t_len);
-        tuples.resize(MAXALIGN(tuples.size()));
-    });
+    forEachTuple(rows, [&](ResultFormer::Tuple tuple) { appendTuple(tuples, descriptor_, tuple); });
 }
 
 }  // namespace starql::pg

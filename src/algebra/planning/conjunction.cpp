@@ -2,6 +2,7 @@
 
 #include "algebra/planning/chain_rule.hpp"
 #include "algebra/planning/equality_keys.hpp"
+#include "algebra/planning/threshold_rule.hpp"
 #include "base/interrupt.hpp"
 
 namespace starql::algebra {
@@ -40,6 +41,7 @@ public:
             planInPassing();
         }
         joinPinnedStates();
+        keepOutermostFacts();
         if (ignoresMultiplicity()) {
             while (formChain(graph_, rest_)) {
                 checkInterrupt();
@@ -170,9 +172,39 @@ private:
                 const VariableSet both = facts->variables() | relations[i].variables();
                 *facts =
                     applyStateless(graph_.join(asChanges(*facts, both), relations[i], {}, both));
+                facts->pinned = true;
                 takeAt(relations, i);
             }
         }
+    }
+
+    /// A subject's newest and oldest facts are few too. One that borders a gap needs its chain.
+    void keepOutermostFacts() {
+        for (std::size_t i = 0; i < rest_.relations.size(); ++i) {
+            const Relation facts = rest_.relations[i];
+            const auto negatesAround = [&](const Negation& each) {
+                return facts.state && each.needs.contains(*facts.state);
+            };
+            const auto oneSided = [&](const Negation& each) {
+                return negatesAround(each) && within(each.needs, facts.variables()) &&
+                       thresholdOf(graph_, facts, each.right, each.conditions);
+            };
+            if (std::ranges::count_if(rest_.negations, negatesAround) ==
+                std::ranges::count_if(rest_.negations, oneSided)) {
+                for (const Negation& negation : extract(rest_.negations, oneSided)) {
+                    rest_.relations[i] = negate(rest_.relations[i], negation, facts.variables());
+                    rest_.relations[i].pinned = true;
+                }
+            }
+        }
+    }
+
+    Relation negate(const Relation& relation, const Negation& negation, const VariableSet& kept) {
+        const Relation rows = asChanges(relation, kept | negation.needs);
+        if (const auto threshold = thresholdOf(graph_, rows, negation.right, negation.conditions)) {
+            return project(applyThreshold(graph_, rows, negation.right, *threshold, true), kept);
+        }
+        return graph_.antiJoin(rows, graph_.set(negation.right), negation.conditions, kept);
     }
 
     Relation asChanges(const Relation& relation, const VariableSet& kept) {
@@ -190,9 +222,7 @@ private:
             if (auto negation = takeFirst(rest_.negations, [&](const Negation& each) {
                     return within(each.needs, bound);
                 })) {
-                const VariableSet used = rest_.used();
-                current = graph_.antiJoin(asChanges(current, used | negation->needs),
-                                          graph_.set(negation->right), negation->conditions, used);
+                current = negate(current, *negation, rest_.used());
             } else if (const auto next = takeNext(current)) {
                 current = join(current, *next);
             } else {
@@ -229,6 +259,15 @@ private:
         VariableSet kept = rest_.used() | (left.variables() & right.variables());
         std::vector<Expression> conditions =
             takeConditionsOver(left.variables() | right.variables());
+        for (const auto& [rows, partners] : {std::pair(&left, &right), std::pair(&right, &left)}) {
+            const auto threshold =
+                thresholdOf(graph_, project(*rows, kept), project(*partners, kept), conditions);
+            if (threshold && (ignoresMultiplicity() || partners->single) &&
+                !rest_.used().contains(threshold->partners)) {
+                return applyThreshold(graph_, asChanges(*rows, kept), project(*partners, kept),
+                                      *threshold, false);
+            }
+        }
         return graph_.join(right.constant ? left : asChanges(left, kept), asChanges(right, kept),
                            std::move(conditions), rest_.used());
     }

@@ -38,7 +38,7 @@ bool linkRelations(StepGraph& graph, std::vector<Relation>& relations,
         within(variablesOf(condition), left->clocks | right->clocks)) {
         return false;
     }
-    const Variable key = graph.newVariable();
+    const Variable key = graph.newEqualityKey();
     addKey(graph, *left, key, condition.operands[0]);
     addKey(graph, *right, key, condition.operands[1]);
     return true;
@@ -51,7 +51,7 @@ bool linkNegation(StepGraph& graph, std::vector<Relation>& relations, Negation& 
     if (outer == nullptr || !computes(negation.right, condition.operands[inner])) {
         return false;
     }
-    const Variable key = graph.newVariable();
+    const Variable key = graph.newEqualityKey();
     addKey(graph, *outer, key, condition.operands[1 - inner]);
     addKey(graph, negation.right, key, condition.operands[inner]);
     negation.needs.insert(key);

@@ -13,15 +13,6 @@ struct Shift {
     bool integral = false;  ///< It is an integer, so that adding to it is exact.
 };
 
-void collectPositions(const Node& node, VariableSet& positions) {
-    if (const auto* states = node.as<States>(); states != nullptr && states->position) {
-        positions.insert(*states->position);
-    }
-    for (const Node& input : node.inputs) {
-        collectPositions(input, positions);
-    }
-}
-
 /// None if the reaction is not that simple.
 std::optional<Shift> shiftOf(const Expression& expression, const VariableSet& positions) {
     if (expression.function == Function::Variable) {
@@ -58,6 +49,19 @@ bool ignoresShift(const Expression& expression, const VariableSet& positions) {
     return shift && shift->factor == 0;
 }
 
+/// The least and the greatest position are positions too, and are checked where they are used.
+bool ignoresShift(const GroupOutput& output, const VariableSet& positions) {
+    using enum AggregateFunction;
+    const AggregateFunction function = output.aggregate.function;
+    const bool relative = function == Count || function == Variance || function == StdDev ||
+                          function == Corr || function == Slope;
+    return positions.contains(output.variable) ||
+           std::ranges::all_of(output.aggregate.arguments, [&](const Expression& argument) {
+               return relative ? shiftOf(argument, positions).has_value()
+                               : ignoresShift(argument, positions);
+           });
+}
+
 bool ignoresShift(const Node& node, const VariableSet& positions) {
     const auto ignores = [&](const auto& part) { return ignoresShift(part, positions); };
     if (const auto* filter = node.as<Filter>()) {
@@ -66,15 +70,9 @@ bool ignoresShift(const Node& node, const VariableSet& positions) {
     if (const auto* bind = node.as<Bind>()) {
         return ignores(bind->value);
     }
-    if (const auto* group = node.as<Group>()) {
-        const bool unmoved = std::ranges::all_of(group->outputs, [&](const GroupOutput& output) {
-            return std::ranges::all_of(output.aggregate.arguments, ignores);
-        });
-        if (!unmoved) {
-            return false;
-        }
-    }
-    return std::ranges::all_of(node.inputs, ignores);
+    const auto* group = node.as<Group>();
+    return (group == nullptr || std::ranges::all_of(group->outputs, ignores)) &&
+           std::ranges::all_of(node.inputs, ignores);
 }
 
 }  // namespace
@@ -86,8 +84,7 @@ bool countsStatesRelatively(const Query& query) {
             return false;
         }
     }
-    VariableSet positions;
-    collectPositions(query.root, positions);
+    const VariableSet positions = positionsIn(query.root);
     return !query.timing.buckets && ignoresShift(query.root, positions) &&
            std::ranges::none_of(query.columns, [&](const ResultColumn& column) {
                return positions.contains(column.variable);

@@ -1,7 +1,6 @@
 #include "algebra/planning/step_graph.hpp"
 
-#include <numeric>
-
+#include "base/indexes.hpp"
 #include "base/interrupt.hpp"
 
 namespace starql::algebra {
@@ -87,7 +86,8 @@ bool joinsInPassing(const Relation& left, const Relation& right) {
             left.state && left.state == right.state);
 }
 
-StepGraph::StepGraph(const Query& query) : query_(&query), variables_(query.variables) {
+StepGraph::StepGraph(const Query& query)
+    : query_(&query), variables_(query.variables), states_(statesIn(query.root)) {
     shareScans(query.root);
 }
 
@@ -202,7 +202,36 @@ Relation StepGraph::unite(const std::vector<Relation>& inputs, const VariableSet
 
 Relation StepGraph::join(const Relation& left, const Relation& right,
                          std::vector<Expression> conditions, const VariableSet& wanted) {
+    if (auto narrowed = conditions.empty() ? narrowLookup(left, right) : std::nullopt) {
+        return project(std::move(*narrowed), wanted);
+    }
     return addJoin(left, right, false, std::move(conditions), wanted);
+}
+
+/// A static relation that only restricts what a lookup adds to facts can restrict its table
+/// instead.
+std::optional<Relation> StepGraph::narrowLookup(Relation facts, const Relation& allowed) {
+    Step step = steps_[facts.step];
+    const auto* lookup = std::get_if<JoinStep>(&step.kind);
+    if (!facts.window || !allowed.constant || lookup == nullptr ||
+        lookup->mode != JoinMode::Lookup || lookup->anti) {
+        return std::nullopt;
+    }
+    const Step table = steps_[step.inputs.back()];
+    JoinStep restriction{.mode = JoinMode::Lookup,
+                         .left = {.kept = indexesBelow(table.columns.size())}};
+    for (const auto& [variable, column] : allowed.columns) {
+        const auto own = facts.columns.find(variable);
+        if (own == facts.columns.end() || own->second < lookup->left.kept.size()) {
+            return std::nullopt;
+        }
+        restriction.left.key.push_back(lookup->right.kept[own->second - lookup->left.kept.size()]);
+        restriction.right.key.push_back(column);
+    }
+    step.inputs.back() =
+        intern({std::move(restriction), {step.inputs.back(), allowed.step}, table.columns});
+    facts.step = intern(std::move(step));
+    return facts;
 }
 
 Relation StepGraph::antiJoin(const Relation& left, const Relation& right,
@@ -218,6 +247,12 @@ Relation StepGraph::addJoin(const Relation& left, const Relation& right, bool an
     }
     setKeys(join, left, right);
     const bool conditional = !conditions.empty();
+    const bool pinned = (left.pinned || left.constant) && (right.pinned || right.constant);
+    const bool hashed = !(left.variables() & right.variables() & equalityKeys_).empty() &&
+                        std::ranges::all_of(conditions, [](const Expression& each) {
+                            return each.function == Function::Equal;
+                        });
+    join.quadratic = join.mode == JoinMode::Symmetric && conditional && !pinned && !hashed;
     const Expression condition = conditions.size() == 1
                                      ? std::move(conditions.front())
                                      : call(Function::And, std::move(conditions));
@@ -225,8 +260,7 @@ Relation StepGraph::addJoin(const Relation& left, const Relation& right, bool an
     join.left.kept = left.columnsOf(used);
     if (left.window) {
         // Facts keep all columns, so that patterns that want different ones share the join.
-        join.left.kept.resize(steps_[left.step].columns.size());
-        std::iota(join.left.kept.begin(), join.left.kept.end(), 0);
+        join.left.kept = indexesBelow(steps_[left.step].columns.size());
     }
     join.right.kept = right.columnsOf(used - left.variables());
 
@@ -246,6 +280,7 @@ Relation StepGraph::addJoin(const Relation& left, const Relation& right, bool an
     result.ordered = left.ordered && join.mode != JoinMode::Symmetric;
     result.constant = left.constant && right.constant;
     result.single = false;
+    result.pinned = anti ? left.pinned : pinned;
     if (join.mode == JoinMode::SameState && !anti) {
         result.clocks = left.clocks | right.clocks;
     }
@@ -282,6 +317,7 @@ Relation StepGraph::set(Relation input) {
     Relation result = select(std::move(kind), input, columns);
     result.ordered = timed;
     result.constant = input.constant;
+    result.pinned = input.pinned;
     result.distinct = true;
     return result;
 }
@@ -320,6 +356,14 @@ Relation StepGraph::group(const Relation& input, const Group& group) {
     return result;
 }
 
+Relation StepGraph::threshold(ThresholdStep step, const Relation& rows, const Relation& bounds) {
+    const Columns kept = step.rows.kept;
+    Relation result = select(std::move(step), rows, kept, bounds.step);
+    result.distinct = rows.distinct;
+    result.pinned = rows.pinned;
+    return result;
+}
+
 Relation StepGraph::add(StepKind kind, std::vector<std::size_t> inputs,
                         const std::vector<Variable>& variables) {
     Step step{.kind = std::move(kind), .inputs = std::move(inputs)};
@@ -332,8 +376,12 @@ Relation StepGraph::add(StepKind kind, std::vector<std::size_t> inputs,
     return result;
 }
 
-Relation StepGraph::select(StepKind kind, const Relation& input, const Columns& columns) {
+Relation StepGraph::select(StepKind kind, const Relation& input, const Columns& columns,
+                           std::optional<std::size_t> secondInput) {
     Step step{.kind = std::move(kind), .inputs = {input.step}};
+    if (secondInput) {
+        step.inputs.push_back(*secondInput);
+    }
     appendNames(step.columns, steps_[input.step], columns);
     return {.step = intern(std::move(step)), .columns = renumbered(input.columns, columns, 0)};
 }

@@ -24,6 +24,7 @@ struct Relation {
     bool constant = false;  ///< Changes, all of them at the first pulse.
     bool distinct = false;  ///< Changes that sum to a set.
     bool single = false;    ///< Changes that sum to at most one row.
+    bool pinned = false;    ///< Changes that sum to the facts of one state for each subject.
 
     [[nodiscard]] VariableSet variables() const;
     /// Ascending, so that relations that differ only in their variables get equal steps.
@@ -67,13 +68,16 @@ public:
     /// The input holds ordered facts.
     Relation ordinal(const Relation& input, Variable state, Variable number);
     Relation group(const Relation& input, const Group& group);
+    Relation threshold(ThresholdStep step, const Relation& rows, const Relation& bounds);
 
     /// A step whose output has a column for each of `variables`.
     Relation add(StepKind kind, std::vector<std::size_t> inputs,
                  const std::vector<Variable>& variables);
 
-    /// One that the query does not have.
-    Variable newVariable() { return variables_.add("key"); }
+    [[nodiscard]] const VariableSet& states() const { return states_; }
+
+    /// A variable that the query does not have, for the `EqualityKey` of a comparison's sides.
+    Variable newEqualityKey() { return *equalityKeys_.insert(variables_.add("key")).first; }
 
     /// The steps that `result` depends on.
     std::vector<Step> finish(const Relation& result) &&;
@@ -82,14 +86,18 @@ private:
     void shareScans(const Node& node);
     std::size_t scanStepOf(const Scan& scan);
     std::size_t intern(Step step);
+    std::optional<Relation> narrowLookup(Relation facts, const Relation& allowed);
     Relation addJoin(const Relation& left, const Relation& right, bool anti,
                      std::vector<Expression> conditions, const VariableSet& wanted);
     /// A step that passes on the given columns of `input`.
-    Relation select(StepKind kind, const Relation& input, const Columns& columns);
+    Relation select(StepKind kind, const Relation& input, const Columns& columns,
+                    std::optional<std::size_t> secondInput = std::nullopt);
     [[nodiscard]] std::string nameOf(Variable variable) const;
 
     const Query* query_;
     rdf::VariableNames variables_;
+    VariableSet states_;
+    VariableSet equalityKeys_;
     std::vector<Step> steps_;
 };
 

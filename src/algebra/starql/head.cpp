@@ -137,7 +137,7 @@ void Head::readGrouping(const Tree& query, ConditionReader& conditions) {
         }
     }
     for (const Formula& part : normalise(conditions.groupFilter(), *scope_).parts) {
-        filters_.push_back({.operation = Filter{*asExpression(part)}});
+        filters_.push_back({.operation = Filter{*asExpression(part), part.span}});
         plain_ = std::move(plain_) | part.free;
     }
 

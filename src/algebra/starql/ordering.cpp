@@ -231,6 +231,9 @@ private:
     }
 
     Node nodeFor(Formula part) {
+        if (auto* filter = part.as<Filter>()) {
+            filter->span = part.span;
+        }
         if (part.connective == Connective::Leaf) {
             return {.operation = std::move(part.leaf)};
         }
@@ -240,7 +243,7 @@ private:
         }
         const VariableSet added = part.free - bound_;
         if (std::optional<Expression> test = added.empty() ? asExpression(part) : std::nullopt) {
-            return {.operation = Filter{std::move(*test)}};
+            return {.operation = Filter{std::move(*test), part.span}};
         }
         Node node{.operation = Union{}};
         for (Formula& branch : part.parts) {

@@ -7,6 +7,7 @@
 #include <tuple>
 #include <utility>
 
+#include "base/indexes.hpp"
 #include "base/interrupt.hpp"
 #include "sql/constant.hpp"
 
@@ -41,9 +42,7 @@ void addAlias(Branch& branch, const sql::Table& table, std::string_view mapping)
 }
 
 std::vector<std::size_t> allAliases(const sql::Select& source) {
-    std::vector<std::size_t> aliases(std::max<std::size_t>(source.tables.size(), 1));
-    std::iota(aliases.begin(), aliases.end(), 0);
-    return aliases;
+    return indexesBelow(std::max<std::size_t>(source.tables.size(), 1));
 }
 
 /// Only a key whose outputs are columns of one table can identify that table's rows.

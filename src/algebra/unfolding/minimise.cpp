@@ -1,12 +1,12 @@
 #include "algebra/unfolding/minimise.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <optional>
 #include <utility>
 
 #include "algebra/unfolding/containment.hpp"
 #include "algebra/unfolding/partition.hpp"
+#include "base/indexes.hpp"
 #include "base/interrupt.hpp"
 #include "base/overloaded.hpp"
 #include "sql/time_column.hpp"
@@ -105,8 +105,7 @@ bool mergeRows(Branch& branch, AliasPair pair) {
 
 /// Whether the heir satisfies all that is asked of the other alias of its table.
 bool repeats(const Branch& branch, AliasPair pair) {
-    std::vector<std::size_t> image(branch.aliases.size());
-    std::iota(image.begin(), image.end(), 0);
+    std::vector<std::size_t> image = indexesBelow(branch.aliases.size());
     image[pair.gone] = pair.heir;
     return embeds(branch, branch, image);
 }

@@ -1,8 +1,9 @@
 #include "algebra/unfolding/partition.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <tuple>
+
+#include "base/indexes.hpp"
 
 namespace starql::algebra::unfolding {
 namespace {
@@ -17,8 +18,8 @@ std::size_t anchorOf(const Stamp& stamp) {
 /// of one condition, computed value or term.
 class Groups {
 public:
-    explicit Groups(const Branch& branch) : branch_(&branch), labels_(branch.aliases.size()) {
-        std::iota(labels_.begin(), labels_.end(), 0);
+    explicit Groups(const Branch& branch)
+        : branch_(&branch), labels_(indexesBelow(branch.aliases.size())) {
         forEachOperand(branch, [&](const Operand& operand) { unite(operand.aliases()); });
         for (const Equation& equation : branch.equations) {
             for (const Operand& operand : equation.operands) {

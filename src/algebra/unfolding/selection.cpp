@@ -1,8 +1,8 @@
 #include "algebra/unfolding/selection.hpp"
 
 #include <algorithm>
-#include <numeric>
 
+#include "base/indexes.hpp"
 #include "base/interrupt.hpp"
 #include "sql/print.hpp"
 
@@ -144,9 +144,7 @@ std::string extentOf(std::span<const Branch> branches) {
     std::vector<sql::TimedRows> inputs;
     for (const Branch& branch : branches) {
         checkInterrupt();
-        Component all(branch.aliases.size());
-        std::iota(all.begin(), all.end(), 0);
-        const Selection selection = selectionOf(branch, all);
+        const Selection selection = selectionOf(branch, indexesBelow(branch.aliases.size()));
         if (selection.rows.time) {
             inputs.push_back({statementOf(selection), *selection.rows.time});
         }

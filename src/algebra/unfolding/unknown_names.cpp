@@ -1,12 +1,12 @@
 #include "algebra/unfolding/unknown_names.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "algebra/unfolding/knowledge.hpp"
+#include "base/indexes.hpp"
 #include "base/interrupt.hpp"
 
 namespace starql::algebra::unfolding {
@@ -14,8 +14,7 @@ namespace {
 
 /// Levenshtein's distance.
 std::size_t editDistance(std::string_view from, std::string_view to) {
-    std::vector<std::size_t> row(to.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
+    std::vector<std::size_t> row = indexesBelow(to.size() + 1);
     for (const char byte : from) {
         checkInterrupt();
         std::size_t diagonal = row[0]++;

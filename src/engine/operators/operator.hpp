@@ -66,6 +66,7 @@ OperatorPtr makeOperator(const algebra::RankStep& step, const Wiring& wiring);
 OperatorPtr makeOperator(const algebra::OrdinalStep& step, const Wiring& wiring);
 OperatorPtr makeOperator(const algebra::GroupStep& step, const Wiring& wiring);
 OperatorPtr makeOperator(const algebra::ChainStep& step, const Wiring& wiring);
+OperatorPtr makeOperator(const algebra::ThresholdStep& step, const Wiring& wiring);
 
 /// Calls `body(row, tag)` for each row, and lets an interrupt in between.
 template <typename Body>

@@ -42,6 +42,7 @@ TEST(Planner, FindsTheCheapSearchHoweverAConditionIsSpelled) {
     const std::string stack = "Chain: logarithmic (monotone stack)";
     const std::string previous = "Chain: constant (previous fact)";
     const std::string near = "Chain: the key's facts within the stated distance";
+    const std::string threshold = "Threshold: logarithmic";
     const std::vector<std::pair<std::string, std::string>> cases{
         {forAllPairs("?p <= ?q"), stack},
         {forAllPairs("?q >= ?p"), stack},
@@ -60,6 +61,12 @@ TEST(Planner, FindsTheCheapSearchHoweverAConditionIsSpelled) {
          "AND TIME(j) - TIME(i) <= 300)",
          stack},
         {"EXISTS ?p (a(x, p)<max> AND p > 1)", "Group: constant"},
+        {"EXISTS ?p, ?q (a(x, p)<max - 1> AND a(x, q)<max> AND p < q)", "Ordinal: constant"},
+        {"EXISTS i IN seq (a(x, 1)<i> AND 2 < i AND i < max - 1)", threshold},
+        {"EXISTS i IN seq ?p (a(x, p)<i> AND p > 1 AND NOT EXISTS k IN seq (k > i AND a(x, q)<k>))",
+         threshold},
+        {"EXISTS i IN seq (a(x, 1)<i> AND FORALL k IN seq ?q (IF a(x, q)<k> THEN i <= k))",
+         threshold},
         {"EXISTS i < j IN seq ?p, ?q (GRAPH i { ?x :a ?p } AND GRAPH j { ?x :a ?q } AND ?p * ?q > "
          "4 AND "
          "NOT EXISTS m IN seq (i < m < j AND GRAPH m { ?x :a ?any }))",
@@ -69,7 +76,14 @@ TEST(Planner, FindsTheCheapSearchHoweverAConditionIsSpelled) {
         const std::vector<std::string> costs = costsOf(having(condition));
         EXPECT_THAT(costs, Contains(cost)) << condition;
         EXPECT_THAT(costs, Each(Not(HasSubstr("quadratic")))) << condition;
+        EXPECT_THAT(costs, Each(Not(HasSubstr("Rank")))) << condition;
     }
+}
+
+TEST(Planner, CountsStatesOnceForARegressionOverTheirPositions) {
+    EXPECT_THAT(costsOf("SELECT ?x SLOPE(?p, i) AS ?trend FROM s [NOW - 1m, NOW] -> 1s "
+                        "HAVING EXISTS i IN seq (GRAPH i { ?x :a ?p }) GROUP BY ?x"),
+                Each(HasSubstr(": constant")));
 }
 
 TEST(Planner, AdmitsWhatIsQuadratic) {
@@ -84,6 +98,19 @@ TEST(Incremental, ReportsValuesThatNeverFallAndSilentSubjectsToo) {
                                reading(1, 1, 8), reading(2, 0, 1), reading(4, 0, 5)};
     EXPECT_THAT(run(having(forAllPairs("?p <= ?q")), readings),
                 ElementsAre("0 :k0", "0 :k1", "1 :k0", "3 :k1", "4 :k0", "4 :k1"));
+}
+
+TEST(Incremental, FindsEachSubjectsNewestAndOldestFact) {
+    const auto outermost = [](std::string_view side) {
+        return run(fmt::format("SELECT ?x ?p FROM s [NOW - 2s, NOW] -> 1s HAVING EXISTS i IN seq "
+                               "(a(x, p)<i> AND NOT EXISTS k IN seq (k {} i AND a(x, q)<k>))",
+                               side),
+                   {reading(0, 0, 1), reading(1, 0, 2), reading(1, 1, 8), reading(3, 0, 3)});
+    };
+    EXPECT_THAT(outermost(">"), ElementsAre("0 :k0 1", "1 :k0 2", "1 :k1 8", "2 :k0 2", "2 :k1 8",
+                                            "3 :k0 3", "3 :k1 8"));
+    EXPECT_THAT(outermost("<"), ElementsAre("0 :k0 1", "1 :k0 1", "1 :k1 8", "2 :k0 1", "2 :k1 8",
+                                            "3 :k0 2", "3 :k1 8"));
 }
 
 TEST(Incremental, SkipsSilence) {

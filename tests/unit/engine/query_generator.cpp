@@ -94,7 +94,7 @@ private:
         }
         return fmt::format("{}({}{})",
                            oneOf({"MAX", "MIN", "COUNT", "SUM", "AVG", "MEDIAN", "STDDEV"}),
-                           chance(15) ? "DISTINCT " : "", value);
+                           chance(15) ? "DISTINCT " : "", chance(10) ? oneOf(body.indexes) : value);
     }
 
     static std::string window() {
@@ -157,10 +157,16 @@ private:
                 result.values.push_back(value);
             }
         }
-        if (chance(12)) {
-            result.conditions.push_back(
-                fmt::format("{} {}", oneOf(result.indexes),
-                            oneOf({"= max", "= min", "= 2", "< max - 1", "> 2"})));
+        if (chance(20)) {
+            result.conditions.push_back(fmt::format(
+                "{} {} {}", oneOf(result.indexes), oneOf({"=", "=", "!=", "<", "<=", ">", ">="}),
+                oneOf({"max", "max", "min", "2", "3", "min - 1", "max - 1", "max - 2", "max + 1",
+                       "min + 1"})));
+        }
+        for (const std::string& index : result.indexes) {
+            if (chance(12)) {
+                result.conditions.push_back(noneBeyond(index));
+            }
         }
         if (depth > 0 && chance(15)) {
             result.conditions.push_back("(" + formula(scope, depth - 1) + ")");
@@ -169,6 +175,12 @@ private:
             result.conditions.push_back(comparison(scope));
         }
         return result;
+    }
+
+    std::string noneBeyond(const std::string& index) {
+        return fmt::format("NOT EXISTS {0} IN seq ({0} {1} {2} AND GRAPH {0} {{ {3} {4} {5} }})",
+                           fresh("m"), oneOf({">", ">", "<", "<", ">=", "<="}), index,
+                           chance(85) ? "?x" : fresh("?other"), property(), fresh("?g"));
     }
 
     static std::string property() { return oneOf({":a", ":a", ":a", ":b", ":c"}); }

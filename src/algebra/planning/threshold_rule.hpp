@@ -1,0 +1,29 @@
+// "There is a later fact", and its kin, depend only on the newest or the oldest of those facts.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "algebra/planning/step_graph.hpp"
+
+namespace starql::algebra {
+
+/// A comparison of the state of some rows with that of any of their partners.
+struct Threshold {
+    Variable own{};
+    Variable partners{};
+    bool before = false;  ///< The rows' state is to be the earlier one.
+    bool strict = false;
+};
+
+/// The one condition between the two relations, if it is such a comparison and the partners have
+/// no other variable of their own.
+std::optional<Threshold> thresholdOf(const StepGraph& graph, const Relation& rows,
+                                     const Relation& partners,
+                                     const std::vector<Expression>& conditions);
+
+/// The `rows`, which are changes, that have a partner, or with `anti` those that have none.
+Relation applyThreshold(StepGraph& graph, const Relation& rows, const Relation& partners,
+                        const Threshold& threshold, bool anti);
+
+}  // namespace starql::algebra
