@@ -33,6 +33,7 @@ Spelling spellingOf(Function function) {
     case Function::Bound: return {"BOUND"};
     case Function::IsLiteral: return {"isLiteral"};
     case Function::EqualityKey: return {"key"};
+    case Function::ScaleOf: return {"scale"};
     case Function::TimeOf: return {"TIME"};
     case Function::Variable:
     case Function::Constant: break;

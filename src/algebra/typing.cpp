@@ -246,6 +246,7 @@ Kinds kindsOf(const Expression& expression, const KindsByVariable& bindings) {
         return promoted(operands.front(), operands.back()) |
                when(operands.front() & operands.back() & (dateTime | date), decimal);
     case Function::TimeOf: return dateTime;
+    case Function::ScaleOf:
     case Function::EqualityKey: return operands.front() | floating | bigint;
     case Function::Equal:
     case Function::NotEqual:

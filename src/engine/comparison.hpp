@@ -1,6 +1,7 @@
 // Comparison by value, and the total order of MIN, MAX and MEDIAN.
 #pragma once
 
+#include <cmath>
 #include <compare>
 #include <cstdint>
 
@@ -55,6 +56,25 @@ inline Comparison compare(const Value& left, const Value& right) {
 
 /// Values that compare equal have the same key. Few others do.
 Value equalityKey(const Value& value);
+
+/// Whether it is a finite number that lies in the value. Among those of one kind, comparisons and
+/// arithmetic keep the order.
+inline bool isFiniteNumber(const Value& value) {
+    switch (value.kind()) {
+    case Value::Kind::Integer:
+    case Value::Kind::Decimal: return true;
+    case Value::Kind::Float:
+    case Value::Kind::Double: return std::isfinite(value.asDouble());
+    default: return false;
+    }
+}
+
+/// The same for all states, and for all finite numbers of one kind. Any other value is its own.
+inline Value scaleOf(const Value& value) {
+    return isFiniteNumber(value) || value.kind() == Value::Kind::State
+               ? Value::integer(static_cast<std::int64_t>(value.kind()))
+               : value;
+}
 
 /// A total order that ties only identical values, and is the same in every pool. From the least:
 /// unbound, states, blank nodes, IRIs, numbers by their exact values with NaN last, booleans,

@@ -82,6 +82,7 @@ Value Evaluator::evaluate(const Value* const* rows) const {
     case Function::Divide: return calculate(rows, divide);
     case Function::Abs: return absolute(operands_[0].evaluate(rows), *pool_);
     case Function::EqualityKey: return equalityKey(operands_[0].evaluate(rows));
+    case Function::ScaleOf: return scaleOf(operands_[0].evaluate(rows));
     case Function::TimeOf: {
         const Value state = operands_[0].evaluate(rows);
         return state.kind() == Value::Kind::State ? Value::instant(state.asTime()) : Value();

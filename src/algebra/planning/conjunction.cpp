@@ -2,7 +2,7 @@
 
 #include "algebra/planning/chain_rule.hpp"
 #include "algebra/planning/equality_keys.hpp"
-#include "algebra/planning/threshold_rule.hpp"
+#include "algebra/planning/extremes.hpp"
 #include "base/interrupt.hpp"
 
 namespace starql::algebra {
@@ -204,7 +204,9 @@ private:
         if (const auto threshold = thresholdOf(graph_, rows, negation.right, negation.conditions)) {
             return project(applyThreshold(graph_, rows, negation.right, *threshold, true), kept);
         }
-        return graph_.antiJoin(rows, graph_.set(negation.right), negation.conditions, kept);
+        const Relation partners =
+            strongestOf(graph_, negation.right, rows.variables(), negation.conditions);
+        return graph_.antiJoin(rows, graph_.set(partners), negation.conditions, kept);
     }
 
     Relation asChanges(const Relation& relation, const VariableSet& kept) {
@@ -224,7 +226,7 @@ private:
                 })) {
                 current = negate(current, *negation, rest_.used());
             } else if (const auto next = takeNext(current)) {
-                current = join(current, *next);
+                current = join(std::move(current), *next);
             } else {
                 return current;
             }
@@ -255,8 +257,8 @@ private:
         return std::nullopt;
     }
 
-    Relation join(const Relation& left, const Relation& right) {
-        VariableSet kept = rest_.used() | (left.variables() & right.variables());
+    Relation join(Relation left, Relation right) {
+        const VariableSet kept = rest_.used() | (left.variables() & right.variables());
         std::vector<Expression> conditions =
             takeConditionsOver(left.variables() | right.variables());
         for (const auto& [rows, partners] : {std::pair(&left, &right), std::pair(&right, &left)}) {
@@ -267,6 +269,11 @@ private:
                 return applyThreshold(graph_, asChanges(*rows, kept), project(*partners, kept),
                                       *threshold, false);
             }
+        }
+        if (ignoresMultiplicity() && !right.constant) {
+            const VariableSet outside = rest_.used() | (left.variables() & right.variables());
+            left = strongestOf(graph_, left, outside, conditions);
+            right = strongestOf(graph_, right, outside, conditions);
         }
         return graph_.join(right.constant ? left : asChanges(left, kept), asChanges(right, kept),
                            std::move(conditions), rest_.used());

@@ -24,7 +24,7 @@ struct Relation {
     bool constant = false;  ///< Changes, all of them at the first pulse.
     bool distinct = false;  ///< Changes that sum to a set.
     bool single = false;    ///< Changes that sum to at most one row.
-    bool pinned = false;    ///< Changes that sum to the facts of one state for each subject.
+    bool pinned = false;  ///< Changes that sum to a few rows for each subject, whatever the window.
 
     [[nodiscard]] VariableSet variables() const;
     /// Ascending, so that relations that differ only in their variables get equal steps.
@@ -76,8 +76,10 @@ public:
 
     [[nodiscard]] const VariableSet& states() const { return states_; }
 
-    /// A variable that the query does not have, for the `EqualityKey` of a comparison's sides.
-    Variable newEqualityKey() { return *equalityKeys_.insert(variables_.add("key")).first; }
+    /// One that the query does not have.
+    Variable newVariable(std::string name) { return variables_.add(std::move(name)); }
+    /// A new one for the `EqualityKey` of a comparison's sides.
+    Variable newEqualityKey() { return *equalityKeys_.insert(newVariable("key")).first; }
 
     /// The steps that `result` depends on.
     std::vector<Step> finish(const Relation& result) &&;

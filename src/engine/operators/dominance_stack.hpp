@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cmath>
-
 #include "algebra/plan.hpp"
 #include "engine/comparison.hpp"
 #include "engine/row_queue.hpp"
@@ -73,16 +71,6 @@ private:
 
     static constexpr Instant never = std::numeric_limits<Instant>::min();
 
-    static bool finite(const Value& value) {
-        switch (value.kind()) {
-        case Value::Kind::Integer:
-        case Value::Kind::Decimal: return true;
-        case Value::Kind::Float:
-        case Value::Kind::Double: return std::isfinite(value.asDouble());
-        default: return false;
-        }
-    }
-
     void push(Row fact, Instant time, const algebra::Dominance& dominance) {
         const Value& value = fact[dominance.column];
         const auto top = [&]() -> const Value& {
@@ -92,7 +80,7 @@ private:
             if (!facts_.empty() && top() == value) {
                 facts_.dropLast();
             }
-        } else if (finite(value) && (facts_.empty() || top().kind() == value.kind())) {
+        } else if (isFiniteNumber(value) && (facts_.empty() || top().kind() == value.kind())) {
             const Comparison survives =
                 dominance.kind == Kind::Greater ? Comparison::Greater : Comparison::Less;
             while (!facts_.empty() && compare(top(), value) != survives) {

@@ -137,7 +137,14 @@ public:
         : Join(step, wiring), left_(step.left, &wiring.memory) {}
 
     void advance(Windows /*windows*/) override {
-        forEach(rightInput_, [&](Row row, std::int64_t change) { changeRight(row, change); });
+        // Insertions go first, so that replacing a row's partner does not let the row through.
+        for (const bool insertions : {true, false}) {
+            forEach(rightInput_, [&](Row row, std::int64_t change) {
+                if ((change > 0) == insertions) {
+                    changeRight(row, change);
+                }
+            });
+        }
         forEach(leftInput_, [&](Row row, std::int64_t change) { changeLeft(row, change); });
     }
 

@@ -62,6 +62,8 @@ TEST(Planner, FindsTheCheapSearchHoweverAConditionIsSpelled) {
          stack},
         {"EXISTS ?p (a(x, p)<max> AND p > 1)", "Group: constant"},
         {"EXISTS ?p, ?q (a(x, p)<max - 1> AND a(x, q)<max> AND p < q)", "Ordinal: constant"},
+        {"EXISTS ?p (a(x, p)<max> AND FORALL i IN seq ?q (IF a(x, q)<i> THEN q <= p))",
+         "Group: constant"},
         {"EXISTS i IN seq (a(x, 1)<i> AND 2 < i AND i < max - 1)", threshold},
         {"EXISTS i IN seq ?p (a(x, p)<i> AND p > 1 AND NOT EXISTS k IN seq (k > i AND a(x, q)<k>))",
          threshold},
@@ -84,6 +86,13 @@ TEST(Planner, CountsStatesOnceForARegressionOverTheirPositions) {
     EXPECT_THAT(costsOf("SELECT ?x SLOPE(?p, i) AS ?trend FROM s [NOW - 1m, NOW] -> 1s "
                         "HAVING EXISTS i IN seq (GRAPH i { ?x :a ?p }) GROUP BY ?x"),
                 Each(HasSubstr(": constant")));
+}
+
+TEST(Planner, ComparesOnlyTheExtremesOfTwoWindows) {
+    EXPECT_THAT(
+        costsOf("SELECT ?x FROM s [NOW - 1h, NOW] -> 1s, t 7d <- [NOW - 2h, NOW] -> 1s "
+                "HAVING EXISTS i, j IN seq ?p, ?q (a(x, p)<i> AND c(x, q)<j> AND p > q + 5)"),
+        Each(HasSubstr(": constant")));
 }
 
 TEST(Planner, AdmitsWhatIsQuadratic) {

@@ -163,6 +163,9 @@ private:
                 oneOf({"max", "max", "min", "2", "3", "min - 1", "max - 1", "max - 2", "max + 1",
                        "min + 1"})));
         }
+        if (chance(8)) {
+            result.conditions.push_back(noneGreater(oneOf(result.values)));
+        }
         for (const std::string& index : result.indexes) {
             if (chance(12)) {
                 result.conditions.push_back(noneBeyond(index));
@@ -181,6 +184,12 @@ private:
         return fmt::format("NOT EXISTS {0} IN seq ({0} {1} {2} AND GRAPH {0} {{ {3} {4} {5} }})",
                            fresh("m"), oneOf({">", ">", "<", "<", ">=", "<="}), index,
                            chance(85) ? "?x" : fresh("?other"), property(), fresh("?g"));
+    }
+
+    std::string noneGreater(const std::string& value) {
+        return fmt::format("FORALL {0} IN seq {1} (IF GRAPH {0} {{ ?x {2} {1} }} THEN {1} {3} {4})",
+                           fresh("m"), fresh("?g"), property(),
+                           oneOf({"<=", "<", "- 1 <=", ">=", "* -2 <"}), value);
     }
 
     static std::string property() { return oneOf({":a", ":a", ":a", ":b", ":c"}); }

@@ -1,4 +1,5 @@
-// "There is a later fact", and its kin, depend only on the newest or the oldest of those facts.
+// Whether there is a later fact depends only on the newest, and whether there is a greater value
+// only on the greatest. These rules serve the joins that no chain replaces.
 #pragma once
 
 #include <optional>
@@ -25,5 +26,10 @@ std::optional<Threshold> thresholdOf(const StepGraph& graph, const Relation& row
 /// The `rows`, which are changes, that have a partner, or with `anti` those that have none.
 Relation applyThreshold(StepGraph& graph, const Relation& rows, const Relation& partners,
                         const Threshold& threshold, bool anti);
+
+/// Enough of `partners` to tell whether any meets the conditions. Variables outside `kept` are read
+/// by the conditions alone.
+Relation strongestOf(StepGraph& graph, const Relation& partners, const VariableSet& kept,
+                     const std::vector<Expression>& conditions);
 
 }  // namespace starql::algebra
