@@ -34,8 +34,8 @@ enum class Function : std::uint8_t {
     Bound,
     IsLiteral,
     EqualityKey,  ///< A term that is the same for all values that are equal to the operand.
-    ScaleOf,  ///< A term shared by all states, or all finite numbers of a type; else the operand.
-    TimeOf,   ///< The `xsd:dateTime` of a state.
+    ScaleOf,      ///< A term that is the same for values whose order arithmetic keeps.
+    TimeOf,       ///< The `xsd:dateTime` of a state.
 };
 
 constexpr bool isComparison(Function function) {

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "algebra/print.hpp"
+#include "algebra/variables.hpp"
 #include "base/overloaded.hpp"
 
 namespace starql::algebra {
@@ -42,7 +43,9 @@ std::string detailsOf(const QueryPlan& query, const ScanStep& scan) {
 
 std::string detailsOf(const Step& left, const Step& right, const JoinStep& join) {
     Names names = namesOf(left, join.left.kept);
-    std::ranges::move(namesOf(right, join.right.kept), std::back_inserter(names));
+    for (const std::string& name : namesOf(right, join.right.kept)) {
+        names.push_back(std::ranges::count(names, name) == 0 ? name : name + '\'');
+    }
     return keyOf(left, join.left.key) +
            (join.condition ? " where " + toString(*join.condition, byColumn(names)) : "");
 }
@@ -118,19 +121,33 @@ std::string_view nameOf(const JoinStep& join) {
     return join.anti ? "Anti-join" : "Join";
 }
 
+/// Whether the newest fact with the key is the match: an equality between the two links is in the
+/// key.
+bool isHashed(const ChainStep& chain) {
+    const ChainLink& first = chain.links.front();
+    if (!chain.bestOnly || chain.links.size() != 2 || first.conditions.size() > 1) {
+        return false;
+    }
+    if (first.conditions.empty()) {
+        return true;
+    }
+    const Expression& condition = first.conditions.front();
+    const auto width = static_cast<Variable>(chain.tracks[first.track].kept.size());
+    const auto readsOneLink = [&](const Expression& side) {
+        const VariableSet columns = variablesOf(side);
+        return !columns.empty() && (*columns.rbegin() < width || *columns.begin() >= width);
+    };
+    return condition.function == Function::Equal && first.reach.empty() &&
+           std::ranges::all_of(condition.operands, readsOneLink);
+}
+
 std::string_view costOf(const ChainStep& chain) {
     if (chain.dominance) {
         return chain.dominance->kind == Dominance::Kind::Same ? "constant (last different value)"
                                                               : "logarithmic (monotone stack)";
     }
-    const bool direct =
-        std::all_of(chain.links.begin(), chain.links.end() - 1, [&](const ChainLink& link) {
-            const bool hashed =
-                link.conditions.empty() || (link.conditions.size() == 1 && link.reach.empty() &&
-                                            link.conditions.front().function == Function::Equal);
-            return !link.gaps.empty() || (chain.bestOnly && chain.links.size() == 2 && hashed);
-        });
-    if (direct) {
+    if (isHashed(chain) || std::all_of(chain.links.begin(), chain.links.end() - 1,
+                                       [](const ChainLink& link) { return !link.gaps.empty(); })) {
         return "constant (previous fact)";
     }
     if (std::all_of(chain.links.begin(), chain.links.end() - 1, [](const ChainLink& link) {
@@ -138,8 +155,12 @@ std::string_view costOf(const ChainStep& chain) {
         })) {
         return "the key's facts within the stated distance";
     }
-    return chain.bestOnly ? "up to the key's facts in the window (backward search)"
-                          : "the key's facts in the window, so quadratic in all";
+    if (chain.links.size() > 2) {
+        return "up to the combinations of the key's facts in the window, so quadratic or worse";
+    }
+    return chain.bestOnly
+               ? "up to the key's facts in the window (backward search), so quadratic at worst"
+               : "the key's facts in the window, so quadratic in all";
 }
 
 std::string_view costOf(const GroupStep& group) {

@@ -57,23 +57,26 @@ inline Comparison compare(const Value& left, const Value& right) {
 /// Values that compare equal have the same key. Few others do.
 Value equalityKey(const Value& value);
 
-/// Whether it is a finite number that lies in the value. Among those of one kind, comparisons and
-/// arithmetic keep the order.
-inline bool isFiniteNumber(const Value& value) {
+/// Among such values of one kind, a condition with a trend (algebra/planning/trend.hpp) keeps to
+/// it. Greater numbers could overflow on the way to a NaN.
+inline bool followsTrends(const Value& value) {
+    constexpr double greatestFloat = 1e19;
+    constexpr double greatestDouble = 1e250;
     switch (value.kind()) {
+    case Value::Kind::State:
     case Value::Kind::Integer:
-    case Value::Kind::Decimal: return true;
-    case Value::Kind::Float:
-    case Value::Kind::Double: return std::isfinite(value.asDouble());
-    default: return false;
+    case Value::Kind::Decimal:
+    case Value::Kind::DateTime:
+    case Value::Kind::Date: return true;
+    case Value::Kind::Float: return std::abs(value.asDouble()) <= greatestFloat;
+    case Value::Kind::Double: return std::abs(value.asDouble()) <= greatestDouble;
+    default: return value.datatype() == rdf::Datatype::String;
     }
 }
 
-/// The same for all states, and for all finite numbers of one kind. Any other value is its own.
+/// The same for all values of one kind that follow trends. Any other value is its own.
 inline Value scaleOf(const Value& value) {
-    return isFiniteNumber(value) || value.kind() == Value::Kind::State
-               ? Value::integer(static_cast<std::int64_t>(value.kind()))
-               : value;
+    return followsTrends(value) ? Value::integer(static_cast<std::int64_t>(value.kind())) : value;
 }
 
 /// A total order that ties only identical values, and is the same in every pool. From the least:

@@ -180,8 +180,8 @@ private:
 
     /// A subject's newest and oldest facts are few too. One that borders a gap needs its chain.
     void keepOutermostFacts() {
-        for (std::size_t i = 0; i < rest_.relations.size(); ++i) {
-            const Relation facts = rest_.relations[i];
+        for (Relation& relation : rest_.relations) {
+            const Relation facts = relation;
             const auto negatesAround = [&](const Negation& each) {
                 return facts.state && each.needs.contains(*facts.state);
             };
@@ -192,8 +192,8 @@ private:
             if (std::ranges::count_if(rest_.negations, negatesAround) ==
                 std::ranges::count_if(rest_.negations, oneSided)) {
                 for (const Negation& negation : extract(rest_.negations, oneSided)) {
-                    rest_.relations[i] = negate(rest_.relations[i], negation, facts.variables());
-                    rest_.relations[i].pinned = true;
+                    relation = negate(relation, negation, facts.variables());
+                    relation.pinned |= graph_.narrows(facts, negation.right);
                 }
             }
         }

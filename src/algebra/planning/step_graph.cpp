@@ -40,6 +40,13 @@ void setKeys(JoinStep& join, const Relation& left, const Relation& right) {
     }
 }
 
+bool passesRowsOn(const StepKind& step) {
+    const auto* join = std::get_if<JoinStep>(&step);
+    return join != nullptr ? join->mode != JoinMode::Symmetric
+                           : std::holds_alternative<FilterStep>(step) ||
+                                 std::holds_alternative<ExtendStep>(step);
+}
+
 }  // namespace
 
 VariableSet Relation::variables() const {
@@ -239,6 +246,19 @@ Relation StepGraph::antiJoin(const Relation& left, const Relation& right,
     return addJoin(left, right, true, std::move(conditions), wanted & left.variables());
 }
 
+/// Whether a row meets many of the other input's, be it to test them or to give the pairs.
+bool StepGraph::pairsWindows(const Relation& left, const Relation& right,
+                             const std::vector<Expression>& conditions) const {
+    const VariableSet key = left.variables() & right.variables();
+    if (conditions.empty()) {
+        return !left.pinned && !right.pinned && !left.single && !right.single &&
+               key != left.variables() && key != right.variables() && (key & states_).empty();
+    }
+    return (key & equalityKeys_).empty() ||
+           std::ranges::any_of(
+               conditions, [](const Expression& each) { return each.function != Function::Equal; });
+}
+
 Relation StepGraph::addJoin(const Relation& left, const Relation& right, bool anti,
                             std::vector<Expression> conditions, const VariableSet& wanted) {
     JoinStep join{.anti = anti};
@@ -248,11 +268,8 @@ Relation StepGraph::addJoin(const Relation& left, const Relation& right, bool an
     setKeys(join, left, right);
     const bool conditional = !conditions.empty();
     const bool pinned = (left.pinned || left.constant) && (right.pinned || right.constant);
-    const bool hashed = !(left.variables() & right.variables() & equalityKeys_).empty() &&
-                        std::ranges::all_of(conditions, [](const Expression& each) {
-                            return each.function == Function::Equal;
-                        });
-    join.quadratic = join.mode == JoinMode::Symmetric && conditional && !pinned && !hashed;
+    join.quadratic =
+        join.mode == JoinMode::Symmetric && !pinned && pairsWindows(left, right, conditions);
     const Expression condition = conditions.size() == 1
                                      ? std::move(conditions.front())
                                      : call(Function::And, std::move(conditions));
@@ -362,6 +379,14 @@ Relation StepGraph::threshold(ThresholdStep step, const Relation& rows, const Re
     result.distinct = rows.distinct;
     result.pinned = rows.pinned;
     return result;
+}
+
+bool StepGraph::narrows(const Relation& part, const Relation& whole) const {
+    std::size_t step = part.step;
+    while (step != whole.step && passesRowsOn(steps_[step].kind)) {
+        step = steps_[step].inputs.front();
+    }
+    return step == whole.step;
 }
 
 Relation StepGraph::add(StepKind kind, std::vector<std::size_t> inputs,

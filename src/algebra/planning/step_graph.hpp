@@ -74,6 +74,8 @@ public:
     Relation add(StepKind kind, std::vector<std::size_t> inputs,
                  const std::vector<Variable>& variables);
 
+    /// Whether each row of `part` is one of `whole`, filtered or extended.
+    [[nodiscard]] bool narrows(const Relation& part, const Relation& whole) const;
     [[nodiscard]] const VariableSet& states() const { return states_; }
 
     /// One that the query does not have.
@@ -89,6 +91,8 @@ private:
     std::size_t scanStepOf(const Scan& scan);
     std::size_t intern(Step step);
     std::optional<Relation> narrowLookup(Relation facts, const Relation& allowed);
+    [[nodiscard]] bool pairsWindows(const Relation& left, const Relation& right,
+                                    const std::vector<Expression>& conditions) const;
     Relation addJoin(const Relation& left, const Relation& right, bool anti,
                      std::vector<Expression> conditions, const VariableSet& wanted);
     /// A step that passes on the given columns of `input`.

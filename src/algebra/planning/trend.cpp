@@ -1,8 +1,10 @@
 #include "algebra/planning/trend.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "rdf/vocabulary.hpp"
+#include "rdf/xsd.hpp"
 
 namespace starql::algebra {
 namespace {
@@ -22,17 +24,68 @@ Trend combined(Trend one, Trend other) {
     return other == Trend::Flat ? one : Trend::Unknown;
 }
 
+std::optional<double> numberOf(const Expression& expression) {
+    const rdf::Term& term = expression.constant;
+    return expression.function == Function::Constant &&
+                   rdf::isNumeric(rdf::datatypeOf(term.datatype))
+               ? rdf::parseDouble(term.text)
+               : std::nullopt;
+}
+
 /// The trend after multiplying or dividing by `factor`, whose sign only a constant reveals.
 Trend scaled(Trend trend, const Expression& factor) {
-    const rdf::Term& term = factor.constant;
-    const bool finite = factor.function == Function::Constant &&
-                        (term.datatype == rdf::xsd::integer || term.datatype == rdf::xsd::decimal ||
-                         term.datatype == rdf::xsd::doubleFloat) &&
-                        term.text.find('N') == std::string::npos;
-    if (!finite) {
+    const std::optional<double> number = numberOf(factor);
+    if (!number || !std::isnormal(*number)) {
         return Trend::Unknown;
     }
-    return term.text.starts_with('-') ? reversed(trend) : trend;
+    return *number < 0 ? reversed(trend) : trend;
+}
+
+/// The most that constants magnify an operand by.
+double magnificationOf(const Expression& expression) {
+    double most = 1;
+    for (const Expression& operand : expression.operands) {
+        most = std::max(most, magnificationOf(operand));
+    }
+    if (expression.function == Function::Multiply) {
+        for (const Expression& operand : expression.operands) {
+            most *= std::max(1.0, std::abs(numberOf(operand).value_or(1)));
+        }
+    } else if (expression.function == Function::Divide) {
+        most *= std::max(1.0, 1 / std::abs(numberOf(expression.operands[1]).value_or(1)));
+    }
+    return most;
+}
+
+/// As if nothing overflowed.
+Trend exactTrendOf(const Expression& expression, Variable variable) {
+    if (expression.function == Function::Variable) {
+        return expression.variable == variable ? Trend::Rising : Trend::Flat;
+    }
+    std::vector<Trend> trends;
+    Trend all = Trend::Flat;
+    for (const Expression& operand : expression.operands) {
+        all = combined(all, trends.emplace_back(exactTrendOf(operand, variable)));
+    }
+    if (all == Trend::Flat) {
+        return all;
+    }
+    switch (expression.function) {
+    case Function::TimeOf:
+    case Function::Add:
+    case Function::And:
+    case Function::Or: return all;
+    case Function::Not: return reversed(all);
+    case Function::Subtract:
+    case Function::Greater:
+    case Function::GreaterOrEqual: return combined(trends[0], reversed(trends[1]));
+    case Function::Less:
+    case Function::LessOrEqual: return combined(reversed(trends[0]), trends[1]);
+    case Function::Multiply:
+        return scaled(all, expression.operands[trends[0] == Trend::Flat ? 0 : 1]);
+    case Function::Divide: return scaled(all, expression.operands[1]);
+    default: return Trend::Unknown;
+    }
 }
 
 }  // namespace
@@ -62,33 +115,10 @@ std::vector<Expression> disjunctsOf(const Expression& condition) {
 }
 
 Trend trendOf(const Expression& expression, Variable variable) {
-    if (expression.function == Function::Variable) {
-        return expression.variable == variable ? Trend::Rising : Trend::Flat;
-    }
-    std::vector<Trend> trends;
-    Trend all = Trend::Flat;
-    for (const Expression& operand : expression.operands) {
-        all = combined(all, trends.emplace_back(trendOf(operand, variable)));
-    }
-    if (all == Trend::Flat) {
-        return all;
-    }
-    switch (expression.function) {
-    case Function::TimeOf:
-    case Function::Add:
-    case Function::And:
-    case Function::Or: return all;
-    case Function::Not: return reversed(all);
-    case Function::Subtract:
-    case Function::Greater:
-    case Function::GreaterOrEqual: return combined(trends[0], reversed(trends[1]));
-    case Function::Less:
-    case Function::LessOrEqual: return combined(reversed(trends[0]), trends[1]);
-    case Function::Multiply:
-        return scaled(all, expression.operands[trends[0] == Trend::Flat ? 0 : 1]);
-    case Function::Divide: return scaled(all, expression.operands[1]);
-    default: return Trend::Unknown;
-    }
+    constexpr double maxMagnification = 1e9;
+    const Trend trend = exactTrendOf(expression, variable);
+    return trend == Trend::Flat || magnificationOf(expression) <= maxMagnification ? trend
+                                                                                   : Trend::Unknown;
 }
 
 }  // namespace starql::algebra

@@ -8,8 +8,9 @@ namespace starql::algebra {
 
 enum class Trend : std::uint8_t { Flat, Rising, Falling, Unknown };
 
-/// How an expression moves as `variable` grows through states, or finite numbers of one type, while
-/// all else stays fixed. False is less than true, and neither `Rising` nor `Falling` is strict.
+/// How an expression moves as `variable` grows through values of one ordered type, while all
+/// else stays fixed. Numbers must be far from overflowing. False is less than true, and neither
+/// `Rising` nor `Falling` is strict.
 Trend trendOf(const Expression& expression, Variable variable);
 
 /// Conditions of which one holds exactly when `condition` does: the sides of an OR, and the two

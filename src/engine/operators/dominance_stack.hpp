@@ -9,7 +9,7 @@ namespace starql::engine {
 /// Those facts of one key that no newer one dominates. From the oldest to the newest they grow
 /// weaker, so the ones that meet a condition are a prefix, whose end bisection finds.
 ///
-/// Only finite numbers of one kind are known to be ordered like that. Any other value starts the
+/// Only values of one kind that follow trends are ordered like that. Any other value starts the
 /// stack afresh, and it covers only the facts after it. Where only the same term dominates, the
 /// stack has the last fact of each run of that term, and is searched from its top.
 class DominanceStack {
@@ -80,7 +80,7 @@ private:
             if (!facts_.empty() && top() == value) {
                 facts_.dropLast();
             }
-        } else if (isFiniteNumber(value) && (facts_.empty() || top().kind() == value.kind())) {
+        } else if (followsTrends(value) && (facts_.empty() || top().kind() == value.kind())) {
             const Comparison survives =
                 dominance.kind == Kind::Greater ? Comparison::Greater : Comparison::Less;
             while (!facts_.empty() && compare(top(), value) != survives) {

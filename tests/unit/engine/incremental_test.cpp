@@ -96,10 +96,37 @@ TEST(Planner, ComparesOnlyTheExtremesOfTwoWindows) {
 }
 
 TEST(Planner, AdmitsWhatIsQuadratic) {
-    EXPECT_THAT(
-        costsOf("SELECT ?p ?q FROM s [NOW - 1m, NOW] -> 1s "
-                "HAVING EXISTS i < j IN seq (GRAPH i { ?x :a ?p } AND GRAPH j { ?x :a ?q })"),
-        Contains(HasSubstr("quadratic")));
+    const std::string pairs = "SELECT ?p ?q FROM s [NOW - 1m, NOW] -> 1s HAVING EXISTS ";
+    for (const std::string& query : {
+             pairs + "i < j IN seq (a(x, p)<i> AND a(x, q)<j>)",
+             pairs + "i, j IN seq (a(x, p)<i> AND a(x, q)<j>)",
+             having(forAllPairs("?p * ?q != 7")),
+             having("EXISTS i < j IN seq ?p, ?q (a(x, p)<i> AND a(x, q)<j> AND p * q = 7)"),
+             having("EXISTS i, j IN seq ?p, ?q (a(x, p)<i> AND a(x, q)<j> AND p * q = 7 AND NOT "
+                    "EXISTS k (k > i AND b(x, 1)<k>) AND NOT EXISTS m (m > j AND b(x, 1)<m>))"),
+         }) {
+        EXPECT_THAT(costsOf(query), Contains(HasSubstr("quadratic"))) << query;
+    }
+}
+
+TEST(Incremental, FindsAWitnessBesideOneThatOverflows) {
+    const auto real = [](int second, const char* property, const char* text) {
+        return Reading{second, property, 0, rdf::literal(text, rdf::xsd::doubleFloat)};
+    };
+    std::vector readings{real(0, "a", "1.0E0")};
+    for (int second = 1; second < 9; ++second) {
+        readings.push_back(real(second, "a", "1.0E308"));
+    }
+    readings.push_back(real(9, "c", "-INF"));
+    for (const std::string_view range : {"9s", "10s"}) {
+        EXPECT_THAT(
+            run(fmt::format(
+                    "SELECT ?x FROM s [NOW - 9s, NOW] -> 1s, t [NOW - {}, NOW] -> 1s HAVING "
+                    "EXISTS i, j IN seq ?p, ?q (a(x, p)<i> AND c(x, q)<j> AND p * 10 + q >= q)",
+                    range),
+                readings),
+            ElementsAre("9 :k0"));
+    }
 }
 
 TEST(Incremental, ReportsValuesThatNeverFallAndSilentSubjectsToo) {

@@ -252,9 +252,10 @@ private:
         const std::size_t count = scope.values.size();
         std::string right = count > 1 ? scope.values[count - 2] : "2";
         if (chance(30)) {
-            right = oneOf({right + " + 0.5", right + " * -1 + 4",
-                           right + " / " + oneOf(scope.values), "ABS(" + right + " - 2)",
-                           right + " - " + oneOf(scope.values), oneOf(scope.values), "2"});
+            right = oneOf({right + " + 0.5", right + " * -1 + 4", right + " * 10 + " + left,
+                           right + " * 0", right + " / " + oneOf(scope.values),
+                           "ABS(" + right + " - 2)", right + " - " + oneOf(scope.values),
+                           oneOf(scope.values), "2"});
         }
         if (chance(8)) {
             return fmt::format("ABS({} - {}) {} 1", left, right, oneOf({">", ">=", "<", "<="}));
@@ -293,6 +294,7 @@ std::string generateQuery(Vocabulary vocabulary) {
 std::vector<Reading> generateReadings() {
     const bool doubles = chance(50);
     const int oddities = chance(30) ? 12 : 0;
+    const int strings = chance(5) ? 90 : oddities / 3;
     std::vector<Reading> readings(between(0, 70));
     int second = 0;
     for (Reading& reading : readings) {
@@ -303,9 +305,10 @@ std::vector<Reading> generateReadings() {
                        ? rdf::literal(fmt::format("{}.0E0", number), rdf::xsd::doubleFloat)
                        : rdf::literal(std::to_string(number), rdf::xsd::integer)};
         if (chance(oddities)) {
-            reading.value = rdf::literal(oneOf({"NaN", "INF", "-INF"}), rdf::xsd::doubleFloat);
-        } else if (chance(oddities / 3)) {
-            reading.value = rdf::literal("broken", rdf::xsd::string);
+            reading.value =
+                rdf::literal(oneOf({"NaN", "INF", "-INF", "1.0E308"}), rdf::xsd::doubleFloat);
+        } else if (chance(strings)) {
+            reading.value = rdf::literal(oneOf({"broken", "off", "on"}), rdf::xsd::string);
         }
     }
     return readings;
