@@ -205,6 +205,8 @@ struct QueryPlan {
     std::vector<Source> sources;
     std::vector<Step> steps;  ///< The last gives changes.
     Columns answer;           ///< The answer is the set of these columns of the last step.
+    /// Those that tell its rows apart. If they are fewer, a row leaves before its successor comes.
+    Columns answerKey;
 };
 
 /// The first source with the same window. The times of facts include their lag, so sources that

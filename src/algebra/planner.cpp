@@ -1,6 +1,7 @@
 // Walks the algebra and removes its correlations: a node that needs bindings from its context is
 // either joined on a condition, or evaluated for the set of those bindings (its *seed*).
 #include "algebra/planner.hpp"
+#include "base/indexes.hpp"
 
 #include "algebra/planning/conjunction.hpp"
 #include "algebra/planning/positions.hpp"
@@ -41,6 +42,24 @@ Conjuncts takeEvaluable(Conjuncts& conjuncts, VariableSet& bound) {
     return evaluable;
 }
 
+/// A group whose aggregates change can keep its place in the answer, unless changes are emitted.
+Columns answerKeyOf(const QueryPlan& query) {
+    const Step* step = &query.steps.back();
+    while (std::holds_alternative<FilterStep>(step->kind) ||
+           std::holds_alternative<ExtendStep>(step->kind)) {
+        step = &query.steps[step->inputs.front()];
+    }
+    const auto* group = std::get_if<GroupStep>(&step->kind);
+    if (group == nullptr || query.timing.emission != Emission::All) {
+        return query.answer;
+    }
+    const Columns key = indexesBelow(group->keys.size());
+    const auto selected = [&](std::size_t column) {
+        return std::ranges::count(query.answer, column) > 0;
+    };
+    return std::ranges::all_of(key, selected) ? key : query.answer;
+}
+
 /// What a parent asks of a node.
 struct Request {
     VariableSet wanted;
@@ -65,6 +84,7 @@ public:
             result.answer.push_back(root.columns.at(column.variable));
         }
         result.steps = std::move(graph_).finish(root);
+        result.answerKey = answerKeyOf(result);
         return result;
     }
 

@@ -6,19 +6,28 @@ namespace starql::engine {
 
 using algebra::Emission;
 
-Answer::Answer(ColumnList columns, Emission emission, std::pmr::memory_resource* memory)
-    : columns_(columns),
-      emission_(emission),
-      rows_(columns.size(), memory),
+Answer::Answer(const algebra::QueryPlan& plan, std::pmr::memory_resource* memory)
+    : columns_(plan.answer),
+      key_(plan.answerKey),
+      emission_(plan.timing.emission),
+      keys_(key_.size(), memory),
       members_(memory),
-      touched_(memory) {}
+      touched_(memory) {
+    if (plan.answerKey != plan.answer) {
+        rows_.emplace(columns_.size(), memory);
+    }
+}
 
 void Answer::apply(const Rows& changes) {
     for (std::size_t i = 0; i < changes.size(); ++i) {
         checkInterrupt();
-        const Slot slot = rows_.insert(changes[i], columns_).slot;
-        State& state = rows_.at(slot);
+        const Slot slot = keys_.insert(changes[i], key_).slot;
+        State& state = keys_.at(slot);
         state.count += changes.tag(i);
+        if (rows_ && changes.tag(i) > 0) {
+            gather(changes[i], columns_,
+                   slot < rows_->size() ? rows_->overwrite(slot, 0) : rows_->append(0));
+        }
         if (!std::exchange(state.touched, true)) {
             touched_.push_back(slot);
         }
@@ -28,12 +37,12 @@ void Answer::apply(const Rows& changes) {
 void Answer::emit(Instant stamp, Rows* rows) {
     const auto give = [&](Emission emission, Slot slot) {
         if (rows != nullptr && emission == emission_) {
-            rows->append(stamp, rows_[slot]);
+            rows->append(stamp, rows_ ? (*rows_)[slot] : keys_[slot]);
         }
     };
     for (const Slot slot : touched_) {
         checkInterrupt();
-        State& state = rows_.at(slot);
+        State& state = keys_.at(slot);
         state.touched = false;
         if (state.count == 0) {
             if (state.place != noSlot) {
@@ -55,12 +64,12 @@ void Answer::emit(Instant stamp, Rows* rows) {
 }
 
 void Answer::remove(Slot slot) {
-    if (const Slot place = rows_.at(slot).place; place != noSlot) {
+    if (const Slot place = keys_.at(slot).place; place != noSlot) {
         members_[place] = members_.back();
-        rows_.at(members_[place]).place = place;
+        keys_.at(members_[place]).place = place;
         members_.pop_back();
     }
-    rows_.erase(slot);
+    keys_.erase(slot);
 }
 
 }  // namespace starql::engine

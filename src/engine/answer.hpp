@@ -1,6 +1,6 @@
 #pragma once
 
-#include "algebra/timing.hpp"
+#include "algebra/plan.hpp"
 #include "engine/row_set.hpp"
 
 namespace starql::engine {
@@ -8,7 +8,7 @@ namespace starql::engine {
 /// The current answer of a query, as a set, and what each pulse emits of it.
 class Answer {
 public:
-    Answer(ColumnList columns, algebra::Emission emission, std::pmr::memory_resource* memory);
+    Answer(const algebra::QueryPlan& plan, std::pmr::memory_resource* memory);
 
     void apply(const Rows& changes);
 
@@ -30,8 +30,10 @@ private:
     void remove(Slot slot);
 
     ColumnList columns_;
+    ColumnList key_;
     algebra::Emission emission_;
-    RowMap<State> rows_;
+    RowMap<State> keys_;
+    std::optional<Rows> rows_;  ///< By slot, unless the key is the whole row.
     std::pmr::vector<Slot> members_;
     std::pmr::vector<Slot> touched_;
 };

@@ -33,7 +33,7 @@ public:
           pulses_(pulses),
           statistics_(statistics),
           timed_(timed),
-          answer_(plan.answer, plan.timing.emission, &account("the answer")),
+          answer_(plan, &account("the answer")),
           targets_(plan.sources.size()),
           windows_(plan.sources.size()) {
         for (const algebra::Step& step : plan.steps) {
