@@ -82,8 +82,7 @@ struct JoinStep {
     KeyedColumns left;
     KeyedColumns right;
     std::optional<Expression> condition;
-    bool quadratic =
-        false;  ///< For explain: the pairs that a row is tested in grow with the window.
+    bool quadratic = false;  ///< For explain: a row meets more rows as the window grows.
 
     bool operator==(const JoinStep&) const = default;
 };

@@ -1,10 +1,10 @@
 // Walks the algebra and removes its correlations: a node that needs bindings from its context is
 // either joined on a condition, or evaluated for the set of those bindings (its *seed*).
 #include "algebra/planner.hpp"
-#include "base/indexes.hpp"
 
 #include "algebra/planning/conjunction.hpp"
 #include "algebra/planning/positions.hpp"
+#include "base/indexes.hpp"
 #include "base/interrupt.hpp"
 #include "base/overloaded.hpp"
 

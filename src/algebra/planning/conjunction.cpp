@@ -258,25 +258,26 @@ private:
     }
 
     Relation join(Relation left, Relation right) {
-        const VariableSet kept = rest_.used() | (left.variables() & right.variables());
+        const VariableSet shared = left.variables() & right.variables();
+        const VariableSet kept = rest_.used() | shared;
         std::vector<Expression> conditions =
             takeConditionsOver(left.variables() | right.variables());
+        const VariableSet used = rest_.used();
+        left = project(std::move(left), kept);
+        right = project(std::move(right), kept);
         for (const auto& [rows, partners] : {std::pair(&left, &right), std::pair(&right, &left)}) {
-            const auto threshold =
-                thresholdOf(graph_, project(*rows, kept), project(*partners, kept), conditions);
+            const auto threshold = thresholdOf(graph_, *rows, *partners, conditions);
             if (threshold && (ignoresMultiplicity() || partners->single) &&
-                !rest_.used().contains(threshold->partners)) {
-                return applyThreshold(graph_, asChanges(*rows, kept), project(*partners, kept),
-                                      *threshold, false);
+                !used.contains(threshold->partners)) {
+                return applyThreshold(graph_, asChanges(*rows, kept), *partners, *threshold, false);
             }
         }
         if (ignoresMultiplicity() && !right.constant) {
-            const VariableSet outside = rest_.used() | (left.variables() & right.variables());
-            left = strongestOf(graph_, left, outside, conditions);
-            right = strongestOf(graph_, right, outside, conditions);
+            left = strongestOf(graph_, left, used | shared, conditions);
+            right = strongestOf(graph_, right, used | shared, conditions);
         }
         return graph_.join(right.constant ? left : asChanges(left, kept), asChanges(right, kept),
-                           std::move(conditions), rest_.used());
+                           std::move(conditions), used);
     }
 
     StepGraph& graph_;
