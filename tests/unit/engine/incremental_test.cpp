@@ -129,6 +129,30 @@ TEST(Incremental, FindsAWitnessBesideOneThatOverflows) {
     }
 }
 
+TEST(Incremental, FindsTheLatestOfManyInstants) {
+    const auto day = [](int second, const char* property, int number) {
+        return Reading{
+            second, property, 0,
+            rdf::literal(fmt::format("2024-03-{}T00:00:00Z", number), rdf::xsd::dateTime)};
+    };
+    std::vector readings{day(0, "a", 25)};
+    for (int second = 1; second < 9; ++second) {
+        readings.push_back(day(second, "a", 10 + second));
+    }
+    readings.push_back(day(9, "c", 20));
+    readings.push_back(day(10, "c", 26));
+    // One window makes a chain, and two a join.
+    for (const std::string_view range : {"9s", "10s"}) {
+        EXPECT_THAT(
+            run(fmt::format(
+                    "SELECT ?x FROM s [NOW - 9s, NOW] -> 1s, t [NOW - {}, NOW] -> 1s HAVING "
+                    "EXISTS i, j IN seq ?p, ?q (a(x, p)<i> AND c(x, q)<j> AND p > q)",
+                    range),
+                readings),
+            ElementsAre("9 :k0"));
+    }
+}
+
 TEST(Incremental, ReportsValuesThatNeverFallAndSilentSubjectsToo) {
     const std::vector readings{reading(0, 0, 1), reading(0, 1, 9), reading(1, 0, 2),
                                reading(1, 1, 8), reading(2, 0, 1), reading(4, 0, 5)};
