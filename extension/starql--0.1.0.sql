@@ -95,6 +95,55 @@ CREATE TABLE starql.stored_queries (
     registered_at  timestamptz NOT NULL
 );
 
+-- The live run of each registered query. Here and in stored_changes, times and durations are
+-- microseconds, times since the Unix epoch. Whoever moves a run on locks its row, and gives it a new
+-- revision, by which a worker knows that its state is out of date.
+CREATE TABLE starql.stored_runs (
+    name          text COLLATE "C" PRIMARY KEY,
+    revision      bigint NOT NULL DEFAULT pg_catalog.pg_current_xact_id()::text::bigint,
+    started       boolean NOT NULL DEFAULT false,
+    poll_interval bigint,
+    retention     bigint,
+    channel       text NOT NULL,
+    began         bigint,
+    checkpoint    bigint,
+    watermark     bigint,
+    counted_until bigint,
+    rows_in       bigint NOT NULL DEFAULT 0,
+    rows_out      bigint NOT NULL DEFAULT 0,
+    late_rows     bigint NOT NULL DEFAULT 0,
+    streams       text[] NOT NULL DEFAULT '{}',
+    upstream      text[] NOT NULL DEFAULT '{}',
+    arrivals      jsonb NOT NULL DEFAULT '{}'
+) WITH (fillfactor = 20);
+
+-- What one transaction has changed in a stream, for one query: stretches of time and their rows.
+CREATE TABLE starql.stored_changes (
+    name   text COLLATE "C" NOT NULL,
+    stream text COLLATE "C" NOT NULL,
+    firsts bigint[] NOT NULL,
+    lasts  bigint[] NOT NULL,
+    counts bigint[] NOT NULL
+);
+CREATE INDEX ON starql.stored_changes (name);
+
+-- Not dumped, so that a restored query waits until all its tables are back.
+CREATE TABLE starql.run_permits (
+    name   text COLLATE "C" PRIMARY KEY,
+    ticket bigint NOT NULL
+);
+
+-- Not dumped, and not public: a message may quote a row.
+CREATE TABLE starql.run_errors (
+    name     text COLLATE "C" NOT NULL,
+    "time"   timestamptz NOT NULL,
+    sqlstate text NOT NULL,
+    message  text NOT NULL,
+    detail   text,
+    hint     text
+);
+CREATE INDEX ON starql.run_errors (name, "time");
+
 SELECT pg_catalog.pg_extension_config_dump('starql.stored_prefixes', '');
 SELECT pg_catalog.pg_extension_config_dump('starql.stored_ontologies', '');
 SELECT pg_catalog.pg_extension_config_dump('starql.stored_graphs', '');
@@ -102,11 +151,13 @@ SELECT pg_catalog.pg_extension_config_dump('starql.stored_mapping_documents', ''
 SELECT pg_catalog.pg_extension_config_dump('starql.stored_mappings', '');
 SELECT pg_catalog.pg_extension_config_dump('starql.stored_streams', '');
 SELECT pg_catalog.pg_extension_config_dump('starql.stored_queries', '');
+SELECT pg_catalog.pg_extension_config_dump('starql.stored_runs', '');
+SELECT pg_catalog.pg_extension_config_dump('starql.stored_changes', '');
 
 GRANT SELECT ON
     starql.stored_prefixes, starql.stored_ontologies, starql.stored_graphs,
     starql.stored_mapping_documents, starql.stored_mappings, starql.stored_streams,
-    starql.stored_queries
+    starql.stored_queries, starql.stored_runs, starql.stored_changes
 TO PUBLIC;
 
 -- The model ---------------------------------------------------------------------------------------
@@ -216,6 +267,40 @@ CREATE FUNCTION starql_version()
 RETURNS text LANGUAGE c STABLE PARALLEL SAFE AS 'MODULE_PATHNAME';
 COMMENT ON FUNCTION starql_version IS 'the version of the loaded library';
 
+-- Live queries ------------------------------------------------------------------------------------
+--
+-- Each is for a query's owner, and acts with that role's rights.
+
+CREATE FUNCTION starql_start(name text, since timestamptz = NULL)
+RETURNS void LANGUAGE c AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION starql_start IS 'keep the result table of a registered query current';
+
+CREATE FUNCTION starql_stop(name text)
+RETURNS void LANGUAGE c AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION starql_stop IS 'pause a live query at its checkpoint';
+
+CREATE FUNCTION starql_step(name text, until timestamptz = NULL)
+RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION starql_step IS 'run one cycle of a query in this transaction; returns the rows written';
+
+CREATE FUNCTION starql_refresh(name text, since timestamptz, until timestamptz)
+RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION starql_refresh IS 'compute a range of a result table anew; returns the rows written';
+
+CREATE FUNCTION starql_alter_query(
+    name text, poll_interval interval = NULL, retention interval = NULL,
+    notify_channel text = NULL, owner regrole = NULL)
+RETURNS void LANGUAGE c AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION starql_alter_query IS 'change how a registered query runs live, or its owner';
+
+CREATE FUNCTION starql_resume_all()
+RETURNS integer LANGUAGE c AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION starql_resume_all IS 'give workers to the started queries after a restore or a restart';
+
+CREATE FUNCTION starql.note_change()
+RETURNS trigger LANGUAGE c AS 'MODULE_PATHNAME', 'starql_note_change';
+COMMENT ON FUNCTION starql.note_change IS 'the trigger of a stream with track_changes';
+
 -- Views -------------------------------------------------------------------------------------------
 
 CREATE FUNCTION starql.list_ignored_axioms()
@@ -232,6 +317,16 @@ CREATE FUNCTION starql.analyse_mappings()
 RETURNS TABLE(document text, "position" integer, stream text, error text)
 LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'starql_analyse_mappings';
 COMMENT ON FUNCTION starql.analyse_mappings IS 'the computed columns of starql.mappings';
+
+CREATE FUNCTION starql.worker_reports()
+RETURNS TABLE(name text, pid integer, revision bigint, state text, watermark bigint,
+              waiting_for text, state_bytes bigint)
+LANGUAGE c ROWS 10 AS 'MODULE_PATHNAME', 'starql_worker_reports';
+COMMENT ON FUNCTION starql.worker_reports IS 'what the workers of this database say of their queries';
+
+CREATE FUNCTION starql.clock()
+RETURNS timestamptz LANGUAGE c AS 'MODULE_PATHNAME', 'starql_clock';
+COMMENT ON FUNCTION starql.clock IS 'the time that live queries go by';
 
 CREATE VIEW starql.prefixes AS
 SELECT prefix, iri FROM starql.stored_prefixes;
@@ -269,10 +364,43 @@ COMMENT ON VIEW starql.mappings
 IS 'the mappings, the stream that each belongs to, and why the current role cannot use it';
 
 CREATE VIEW starql.queries AS
-SELECT q.name, query, params, dialect, owner, r.relation AS result_table, registered_at
+SELECT q.name, query, params, dialect, owner, r.relation AS result_table, registered_at,
+       pg_catalog.justify_hours(poll_interval * interval '1 microsecond') AS poll_interval,
+       pg_catalog.justify_hours(retention * interval '1 microsecond') AS retention,
+       nullif(channel, '') AS notify_channel
 FROM starql.stored_queries q
+LEFT JOIN starql.stored_runs USING (name)
 LEFT JOIN starql.relations r ON r.schema = q.result_schema AND r.name = q.name;
 COMMENT ON VIEW starql.queries IS 'the registered queries';
+
+CREATE VIEW starql.query_errors WITH (security_barrier) AS
+SELECT name, "time", sqlstate, message, detail, hint
+FROM starql.run_errors JOIN starql.stored_queries q USING (name)
+WHERE pg_catalog.pg_has_role('pg_read_all_stats', 'USAGE') OR EXISTS (
+    SELECT FROM pg_catalog.pg_roles WHERE rolname = q.owner AND pg_catalog.pg_has_role(oid, 'USAGE'));
+COMMENT ON VIEW starql.query_errors IS 'the latest errors of the current role''s live queries';
+
+-- A worker's watermark counts only if the statement also sees the results that go with it.
+CREATE VIEW starql.query_status AS
+SELECT r.name,
+       CASE WHEN r.started THEN coalesce(w.state, 'no_worker') ELSE 'stopped' END AS state,
+       w.pid, m.watermark, starql.clock() - m.watermark AS lag,
+       CASE WHEN NOT r.started THEN NULL
+            WHEN w.pid IS NOT NULL THEN w.waiting_for
+            WHEN p.name IS NULL THEN 'starql_resume_all(), because it was restored from a dump'
+            ELSE 'a worker: check starql.max_live_workers and max_worker_processes, '
+                 'and after a restart call starql_resume_all()' END AS waiting_for,
+       r.rows_in, r.rows_out, r.late_rows, coalesce(w.state_bytes, 0) AS state_bytes,
+       (SELECT message FROM starql.query_errors e
+        WHERE e.name = r.name AND w.state = 'retrying' ORDER BY "time" DESC LIMIT 1) AS last_error
+FROM starql.stored_runs r
+LEFT JOIN starql.run_permits p USING (name)
+LEFT JOIN starql.worker_reports() w ON w.name = p.name
+CROSS JOIN LATERAL (
+    SELECT timestamptz 'epoch' + interval '1 microsecond' * CASE
+        WHEN w.revision = r.revision THEN w.watermark
+        WHEN r.watermark IS NOT NULL THEN least(r.watermark, r.checkpoint) END AS watermark) m;
+COMMENT ON VIEW starql.query_status IS 'how far each registered query has come, and what it waits for';
 
 CREATE VIEW starql.ignored_axioms AS
 SELECT ontology, axiom, reason FROM starql.list_ignored_axioms();
@@ -285,5 +413,5 @@ IS 'the classes and properties, and the mappings that supply each directly or by
 
 GRANT SELECT ON
     starql.prefixes, starql.ontologies, starql.graphs, starql.streams, starql.mappings,
-    starql.queries, starql.ignored_axioms, starql.vocabulary
+    starql.queries, starql.query_errors, starql.query_status, starql.ignored_axioms, starql.vocabulary
 TO PUBLIC;

@@ -196,6 +196,8 @@ struct Step {
     StepKind kind;
     std::vector<std::size_t> inputs;
     std::vector<std::string> columns;  ///< Names for explain, one for each column of the output.
+
+    bool operator==(const Step&) const = default;
 };
 
 struct QueryPlan {
@@ -206,6 +208,8 @@ struct QueryPlan {
     Columns answer;           ///< The answer is the set of these columns of the last step.
     /// Those that tell its rows apart. If they are fewer, a row leaves before its successor comes.
     Columns answerKey;
+
+    bool operator==(const QueryPlan&) const = default;
 };
 
 /// The first source with the same window. The times of facts include their lag, so sources that
@@ -223,6 +227,8 @@ inline std::size_t windowOf(const std::vector<Source>& sources, std::size_t sour
 struct Plan {
     std::vector<QueryPlan> queries;  ///< As in the script.
     std::vector<Read> reads;
+
+    bool operator==(const Plan&) const = default;
 };
 
 }  // namespace starql::algebra

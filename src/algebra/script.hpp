@@ -21,6 +21,8 @@ struct Source {
     /// Set by unfolding for a declared stream: a statement whose one row has the times of the
     /// oldest and the newest fact as `timestamptz`, or nulls.
     std::string extentSql;
+
+    bool operator==(const Source&) const = default;
 };
 
 /// The SQL type that holds every value of a result column.
@@ -63,6 +65,8 @@ struct Read {
     std::vector<sql::ColumnType> columns;
     std::string stream;                 ///< Empty if static.
     std::vector<std::string> mappings;  ///< The names of those that it serves.
+
+    bool operator==(const Read&) const = default;
 };
 
 /// The last query gives the result; the others feed it.

@@ -60,6 +60,8 @@ struct Timing {
     [[nodiscard]] Instant stateOf(Instant time) const {
         return buckets ? buckets->floor(time) : time;
     }
+
+    bool operator==(const Timing&) const = default;
 };
 
 }  // namespace starql::algebra

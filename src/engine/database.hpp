@@ -19,7 +19,8 @@ public:
     virtual ~Cursor() = default;
 
     /// Appends the next rows, about `limit` at most, and returns the time through which all rows
-    /// have now been given. That is `endOfTime` once the cursor is exhausted, and only then.
+    /// have now been given. That is `endOfTime` once the cursor is exhausted, and only then. A live
+    /// cursor that must wait for its source gives no row, and the same time as before.
     virtual Instant fetch(Rows& rows, std::size_t limit) = 0;
 };
 

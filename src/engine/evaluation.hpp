@@ -64,6 +64,10 @@ public:
                                       std::optional<std::size_t> read, TimeRange pulses);
     [[nodiscard]] std::size_t widthOf(std::optional<std::size_t> read) const;
 
+    /// The incremental engine evaluates no pulse from this time on, until it is moved.
+    void pauseAt(Instant time) { pause_ = time; }
+    [[nodiscard]] Instant pause() const { return pause_; }
+
     Workspace& workspace() { return workspace_; }
 
     /// The pulses to evaluate, from the first to the last. With `primed`, the first one is only
@@ -105,6 +109,7 @@ private:
     Database& database_;
     Workspace& workspace_;
     Lifetimes lifetimes_;
+    Instant pause_ = endOfTime + 1;
 };
 
 }  // namespace starql::engine

@@ -15,8 +15,13 @@ Instant Feed::prepare(TimeRange window) {
         }
         checkInterrupt();
         buffer_.dropFirst(std::exchange(end_, 0));
+        const std::size_t held = buffer_.size();
         const Instant complete = cursor_->fetch(buffer_, batchRows_);
-        complete_ = complete == endOfTime ? endOfTime : complete + lag_;
+        const Instant before =
+            std::exchange(complete_, complete == endOfTime ? endOfTime : complete + lag_);
+        if (complete_ == before && buffer_.size() == held) {
+            return complete_;
+        }
     }
 }
 

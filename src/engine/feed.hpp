@@ -13,7 +13,7 @@ public:
     Feed(std::unique_ptr<Cursor> cursor, Rows buffer, std::size_t batchRows, Duration lag);
 
     /// Skips the rows before `window`, and reads until some or all of the window's new rows are at
-    /// hand. Returns the time through which that is so.
+    /// hand, or the cursor must wait. Returns the time through which that is so.
     Instant prepare(TimeRange window);
 
     /// Makes the rows through `last`, which must be prepared, the current ones.

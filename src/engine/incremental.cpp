@@ -48,11 +48,13 @@ public:
         // Returning now and then, rows or not, lets a leader see to its workers.
         for (std::size_t count = 0; !pulses_.range.empty() && rows.size() < full && count < limit;
              ++count) {
-            const bool newFacts = moveWindows(pulse);
+            if (!moveWindows(pulse) || pulse >= evaluation_.pause()) {
+                break;
+            }
             const bool primed = std::exchange(pulses_.primed, false);
             answer_.emit(pulse + timing.stampOffset, primed ? nullptr : &rows);
             pulse += timing.pulses.step;
-            if (!newFacts && answer_.silent()) {
+            if (!std::exchange(newFacts_, false) && answer_.silent()) {
                 pulse = std::max(pulse, timing.pulses.ceil(nextChange()));
             }
         }
@@ -129,13 +131,13 @@ private:
     }
 
     /// Brings every operator to `pulse`, in rounds of at most a batch for each input, so that a
-    /// long window is never held just to be filled. Returns whether any row came in.
+    /// long window is never held just to be filled. Returns false if an input must wait, and
+    /// can then be called again.
     bool moveWindows(Instant pulse) {
         for (std::size_t source = 0; source < targets_.size(); ++source) {
             targets_[source] = plan_.timing.clip(plan_.sources[source].window.at(pulse));
         }
-        bool newFacts = false;
-        do {
+        for (reached_.clear();; reached_ = windows_) {
             checkInterrupt();
             std::ranges::copy(targets_, windows_.begin());
             for (Input& input : inputs_) {
@@ -144,11 +146,13 @@ private:
             }
             for (Input& input : inputs_) {
                 input.feed.take(windows_[input.window].last);
-                newFacts = newFacts || input.feed.begin() < input.feed.end();
+                newFacts_ = newFacts_ || input.feed.begin() < input.feed.end();
             }
             advanceStages();
-        } while (windows_ != targets_);
-        return newFacts;
+            if (windows_ == targets_ || windows_ == reached_) {
+                return windows_ == targets_;
+            }
+        }
     }
 
     void advanceStages() {
@@ -197,7 +201,9 @@ private:
     std::deque<Stage> stages_;
     Answer answer_;
     std::vector<TimeRange> targets_;  ///< The windows at the pulse,
-    std::vector<TimeRange> windows_;  ///< and as far as this round fills them.
+    std::vector<TimeRange> windows_;  ///< as far as this round fills them,
+    std::vector<TimeRange> reached_;  ///< and as far as the last one did.
+    bool newFacts_ = false;           ///< Since the last pulse.
 };
 
 }  // namespace

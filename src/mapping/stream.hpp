@@ -15,6 +15,13 @@ struct Stream {
     std::string timeColumn;
     std::string timeZone = "UTC";  ///< Of `timestamp` and `date` times, as `AT TIME ZONE` takes it.
     Duration timeUnit = oneSecond;  ///< What a numeric time counts from the Unix epoch; positive.
+
+    // For live queries.
+    Duration lateness = 0;
+    Duration idleTimeout = 0;
+    bool trackChanges = false;
+
+    bool operator==(const Stream&) const = default;
 };
 
 }  // namespace starql::mapping

@@ -43,14 +43,19 @@ std::vector<mapping::Stream> loadStreams(const Spi& spi) {
     std::vector<mapping::Stream> streams;
     for (const Row& row : spi.read(R"(
         SELECT name, iri, relation_schema, relation_name, time_column, time_zone,
-               (extract(epoch FROM time_unit) * 1000000)::bigint
+               (extract(epoch FROM time_unit) * 1000000)::bigint,
+               (extract(epoch FROM lateness) * 1000000)::bigint,
+               (extract(epoch FROM idle_timeout) * 1000000)::bigint, track_changes
         FROM starql.stored_streams ORDER BY name)")) {
         streams.push_back({.name = row.text(0),
                            .iri = row.text(1),
                            .relation = {.schema = row.text(2), .name = row.text(3)},
                            .timeColumn = row.text(4),
                            .timeZone = row.text(5),
-                           .timeUnit = row.integer(6)});
+                           .timeUnit = row.integer(6),
+                           .lateness = row.integer(7),
+                           .idleTimeout = row.integer(8),
+                           .trackChanges = row.boolean(9)});
     }
     return streams;
 }

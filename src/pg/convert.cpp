@@ -1,6 +1,7 @@
 #include "pg/convert.hpp"
 
 #include "pg/guard.hpp"
+#include "rdf/xsd.hpp"
 
 #include "pg/postgres.hpp"
 
@@ -69,6 +70,10 @@ std::string quoteIdentifier(std::string_view name) {
 std::string quoteLiteral(std::string_view text) {
     const std::string terminated(text);
     return adopt(server([&] { return quote_literal_cstr(terminated.c_str()); }), terminated);
+}
+
+std::string instantText(Instant time) {
+    return rdf::printed(rdf::appendDateTime, rdf::Moment{time, 0});
 }
 
 Instant fromLocalTime(Instant local, const std::string& zone) {

@@ -45,6 +45,9 @@ constexpr std::int64_t toTimestamp(Instant time) {
     return time - serverEpoch;
 }
 
+/// As in `2024-03-01T08:00:00Z`.
+std::string instantText(Instant time);
+
 /// As `AT TIME ZONE` does it; throws 22023 for an unknown zone.
 Instant fromLocalTime(Instant local, const std::string& zone);
 

@@ -18,10 +18,6 @@ namespace {
 using Json = nlohmann::ordered_json;
 using Lines = std::vector<std::string>;
 
-std::string instantText(Instant time) {
-    return rdf::printed(rdf::appendDateTime, rdf::Moment{time, 0});
-}
-
 double millisecondsOf(const engine::StepStatistics& statistics) {
     return static_cast<double>(statistics.nanoseconds) / 1e6;
 }

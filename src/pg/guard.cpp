@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/interrupt.hpp"
+#include "pg/convert.hpp"
 
 #include "pg/postgres.hpp"
 
@@ -73,6 +74,14 @@ ErrorData* currentError() noexcept {
 
 const char* ServerError::what() const noexcept {
     return data_->message;
+}
+
+Diagnostic ServerError::diagnostic() const {
+    const auto textOf = [](const char* text) { return fromServer(text != nullptr ? text : ""); };
+    return {.message = textOf(data_->message),
+            .detail = textOf(data_->detail),
+            .hint = textOf(data_->hint),
+            .hostState = unpack_sql_state(data_->sqlerrcode)};
 }
 
 void detail::callServer(Thunk thunk, void* closure) {

@@ -26,6 +26,7 @@ public:
 
     [[nodiscard]] const char* what() const noexcept override;
     [[nodiscard]] ErrorData* data() const { return data_; }
+    [[nodiscard]] Diagnostic diagnostic() const;
 
 private:
     static inline int living = 0;

@@ -4,22 +4,10 @@
 
 #include "pg/catalog.hpp"
 #include "pg/result_table.hpp"
-
-#include "pg/postgres.hpp"
-
-extern "C" {
-#include "utils/snapmgr.h"
-}
+#include "pg/roles.hpp"
 
 namespace starql::pg {
 namespace {
-
-Oid ownerOfTables(const Spi& spi) {
-    return static_cast<Oid>(
-        spi.read("SELECT relowner FROM pg_class WHERE oid = 'starql.model_revision'::regclass")
-            .at(0)
-            .integer(0));
-}
 
 struct Compilation {
     std::optional<Diagnostic> failure;
@@ -43,23 +31,15 @@ Error refusal(const std::string& query, std::string detail) {
 
 }  // namespace
 
-ModelChange::ModelChange() : tableOwner_(ownerOfTables(spi_)) {
-    server([] { PushActiveSnapshot(GetTransactionSnapshot()); });
+ModelChange::ModelChange() {
     write("UPDATE starql.model_revision SET revision = revision + 1");
     findWorkingQueries();
 }
 
-ModelChange::~ModelChange() {
-    restore(PopActiveSnapshot);
-}
-
 std::vector<Row> ModelChange::write(std::string_view sql, std::initializer_list<Field> parameters) {
-    const RoleScope owner(tableOwner_);
+    const RoleScope owner(ownerOfPrivateTables());
     std::vector<Row> rows = spi_.execute(sql, parameters);
-    server([] {
-        PopActiveSnapshot();
-        PushActiveSnapshot(GetTransactionSnapshot());
-    });
+    snapshot_.emplace();
     return rows;
 }
 

@@ -19,9 +19,6 @@ namespace starql::pg {
 class ModelChange {
 public:
     ModelChange();
-    ~ModelChange();
-    ModelChange(const ModelChange&) = delete;
-    ModelChange& operator=(const ModelChange&) = delete;
 
     /// Runs statements with the caller's rights.
     [[nodiscard]] const Spi& spi() const { return spi_; }
@@ -46,7 +43,7 @@ private:
 
     SettingsScope settings_;
     Spi spi_;
-    unsigned tableOwner_;
+    std::optional<FreshSnapshot> snapshot_{std::in_place};
     std::map<std::string, WorkingQuery> working_;
 };
 

@@ -2,11 +2,15 @@
 #include <climits>
 
 #include "pg/guard.hpp"
+#include "pg/live/board.hpp"
+#include "pg/live/launcher.hpp"
 #include "pg/settings.hpp"
+#include "rdf/xsd_time.hpp"
 
 #include "pg/postgres.hpp"
 
 extern "C" {
+#include "miscadmin.h"
 #include "postmaster/bgworker_internals.h"
 #include "utils/guc.h"
 
@@ -22,7 +26,36 @@ constexpr int minStateKilobytes = 64;
 
 Settings current;
 
+char* fixedClockText = nullptr;
+
+bool checkFixedClock(char** text, void** /*extra*/, GucSource /*source*/) {
+    GUC_check_errhint("Write a time such as 2024-03-01T08:00:00Z, or nothing.");
+    return **text == '\0' || rdf::parseDateTime(*text).has_value();
+}
+
+void assignFixedClock(const char* text, void* /*extra*/) {
+    const std::optional<rdf::Moment> moment = rdf::parseDateTime(text);
+    current.fixedClock = moment ? std::optional(moment->utc()) : std::nullopt;
+}
+
+void defineLiveSettings() {
+    constexpr Settings defaults;
+    DefineCustomIntVariable("starql.max_live_workers",
+                            "Sets the number of workers that the live queries of a database share.",
+                            nullptr, &current.maxLiveWorkers, defaults.maxLiveWorkers, 0, maxLanes,
+                            PGC_SIGHUP, 0, nullptr, nullptr, nullptr);
+    DefineCustomIntVariable("starql.poll_interval",
+                            "Sets how often a live query looks for new rows.", nullptr,
+                            &current.pollMilliseconds, defaults.pollMilliseconds, 1, INT_MAX,
+                            PGC_SUSET, GUC_UNIT_MS, nullptr, nullptr, nullptr);
+    DefineCustomStringVariable("starql.fixed_clock",
+                               "Stops the clock of live queries at a time, for tests.", nullptr,
+                               &fixedClockText, "", PGC_SUSET, GUC_NOT_IN_SAMPLE, checkFixedClock,
+                               assignFixedClock, nullptr);
+}
+
 void defineSettings() {
+    defineLiveSettings();
     constexpr Settings defaults;
     DefineCustomIntVariable("starql.max_parallel_workers",
                             "Sets the number of workers that may join the leader of a run.",
@@ -56,4 +89,7 @@ const Settings& settings() {
 void _PG_init() {
     starql::pg::defineSettings();
     starql::pg::connectInterrupts();
+    if (process_shared_preload_libraries_in_progress) {
+        starql::pg::registerLauncher();
+    }
 }

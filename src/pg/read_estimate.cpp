@@ -55,15 +55,20 @@ std::string_view hazardOfTables(const PlannedStmt& statement) {
 
 }  // namespace
 
-ReadEstimate estimate(const algebra::Read& read, TimeRange range) {
-    const std::string text = toServer(read.sql);
-    ParamListInfo parameters = rangeParameters(range);
-    Query* query = server([&] {
+Query* analyseRead(const std::string& sql) {
+    const std::string text = toServer(sql);
+    return server([&] {
         constexpr std::array<Oid, 2> types{TIMESTAMPTZOID, TIMESTAMPTZOID};
         auto* parsed = static_cast<RawStmt*>(linitial(pg_parse_query(text.c_str())));
         return static_cast<Query*>(linitial(pg_analyze_and_rewrite_fixedparams(
             parsed, text.c_str(), types.data(), types.size(), nullptr)));
     });
+}
+
+ReadEstimate estimate(const algebra::Read& read, TimeRange range) {
+    const std::string text = toServer(read.sql);
+    ParamListInfo parameters = rangeParameters(range);
+    Query* query = analyseRead(read.sql);
     const bool safe = isParallelSafe(query);
     return server([&] {
         const PlannedStmt* statement = pg_plan_query(query, text.c_str(), 0, parameters);

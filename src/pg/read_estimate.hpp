@@ -5,6 +5,8 @@
 
 #include "algebra/script.hpp"
 
+struct Query;
+
 namespace starql::pg {
 
 struct ReadEstimate {
@@ -12,6 +14,9 @@ struct ReadEstimate {
     double cost = 0;
     std::string_view hazard;  ///< Why a parallel worker must not run it; empty if it may.
 };
+
+/// With its views expanded. Within a `SettingsScope`.
+::Query* analyseRead(const std::string& sql);
 
 /// Within a `SettingsScope`. A static read ignores `range`.
 ReadEstimate estimate(const algebra::Read& read, TimeRange range);

@@ -6,17 +6,14 @@
 #include <vector>
 
 #include "pg/catalog.hpp"
+#include "pg/live/run_record.hpp"
 #include "pg/model_arguments.hpp"
 #include "pg/model_change.hpp"
 #include "pg/result_table.hpp"
+#include "pg/roles.hpp"
 #include "syntax/starql_parser.hpp"
 
 #include "pg/postgres.hpp"
-
-extern "C" {
-#include "miscadmin.h"
-#include "utils/acl.h"
-}
 
 namespace starql::pg {
 namespace {
@@ -54,20 +51,6 @@ std::optional<StoredQuery> findStored(const Spi& spi, const std::string& name) {
     return StoredQuery{.definition = {row.text(0), row.text(1), row.text(2)},
                        .owner = row.text(3),
                        .schema = row.text(4)};
-}
-
-void checkOwner(const std::string& name, const StoredQuery& stored) {
-    const std::string owner = toServer(stored.owner);
-    const bool allowed = server([&] {
-        return superuser() || has_privs_of_role(GetUserId(), get_role_oid(owner.c_str(), true));
-    });
-    if (!allowed) {
-        throw Error(ErrorCode::NoPrivilege, "must be owner of registered query \"{}\"", name);
-    }
-}
-
-std::string currentRole() {
-    return fromServer(server([] { return GetUserNameFromId(GetUserId(), false); }));
 }
 
 Field currentSchema() {
@@ -158,6 +141,7 @@ void store(ModelChange& change, const std::string& name, const StoredQuery& quer
             registered_at = CASE former.query WHEN $2 THEN former.registered_at ELSE now() END)",
                  {name, query.definition.text, nonEmptyField(query.definition.statement),
                   query.definition.params, dialect, query.owner, query.schema, columns});
+    createRun(name);
     change.release(name);
 }
 
@@ -177,7 +161,7 @@ Warnings registerOne(ModelChange& change, algebra::Model& model, const std::stri
         return {};
     }
     if (former) {
-        checkOwner(name, *former);
+        checkOwner(name, former->owner);
     }
     Warnings warnings;
     const auto columns = resultColumns(model, enter(model, name, definition), warnings);
@@ -236,7 +220,8 @@ STARQL_FUNCTION(starql_unregister) {
         reportMissing("registered query", name, ifExists);
         PG_RETURN_VOID();
     }
-    checkOwner(name, *stored);
+    checkOwner(name, stored->owner);
+    dropRun(name);
     change.write("DELETE FROM starql.stored_queries WHERE name = $1", {name});
     change.release(name);
     change.finish();

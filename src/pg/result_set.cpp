@@ -7,6 +7,7 @@
 extern "C" {
 #include "executor/tuptable.h"
 #include "funcapi.h"
+#include "miscadmin.h"
 #include "utils/tuplestore.h"
 }
 
@@ -22,6 +23,19 @@ ResultSet::ResultSet(const Arguments& arguments) {
     store_ = result->setResult;
     descriptor_ = result->setDesc;
     slot_ = server([&] { return MakeSingleTupleTableSlot(descriptor_, &TTSOpsMinimalTuple); });
+}
+
+ResultSet::ResultSet(TupleDesc descriptor)
+    : store_(server([] { return tuplestore_begin_heap(false, false, work_mem); })),
+      descriptor_(descriptor),
+      slot_(server([&] { return MakeSingleTupleTableSlot(descriptor, &TTSOpsMinimalTuple); })) {}
+
+std::int64_t ResultSet::size() const {
+    return tuplestore_tuple_count(store_);
+}
+
+void ResultSet::clear() {
+    server([&] { tuplestore_clear(store_); });
 }
 
 void ResultSet::add(Datum* values, bool* nulls) {

@@ -12,12 +12,18 @@ struct TupleTableSlot;
 
 namespace starql::pg {
 
-/// The rows of a set-returning function.
+/// Rows in a tuple store.
 class ResultSet {
 public:
+    /// Those of a set-returning function.
     explicit ResultSet(const Arguments& arguments);
+    /// In the current memory context. It must be cleared before the transaction commits.
+    explicit ResultSet(TupleDescData* descriptor);
 
     [[nodiscard]] TupleDescData* descriptor() const { return descriptor_; }
+    [[nodiscard]] Tuplestorestate* store() const { return store_; }
+    [[nodiscard]] std::int64_t size() const;
+    void clear();
 
     void add(Datum* values, bool* nulls);
     /// An empty optional is a NULL.

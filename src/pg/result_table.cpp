@@ -112,6 +112,17 @@ void ResultTable::provide(std::span<const TableColumn> columns) const {
     }
 }
 
+void ResultTable::giveTo(const std::string& owner) const {
+    if (table_ == Table::Ours) {
+        spi_->execute(
+            fmt::format("ALTER TABLE {} OWNER TO {}", qualified(), quoteIdentifier(owner)));
+    }
+    if (hasFunction_) {
+        spi_->execute(
+            fmt::format("ALTER FUNCTION {} OWNER TO {}", function(), quoteIdentifier(owner)));
+    }
+}
+
 void ResultTable::dropFunction() const {
     if (hasFunction_) {
         spi_->execute("DROP FUNCTION " + function());

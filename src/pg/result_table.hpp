@@ -44,6 +44,7 @@ public:
     /// relation that starql did not make.
     void provide(std::span<const TableColumn> columns) const;
 
+    void giveTo(const std::string& owner) const;
     void dropFunction() const;
     void dropTable() const;
 

@@ -12,6 +12,7 @@ extern "C" {
 #include "miscadmin.h"
 #include "utils/guc.h"
 #include "utils/resowner.h"
+#include "utils/snapmgr.h"
 }
 
 namespace starql::pg {
@@ -47,14 +48,6 @@ bool isCircumstantial(int state) {
     }
 }
 
-Diagnostic diagnosticOf(const ErrorData& error) {
-    const auto textOf = [](const char* text) { return fromServer(text != nullptr ? text : ""); };
-    return {.message = textOf(error.message),
-            .detail = textOf(error.detail),
-            .hint = textOf(error.hint),
-            .hostState = unpack_sql_state(error.sqlerrcode)};
-}
-
 }  // namespace
 
 SettingsScope::SettingsScope(std::initializer_list<Setting> overrides) : level_(NewGUCNestLevel()) {
@@ -80,6 +73,17 @@ RoleScope::~RoleScope() {
     restore([&] { SetUserIdAndSecContext(formerRole_, formerContext_); });
 }
 
+FreshSnapshot::FreshSnapshot() {
+    server([] {
+        CommandCounterIncrement();
+        PushActiveSnapshot(GetTransactionSnapshot());
+    });
+}
+
+FreshSnapshot::~FreshSnapshot() {
+    restore(PopActiveSnapshot);
+}
+
 std::optional<Diagnostic> attempt(const std::function<void()>& body) {
     MemoryContext memory = CurrentMemoryContext;
     ResourceOwner owner = CurrentResourceOwner;
@@ -97,7 +101,7 @@ std::optional<Diagnostic> attempt(const std::function<void()>& body) {
         if (isCircumstantial(error.data()->sqlerrcode)) {
             throw;
         }
-        return diagnosticOf(*error.data());
+        return error.diagnostic();
     } catch (const Error& error) {
         end(RollbackAndReleaseCurrentSubTransaction);
         return error.diagnostic();

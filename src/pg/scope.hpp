@@ -51,6 +51,15 @@ private:
     int formerContext_ = 0;
 };
 
+/// Makes the active snapshot that of a new statement.
+class FreshSnapshot {
+public:
+    FreshSnapshot();
+    ~FreshSnapshot();
+    FreshSnapshot(const FreshSnapshot&) = delete;
+    FreshSnapshot& operator=(const FreshSnapshot&) = delete;
+};
+
 /// Runs `body` in a subtransaction, and returns the `Error` or server error that rolled it back.
 /// Those that say nothing about `body` (cancellation, deadlock, a lock timeout, lack of resources)
 /// pass through.

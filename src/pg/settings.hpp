@@ -2,6 +2,9 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
+
+#include "base/time.hpp"
 
 namespace starql::pg {
 
@@ -10,7 +13,11 @@ struct Settings {
     int minParallelRows = 200'000;
     bool enableIncremental = true;
     int maxStateKilobytes = 1024 * 1024;
+    int maxLiveWorkers = 2;
+    int pollMilliseconds = 100;
+    std::optional<Instant> fixedClock;
 
+    [[nodiscard]] Duration pollInterval() const { return pollMilliseconds * (oneSecond / 1000); }
     [[nodiscard]] std::size_t maxStateBytes() const {
         return static_cast<std::size_t>(maxStateKilobytes) * 1024;
     }

@@ -1,6 +1,7 @@
 #include "pg/spi.hpp"
 
 #include <iomanip>
+#include <map>
 #include <sstream>
 #include <utility>
 
@@ -14,6 +15,8 @@
 extern "C" {
 #include "catalog/pg_type.h"
 #include "executor/spi.h"
+#include "utils/snapmgr.h"
+#include "utils/timestamp.h"
 }
 
 namespace starql::pg {
@@ -43,30 +46,68 @@ std::vector<Row> takeRows(SPITupleTable* table) {
     return rows;
 }
 
-std::vector<Row> run(std::string_view sql, std::initializer_list<Field> parameters, bool readOnly) {
-    const std::string statement = toServer(sql);
-    std::vector<Oid> types(parameters.size(), TEXTOID);
+struct Parameters {
+    explicit Parameters(std::initializer_list<Field> fields) : types(fields.size(), TEXTOID) {
+        for (const Field& field : fields) {
+            values.push_back(field ? textDatum(*field) : Datum{0});
+            nulls += field ? ' ' : 'n';
+        }
+    }
+
+    [[nodiscard]] int count() const { return static_cast<int>(types.size()); }
+
+    std::vector<Oid> types;
     std::vector<Datum> values;
     std::string nulls;
-    for (const Field& parameter : parameters) {
-        values.push_back(parameter ? textDatum(*parameter) : Datum{0});
-        nulls += parameter ? ' ' : 'n';
-    }
+};
+
+/// `execute` calls SPI, and returns its status.
+template <typename Execute>
+std::vector<Row> rowsOf(Execute execute) {
     return takeRows(server([&] {
-        const int status =
-            SPI_execute_with_args(statement.c_str(), static_cast<int>(types.size()), types.data(),
-                                  values.data(), nulls.c_str(), readOnly, 0);
-        if (status < 0) {
+        if (const int status = execute(); status < 0) {
             elog(ERROR, "SPI failed: %s", SPI_result_code_string(status));
         }
         return SPI_tuptable;
     }));
 }
 
+std::vector<Row> run(std::string_view sql, Parameters parameters, bool readOnly) {
+    const std::string statement = toServer(sql);
+    return rowsOf([&] {
+        return SPI_execute_with_args(statement.c_str(), parameters.count(), parameters.types.data(),
+                                     parameters.values.data(), parameters.nulls.c_str(), readOnly,
+                                     0);
+    });
+}
+
+SPIPlanPtr keptPlan(std::string_view sql, Parameters& parameters) {
+    static std::map<std::string, SPIPlanPtr, std::less<>> plans;
+    if (const auto known = plans.find(sql); known != plans.end()) {
+        return known->second;
+    }
+    const std::string statement = toServer(sql);
+    SPIPlanPtr plan = server([&] {
+        SPIPlanPtr fresh =
+            SPI_prepare(statement.c_str(), parameters.count(), parameters.types.data());
+        SPI_keepplan(fresh);
+        return fresh;
+    });
+    return plans.emplace(sql, plan).first->second;
+}
+
 }  // namespace
 
 Field booleanField(bool value) {
     return value ? "t" : "f";
+}
+
+Field integerField(std::optional<std::int64_t> value) {
+    return value ? Field(std::to_string(*value)) : Field();
+}
+
+Field timestampField(Instant time) {
+    return server([&] { return timestamptz_to_str(toTimestamp(time)); });
 }
 
 Field arrayField(std::span<const std::string> elements) {
@@ -92,11 +133,22 @@ Spi::~Spi() {
 
 // Being members, they cannot be called without a connection.
 std::vector<Row> Spi::read(std::string_view sql, std::initializer_list<Field> parameters) const {
-    return run(sql, parameters, true);
+    return run(sql, Parameters(parameters), true);
 }
 
 std::vector<Row> Spi::execute(std::string_view sql, std::initializer_list<Field> parameters) const {
-    return run(sql, parameters, false);
+    return run(sql, Parameters(parameters), false);
+}
+
+std::vector<Row> Spi::repeat(std::string_view sql, std::initializer_list<Field> parameters,
+                             Sight sight) const {
+    Parameters bound(parameters);
+    SPIPlanPtr plan = keptPlan(sql, bound);
+    return rowsOf([&] {
+        return SPI_execute_snapshot(plan, bound.values.data(), bound.nulls.c_str(),
+                                    sight == Sight::Latest ? GetLatestSnapshot() : InvalidSnapshot,
+                                    InvalidSnapshot, false, true, 0);
+    });
 }
 
 }  // namespace starql::pg

@@ -7,6 +7,8 @@
 #include <fmt/format.h>
 
 #include "pg/catalog.hpp"
+#include "pg/column_reader.hpp"
+#include "pg/live/change_log.hpp"
 #include "pg/model_arguments.hpp"
 #include "pg/stored_mappings.hpp"
 
@@ -180,10 +182,13 @@ void checkUnclaimed(const Spi& spi, const sql::RelationName& relation, const Fie
 }
 
 bool deleteStream(ModelChange& change, const std::string& name) {
-    return !change
-                .write("DELETE FROM starql.stored_streams WHERE lower(name) = $1 RETURNING 1",
-                       {foldName(name)})
-                .empty();
+    const auto deleted =
+        change.write("DELETE FROM starql.stored_streams WHERE lower(name) = $1 RETURNING name",
+                     {foldName(name)});
+    for (const Row& row : deleted) {
+        stopTracking(change.spi(), row.text(0));
+    }
+    return !deleted.empty();
 }
 
 std::vector<Description> describeStored(const Spi& spi) {
@@ -208,6 +213,15 @@ void reportStaticMappings(const Spi& spi, const std::vector<Description>& before
 }
 
 }  // namespace
+
+sql::ColumnType timeTypeOf(const mapping::Stream& stream) {
+    const Spi spi;
+    const std::string relation =
+        quoteIdentifier(stream.relation.schema) + '.' + quoteIdentifier(stream.relation.name);
+    const auto oid =
+        static_cast<Oid>(spi.execute("SELECT $1::regclass::oid", {relation}).at(0).integer(0));
+    return columnTypeOf(columnNamed(inspect(spi, oid), stream.timeColumn).type);
+}
 
 bool dropStream(ModelChange& change, const std::string& name) {
     const std::vector<Description> before = describeStored(change.spi());
@@ -249,6 +263,9 @@ STARQL_FUNCTION(starql_create_stream) {
          orderColumnOf(carrier, arguments.optionalName(OrderColumn)), iri,
          intervalField(arguments.duration(Lateness)),
          intervalField(positiveDuration(arguments, IdleTimeout)), booleanField(trackChanges)});
+    if (trackChanges) {
+        startTracking(change.spi(), name, carrier.name);
+    }
     change.finish();
     reportStaticMappings(change.spi(), before, name);
     PG_RETURN_VOID();

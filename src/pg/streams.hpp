@@ -3,11 +3,15 @@
 
 #include <string>
 
+#include "mapping/stream.hpp"
 #include "pg/model_change.hpp"
 
 namespace starql::pg {
 
 /// Ends the change, and returns whether there was a stream of this name, in any case.
 bool dropStream(ModelChange& change, const std::string& name);
+
+/// Throws if the relation or the column is gone. Within a `SettingsScope`.
+sql::ColumnType timeTypeOf(const mapping::Stream& stream);
 
 }  // namespace starql::pg

@@ -106,13 +106,10 @@ std::string firstOf(Statement rows, std::string column, std::string_view value, 
     return scalar(rows);
 }
 
-std::string endOf(const TimedRows& input, End end) {
-    const auto constant = [](Instant time) {
-        return fmt::format("to_timestamp({})", time / oneSecond);
-    };
+std::string endOf(const TimedRows& input, End end, std::string_view first, std::string_view last) {
     const TimeColumn& time = input.time;
     Statement rows = input.rows;
-    restrict(rows, time, constant(beginningOfTime), constant(endOfTime));
+    restrict(rows, time, first, last);
     if (!isOutOfOrder(time)) {
         return firstOf(rows, instantOf(time), time.value, end);
     }
@@ -138,11 +135,18 @@ Statement betweenParameters(Statement rows, const TimeColumn& time) {
     return rows;
 }
 
+std::string newestBetween(const TimedRows& input, std::string_view first, std::string_view last) {
+    return endOf(input, End::Newest, first, last);
+}
+
 Statement extentOf(std::span<const TimedRows> inputs) {
+    const auto constant = [](Instant time) {
+        return fmt::format("to_timestamp({})", time / oneSecond);
+    };
     const auto column = [&](End end, std::string_view choice) {
         std::vector<std::string> candidates;
         for (const TimedRows& input : inputs) {
-            candidates.push_back(endOf(input, end));
+            candidates.push_back(endOf(input, end, constant(beginningOfTime), constant(endOfTime)));
         }
         return inputs.empty() ? "NULL::timestamptz"
                               : fmt::format("{}({})", choice, fmt::join(candidates, ", "));

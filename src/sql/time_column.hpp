@@ -32,6 +32,9 @@ struct TimedRows {
     TimeColumn time;
 };
 
+/// The newest time between two `timestamptz` expressions, both included, or null.
+std::string newestBetween(const TimedRows& input, std::string_view first, std::string_view last);
+
 /// One row with the oldest and the newest time of all `inputs` as `timestamptz`, or with nulls.
 /// Times that are null or lie outside `TimeRange{}` do not count.
 Statement extentOf(std::span<const TimedRows> inputs);

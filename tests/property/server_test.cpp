@@ -1,5 +1,6 @@
 // Generated queries, ontologies and data in a server, which libpq's environment names: the
-// reference evaluator, the incremental engine and parallel workers must give the same rows.
+// reference evaluator, the incremental engine, parallel workers and live cycles must give the same
+// rows.
 #include <algorithm>
 #include <cstdlib>
 #include <memory>
@@ -51,7 +52,8 @@ constexpr std::string_view schema = R"(
     CREATE TABLE s (id serial PRIMARY KEY, ts timestamptz NOT NULL, probe integer NOT NULL REFERENCES probes,
                     kind text, real_value float8, whole_value bigint, text_value text);
     CREATE TABLE t (ts timestamp, probe integer, kind text, real_value float8, whole_value bigint, text_value text);
-    SELECT starql_create_stream('s'), starql_create_stream('t'), starql_set_prefix('', 'http://example.org/');
+    SELECT starql_create_stream('s', track_changes => true), starql_create_stream('t', track_changes => true),
+           starql_set_prefix('', 'http://example.org/');
     SELECT starql_add_mapping('probes', ':{name} a :Installed ; :limit {ceiling} .', 'SELECT * FROM probes');
     SELECT starql_add_mapping('a', ':{name} :rawA {real_value}, {whole_value}, {text_value} .',
                               $$SELECT s.*, name FROM s JOIN probes ON probes.id = probe WHERE kind = 'a'$$);
@@ -142,6 +144,54 @@ TEST(Server, EnginesAgreeAndAdjacentRunsConcatenate) {
         Lines parts = rowsOf(server, query, "", period(-2, middle));
         std::ranges::move(rowsOf(server, query, "", period(middle, 60)), std::back_inserter(parts));
         RC_ASSERT(parts == rowsOf(server, query, reference, period(-2, 60)));
+    }));
+}
+
+std::string generateLateChange() {
+    const std::string table = chance(30) ? "t" : "s";
+    const std::string rows = fmt::format("WHERE ts = to_timestamp({})", between(0, 40));
+    switch (between(0, 2)) {
+    case 0: return fmt::format("DELETE FROM {} {};\n", table, rows);
+    case 1: return fmt::format("UPDATE {} SET whole_value = 4 - whole_value {};\n", table, rows);
+    default:
+        return fmt::format("UPDATE {} SET ts = to_timestamp({}) {};\n", table, between(0, 60),
+                           rows);
+    }
+}
+
+TEST(Server, StepsWithLateChangesEqualOneRun) {
+    Connection server;
+    server.execute(fmt::format("SET TimeZone = UTC; BEGIN; {} SAVEPOINT empty", schema));
+    setenv("RC_PARAMS", "seed=1 max_success=400", 0);
+    EXPECT_TRUE(rc::check([&] {
+        std::string script = fmt::format(
+            "SELECT starql_load_ontology('o', $o${}$o$), starql_register($q${}$q$);\n"
+            "SELECT starql_start('result', to_timestamp(-2));\n",
+            generateOntology(), generateQuery(Vocabulary::WithObservations));
+        const auto step = [&](int until) {
+            script += fmt::format("SELECT starql_step('result', to_timestamp({}));\n", until);
+        };
+        std::string delayed;
+        for (const Reading& reading : generateReadings()) {
+            if (chance(8)) {
+                step(std::min(reading.second, 60));
+                script += chance(50) ? generateLateChange() : "";
+            }
+            (chance(5) ? delayed : script) += insertionOf(reading);
+        }
+        script += delayed;
+        step(60);
+        RC_LOG() << script;
+        server.execute("ROLLBACK TO empty;" + script);
+
+        const auto rowsIn = [&](std::string_view relation) {
+            return server.execute(fmt::format("SELECT r::text FROM {} r ORDER BY 1", relation));
+        };
+        const Lines expected = rowsIn("result_run(to_timestamp(-2), to_timestamp(60))");
+        RC_CLASSIFY(!expected.empty(), "with rows");
+        RC_CLASSIFY(server.execute("SELECT sum(late_rows) FROM starql.query_status").at(0) != "0",
+                    "with late rows");
+        RC_ASSERT(rowsIn("result") == expected);
     }));
 }
 

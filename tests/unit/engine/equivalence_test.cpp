@@ -6,6 +6,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
+#include "engine/live.hpp"
 #include "engine/memory_database.hpp"
 
 namespace starql::test {
@@ -47,6 +48,55 @@ TEST(Equivalence, AdjacentPeriodsConcatenate) {
                           std::back_inserter(parts));
         RC_ASSERT(parts ==
                   run(query, readings, {.engine = Engine::Reference, .period = {since, until}}));
+    });
+}
+
+/// With watermarks on the readings' times, and just before and after them.
+std::vector<Cycle> generateCycles(Instant last) {
+    std::vector<Cycle> cycles;
+    for (int second = between(-10, 10); second * oneSecond < last - 1; second += between(1, 9)) {
+        cycles.push_back({.watermark = second * oneSecond + between(-1, 1),
+                          .pulses = chance(20) ? between(1, 3) : 0,
+                          .rebuilds = chance(15)});
+    }
+    cycles.push_back({.watermark = last});
+    return cycles;
+}
+
+TEST(Equivalence, LiveRunsEqualTheReference) {
+    check([](const std::string& query, const std::vector<Reading>& readings) {
+        const Instant since = between(-6, 40) * oneSecond / 2;
+        const Instant until = 70 * oneSecond;
+        const LiveResult live = runLive(query, readings, since,
+                                        generateCycles(engine::watermarkFor(planOf(query), until)),
+                                        chance(50) ? 1 : 1024);
+        RC_CLASSIFY(!live.lines.empty(), "with rows");
+        RC_ASSERT(live.checkpoint >= until);
+        RC_ASSERT(live.lines ==
+                  run(query, readings,
+                      {.engine = Engine::Reference, .period = {since, live.checkpoint}}));
+    });
+}
+
+TEST(Equivalence, AReadingChangesOnlyTheResultsThatItIsSaidToAffect) {
+    check([](const std::string& query, std::vector<Reading> readings) {
+        RC_PRE(!readings.empty());
+        const RunOptions options{.period = {-20 * oneSecond, 90 * oneSecond}};
+        std::vector<std::string> before = run(query, readings, options);
+        const auto gone = readings.begin() + between(0, static_cast<int>(readings.size()) - 1);
+        const TimeRange affected =
+            engine::resultsAffected(planOf(query), gone->property == "c" ? "t" : "s",
+                                    {gone->second * oneSecond, gone->second * oneSecond});
+        readings.erase(gone);
+        std::vector<std::string> after = run(query, readings, options);
+        RC_CLASSIFY(before != after, "with a difference");
+        for (std::vector<std::string>* lines : {&before, &after}) {
+            std::erase_if(*lines, [&](const std::string& line) {
+                const Instant time = std::stoi(line) * oneSecond;
+                return affected.first <= time && time <= affected.last;
+            });
+        }
+        RC_ASSERT(before == after);
     });
 }
 

@@ -200,6 +200,19 @@ TEST(Incremental, StateGrowsNeitherWithTheRunNorWithTheWindow) {
     EXPECT_EQ(peakOf(50'000, "20s"), peakOf(50'000, "2h"));
 }
 
+TEST(Live, ReadsEachRowOnceAndHoldsNoMoreAsItGoesOn) {
+    const auto follow = [](int seconds, int rebuildAt) {
+        std::vector<Cycle> cycles;
+        for (int second = 50; second <= seconds; second += 50) {
+            cycles.push_back({.watermark = second * oneSecond, .rebuilds = second == rebuildAt});
+        }
+        return runLive(having(forAllPairs("?p <= ?q"), "20s"), sawtooth(seconds), 0, cycles);
+    };
+    EXPECT_EQ(follow(1'000, 0).rowsIn, sawtooth(1'000).size());
+    EXPECT_EQ(follow(1'000, 500).rowsIn, sawtooth(1'000).size());
+    EXPECT_EQ(follow(1'000, 0).peakBytes, follow(10'000, 0).peakBytes);
+}
+
 TEST(Incremental, NamesTheOperatorThatExceedsTheBudget) {
     const std::string query =
         "SELECT COUNT(?p) AS ?n FROM s [NOW - 2h, NOW] -> 1m "

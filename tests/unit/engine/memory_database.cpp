@@ -9,6 +9,7 @@
 #include "algebra/simplify.hpp"
 #include "base/archive.hpp"
 #include "engine/incremental.hpp"
+#include "engine/live.hpp"
 #include "engine/reference.hpp"
 
 namespace starql::test {
@@ -196,30 +197,54 @@ std::string lineOf(Instant time, engine::Row row, const engine::TermPool& terms)
     return line;
 }
 
+class Lines {
+public:
+    void add(const engine::Rows& batch, const engine::TermPool& terms) {
+        for (std::size_t i = 0; i < batch.size(); ++i) {
+            EXPECT_TRUE(rows_.empty() || rows_.back().first <= batch.tag(i));
+            rows_.emplace_back(batch.tag(i), lineOf(batch.tag(i), batch[i], terms));
+        }
+    }
+
+    [[nodiscard]] bool allBefore(Instant time) const {
+        return rows_.empty() || rows_.back().first < time;
+    }
+
+    std::vector<std::string> sorted() {
+        std::ranges::sort(rows_);
+        std::vector<std::string> lines(rows_.size());
+        std::ranges::transform(rows_, lines.begin(), [](const auto& row) { return row.second; });
+        return lines;
+    }
+
+private:
+    std::vector<std::pair<Instant, std::string>> rows_;
+};
+
 std::vector<std::string> linesOf(engine::Evaluation& evaluation, std::size_t width,
                                  const RunOptions& options) {
     const TimeRange times = evaluation.schedule(options.period);
     const Duration length =
         options.sliceLength > 0 ? options.sliceLength : times.last - times.first + 1;
-    std::vector<std::pair<Instant, std::string>> rows;
+    Lines lines;
     for (Instant first = times.first; first <= times.last; first += length) {
         evaluation.run(
-            times.within({first, first + length - 1}), width, [&](const engine::Rows& batch) {
-                for (std::size_t i = 0; i < batch.size(); ++i) {
-                    EXPECT_TRUE(rows.empty() || rows.back().first <= batch.tag(i));
-                    rows.emplace_back(batch.tag(i), lineOf(batch.tag(i), batch[i],
-                                                           evaluation.workspace().terms()));
-                }
-            });
+            times.within({first, first + length - 1}), width,
+            [&](const engine::Rows& batch) { lines.add(batch, evaluation.workspace().terms()); });
     }
-    std::ranges::sort(rows);
-    std::vector<std::string> lines(rows.size());
-    std::ranges::transform(rows, lines.begin(), [](const auto& row) { return row.second; });
     if (options.peakBytes != nullptr) {
         *options.peakBytes = evaluation.workspace().budget().peak();
     }
-    return lines;
+    return lines.sorted();
 }
+
+struct LiveState {
+    LiveState(const algebra::Plan& plan, engine::LiveRun::Start start)
+        : workspace(RunOptions().memoryLimit, {}), run(plan, workspace, std::move(start)) {}
+
+    engine::Workspace workspace;
+    engine::LiveRun run;
+};
 
 }  // namespace
 
@@ -239,6 +264,41 @@ std::vector<std::string> run(const std::string& query, const std::vector<Reading
     const algebra::Plan plan = planOf(query);
     engine::IncrementalEvaluation evaluation(plan, database, workspace);
     return linesOf(evaluation, plan.queries.back().answer.size(), options);
+}
+
+LiveResult runLive(const std::string& query, const std::vector<Reading>& readings, Instant since,
+                   const std::vector<Cycle>& cycles, std::size_t batchRows) {
+    const algebra::Plan plan = planOf(query);
+    LiveResult result{.checkpoint = since};
+    Lines lines;
+    std::unique_ptr<LiveState> state;
+    for (const Cycle& cycle : cycles) {
+        if (!state || cycle.rebuilds) {
+            state = std::make_unique<LiveState>(
+                plan,
+                engine::LiveRun::Start{
+                    .times = {result.checkpoint, endOfTime},
+                    .countedUntil = state ? state->run.tail().countedUntil() : beginningOfTime});
+        }
+        engine::TermPool& terms = state->workspace.terms();
+        MemoryDatabase database(
+            {readings.begin(), std::ranges::partition_point(readings,
+                                                            [&](const Reading& reading) {
+                                                                return reading.second * oneSecond <
+                                                                       cycle.watermark;
+                                                            })},
+            batchRows, terms);
+        int pulses = 0;
+        state->run.advance(
+            database, cycle.watermark, [&](const engine::Rows& rows) { lines.add(rows, terms); },
+            [&] { return ++pulses != cycle.pulses; });
+        result.checkpoint = state->run.checkpointAt(cycle.watermark);
+        EXPECT_TRUE(lines.allBefore(result.checkpoint));
+        result.rowsIn += state->run.tail().takeRowCount();
+        result.peakBytes = state->workspace.budget().peak();
+    }
+    result.lines = lines.sorted();
+    return result;
 }
 
 }  // namespace starql::test

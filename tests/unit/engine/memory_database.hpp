@@ -25,6 +25,23 @@ struct RunOptions {
 std::vector<std::string> run(const std::string& query, const std::vector<Reading>& readings,
                              const RunOptions& options = {});
 
+struct Cycle {
+    Instant watermark = 0;
+    int pulses = 0;         ///< If not 0, it is cut short after about that many.
+    bool rebuilds = false;  ///< The state is lost before it.
+};
+
+struct LiveResult {
+    std::vector<std::string> lines;
+    Instant checkpoint = 0;
+    std::uint64_t rowsIn = 0;
+    std::size_t peakBytes = 0;
+};
+
+/// Each cycle sees only the readings before its watermark.
+LiveResult runLive(const std::string& query, const std::vector<Reading>& readings, Instant since,
+                   const std::vector<Cycle>& cycles, std::size_t batchRows = 1024);
+
 algebra::Plan planOf(const std::string& query);
 
 }  // namespace starql::test

@@ -1,0 +1,108 @@
+#include "engine/live.hpp"
+
+#include <boost/container_hash/hash.hpp>
+
+namespace starql::engine {
+
+LiveRun::LiveRun(const algebra::Plan& plan, Workspace& workspace, Start start)
+    : stampOffset_(plan.queries.back().timing.stampOffset),
+      tail_(start.countedUntil, &workspace.account("the newest rows")),
+      evaluation_(plan, tail_, workspace),
+      rest_(start.times),
+      complete_(start.times.first - 1),
+      rows_(plan.queries.back().answer.size(), &workspace.account("the result")) {
+    if (start.lifetimes.empty()) {
+        evaluation_.schedule({beginningOfTime, endOfTime});
+    } else {
+        evaluation_.adopt(std::move(start.lifetimes));
+    }
+}
+
+bool LiveRun::advance(Database& database, Instant watermark,
+                      const std::function<void(const Rows&)>& take,
+                      const std::function<bool()>& goOn) {
+    tail_.attach(database, watermark);
+    evaluation_.pauseAt(watermark);
+    if (!cursor_) {
+        cursor_ = evaluation_.open(rest_);
+    }
+    const auto flush = [&] {
+        if (!rows_.empty()) {
+            take(rows_);
+            rows_.clear();
+        }
+    };
+    bool paused = false;
+    for (std::optional<Instant> before; !paused && (!before || goOn()); before = complete_) {
+        complete_ = cursor_->fetch(rows_, 1);
+        paused = complete_ == before || complete_ == endOfTime;
+        if (rows_.size() >= evaluation_.workspace().batchRows()) {
+            flush();
+        }
+    }
+    flush();
+    tail_.detach();
+    return paused;
+}
+
+/// Silence may have been skipped beyond the watermark, but a change of static data could end it.
+Instant LiveRun::checkpointAt(Instant watermark) const {
+    return std::max(rest_.first,
+                    std::min({complete_ + 1, watermark + stampOffset_, rest_.last + 1}));
+}
+
+std::optional<Instant> LiveRun::nextPulse() const {
+    return complete_ == endOfTime ? std::nullopt : std::optional(complete_ + 1 - stampOffset_);
+}
+
+TimeRange resultsAffected(const algebra::Plan& plan, std::string_view stream, TimeRange changed) {
+    std::vector<TimeRange> results;
+    for (const algebra::QueryPlan& query : plan.queries) {
+        TimeRange pulses = noTime;
+        for (const algebra::Source& source : query.sources) {
+            const TimeRange facts =
+                source.query ? results[*source.query] : (source.name == stream ? changed : noTime);
+            if (!facts.empty()) {
+                const TimeRange lagged = facts.shifted(source.window.lag);
+                // The first pulse without the facts is compared with the last that had them.
+                pulses =
+                    pulses.spanning({source.window.reaches(lagged.first),
+                                     query.timing.pulses.ceil(source.window.passes(lagged.last))});
+            }
+        }
+        results.push_back(pulses.shifted(query.timing.stampOffset).within({}));
+    }
+    return results.back();
+}
+
+Instant watermarkFor(const algebra::Plan& plan, Instant until) {
+    for (const algebra::QueryPlan& query : plan.queries) {
+        until = std::min(endOfTime, until + std::max<Duration>(0, -query.timing.stampOffset));
+    }
+    return until;
+}
+
+std::uint64_t digestOfStaticRows(const algebra::Plan& plan, Database& database,
+                                 Workspace& workspace) {
+    std::uint64_t digest = 0;
+    for (std::size_t index = 0; index < plan.reads.size(); ++index) {
+        const algebra::Read& read = plan.reads[index];
+        if (!read.stream.empty()) {
+            continue;
+        }
+        drain(*database.open(read, {}),
+              Rows(read.columns.size(), &workspace.account("static rows")), workspace.batchRows(),
+              [&](const Rows& rows) {
+                  for (std::size_t row = 0; row < rows.size(); ++row) {
+                      std::size_t hash = index + 1;
+                      for (const Value& value : rows[row]) {
+                          boost::hash_combine(hash, value.hash());
+                      }
+                      digest += hash;
+                  }
+              });
+    }
+    return digest;
+}
+
+}  // namespace starql::engine

@@ -1,0 +1,57 @@
+// The live driver: the operators of a historic run, fed a little further in each cycle.
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "engine/incremental.hpp"
+#include "engine/tail.hpp"
+
+namespace starql::engine {
+
+/// After an exception it can only be destroyed.
+class LiveRun {
+public:
+    struct Start {
+        TimeRange times;                         ///< Of the result rows that are wanted.
+        Lifetimes lifetimes;                     ///< If empty, only START and END bound them.
+        Instant countedUntil = beginningOfTime;  ///< Older input rows are not counted again.
+    };
+
+    LiveRun(const algebra::Plan& plan, Workspace& workspace, Start start);
+
+    /// Reads the rows before `watermark`, which never falls, and gives `take` the results that they
+    /// decide, in whole pulses. Returns false if `goOn` ended it before that.
+    bool advance(Database& database, Instant watermark,
+                 const std::function<void(const Rows&)>& take, const std::function<bool()>& goOn);
+
+    /// All results before this time have been given, under the last watermark or any that leaves
+    /// `nextPulse` undecided.
+    [[nodiscard]] Instant checkpointAt(Instant watermark) const;
+
+    /// No result comes until the watermark has passed it. None after the query's END.
+    [[nodiscard]] std::optional<Instant> nextPulse() const;
+
+    Tail& tail() { return tail_; }
+
+private:
+    Duration stampOffset_;
+    Tail tail_;
+    IncrementalEvaluation evaluation_;
+    TimeRange rest_;
+    Instant complete_;
+    std::unique_ptr<Cursor> cursor_;
+    Rows rows_;
+};
+
+/// The times of all results that can depend on a row of `stream` with a time in `changed`.
+TimeRange resultsAffected(const algebra::Plan& plan, std::string_view stream, TimeRange changed);
+
+/// A watermark under which all results before `until` are decided.
+Instant watermarkFor(const algebra::Plan& plan, Instant until);
+
+/// Differs, but for a rare accident, whenever the rows of the plan's static reads do.
+std::uint64_t digestOfStaticRows(const algebra::Plan& plan, Database& database,
+                                 Workspace& workspace);
+
+}  // namespace starql::engine

@@ -1,0 +1,48 @@
+// The relations behind a statement, and who else is using them.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "pg/server_types.hpp"
+
+namespace starql::pg {
+
+/// A transaction that holds or awaits the lock for writing to a table.
+struct Writer {
+    int backend = 0;
+    std::uint32_t transaction = 0;
+    int process = 0;  ///< Zero once it is prepared.
+
+    bool operator==(const Writer& other) const {
+        return backend == other.backend && transaction == other.transaction;
+    }
+};
+
+class Relations {
+public:
+    /// Those that the statements read, through views too. Their parameters are `timestamptz`.
+    explicit Relations(std::span<const std::string> statements);
+
+    /// Whether the definition of one, or its partitions, may have changed since.
+    [[nodiscard]] bool changed() const;
+
+    [[nodiscard]] bool includeTemporary() const;
+
+    /// Takes the locks for reading until the transaction ends, unless it would have to wait.
+    [[nodiscard]] bool tryLock() const;
+
+    /// Of them or their partitions. The caller's own transaction is not among them, nor a VACUUM.
+    [[nodiscard]] std::vector<Writer> writers() const;
+
+private:
+    [[nodiscard]] std::uint64_t invalidations() const;
+
+    std::vector<Oid> named_;
+    std::vector<Oid> all_;  ///< With partitions; sorted.
+    std::uint64_t invalidations_ = 0;
+};
+
+}  // namespace starql::pg

@@ -1,0 +1,108 @@
+#include "pg/live/stream_watch.hpp"
+
+#include <algorithm>
+
+#include "algebra/print_plan.hpp"
+#include "pg/convert.hpp"
+#include "pg/live/clock.hpp"
+#include "pg/spi.hpp"
+#include "pg/streams.hpp"
+#include "sql/time_column.hpp"
+
+namespace starql::pg {
+namespace {
+
+constexpr std::size_t maxCandidates = 32;
+
+}  // namespace
+
+StreamWatch::StreamWatch(mapping::Stream stream, std::optional<Arrival> arrival)
+    : stream_(std::move(stream)), arrival_(arrival.value_or(Arrival{.seenAt = streamClock()})) {}
+
+void StreamWatch::describe() {
+    const sql::TimedRows rows{.rows = {.from = {sql::quoteIdentifier(stream_.relation.schema) +
+                                                '.' + sql::quoteIdentifier(stream_.relation.name)}},
+                              .time = {sql::quoteIdentifier(stream_.timeColumn),
+                                       timeTypeOf(stream_), stream_.timeZone, stream_.timeUnit}};
+    newestSql_ = fmt::format("SELECT (extract(epoch FROM {}) * 1000000)::bigint",
+                             sql::newestBetween(rows, "$1::timestamptz", "$2::timestamptz"));
+    relations_.emplace(std::span(&newestSql_, 1));
+}
+
+void StreamWatch::poll() {
+    if (!relations_ || relations_->changed()) {
+        describe();
+    }
+    locked_ = !relations_->tryLock();
+    if (locked_) {
+        return;
+    }
+    const std::vector<Writer> open =
+        candidates_.empty() ? std::vector<Writer>() : relations_->writers();
+    const Instant clock = streamClock();
+    if (seesNewRow(clock)) {
+        // The stream only seemed idle while a long transaction filled it.
+        std::erase_if(candidates_, [](const Candidate& each) { return each.fromClock; });
+    }
+    for (Candidate& candidate : candidates_) {
+        std::erase_if(candidate.writers,
+                      [&](const Writer& writer) { return std::ranges::count(open, writer) == 0; });
+        watermark_ = candidate.writers.empty() ? std::max(watermark_, candidate.time) : watermark_;
+    }
+    idle_ = clock - arrival_.seenAt >= stream_.idleTimeout;
+    propose((idle_ ? clock : arrival_.newest) - stream_.lateness);
+    std::erase_if(candidates_, [&](const Candidate& each) { return each.time <= watermark_; });
+}
+
+/// Rows from the future wait for the clock.
+bool StreamWatch::seesNewRow(Instant clock) {
+    const Spi spi;
+    const std::optional<Instant> newest =
+        spi.repeat(newestSql_, {timestampField(arrival_.newest + 1), timestampField(clock)})
+            .at(0)
+            .optionalInteger(0);
+    if (newest) {
+        arrival_ = {*newest, clock};
+    }
+    return newest.has_value();
+}
+
+void StreamWatch::propose(Instant time) {
+    if (time <= watermark_ || (!candidates_.empty() && time <= candidates_.back().time)) {
+        return;
+    }
+    Candidate candidate{time, idle_, relations_->writers()};
+    if (candidate.writers.empty()) {
+        watermark_ = time;
+    } else if (candidates_.size() == maxCandidates ||
+               (!candidates_.empty() && candidates_.back().fromClock == idle_ &&
+                candidates_.back().writers == candidate.writers)) {
+        candidates_.back() = std::move(candidate);
+    } else {
+        candidates_.push_back(std::move(candidate));
+    }
+}
+
+std::string StreamWatch::obstacleTo(Instant pulse) const {
+    if (locked_) {
+        return fmt::format("a lock on the table of stream \"{}\"", stream_.name);
+    }
+    const auto passing =
+        std::ranges::find_if(candidates_, [&](const Candidate& each) { return each.time > pulse; });
+    if (passing != candidates_.end()) {
+        const int process = passing->writers.front().process;
+        return fmt::format("{} that writes to stream \"{}\"",
+                           process == 0
+                               ? "a prepared transaction"
+                               : fmt::format("the open transaction of process {}", process),
+                           stream_.name);
+    }
+    const std::string due = instantText(pulse + stream_.lateness);
+    if (idle_) {
+        return fmt::format("the clock to pass {}; stream \"{}\" is idle", due, stream_.name);
+    }
+    return fmt::format("a row of stream \"{}\" later than {}, or its idle timeout of {}",
+                       stream_.name, due, algebra::describeDuration(stream_.idleTimeout));
+}
+
+}  // namespace starql::pg

@@ -1,0 +1,55 @@
+// The watermark of one stream: the time before which all its rows are in.
+//
+// A candidate is the time of the newest row, or of the clock once the stream is idle, less the
+// allowed lateness. It becomes the watermark when the transactions that were then writing have
+// ended.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "mapping/stream.hpp"
+#include "pg/live/relations.hpp"
+#include "pg/live/run_record.hpp"
+
+namespace starql::pg {
+
+class StreamWatch {
+public:
+    StreamWatch(mapping::Stream stream, std::optional<Arrival> arrival);
+
+    /// With the rights of a query's owner, in READ COMMITTED. The rows before the watermark are
+    /// visible to snapshots that are taken afterwards.
+    void poll();
+
+    [[nodiscard]] const mapping::Stream& stream() const { return stream_; }
+    [[nodiscard]] Instant watermark() const { return watermark_; }
+    [[nodiscard]] bool idle() const { return idle_; }
+    [[nodiscard]] const Arrival& arrival() const { return arrival_; }
+
+    /// What must happen for the watermark to pass `pulse`, in words.
+    [[nodiscard]] std::string obstacleTo(Instant pulse) const;
+
+private:
+    struct Candidate {
+        Instant time;
+        bool fromClock;
+        std::vector<Writer> writers;
+    };
+
+    void describe();
+    bool seesNewRow(Instant clock);
+    void propose(Instant time);
+
+    mapping::Stream stream_;
+    std::string newestSql_;
+    std::optional<Relations> relations_;
+    Arrival arrival_;
+    bool idle_ = false;
+    bool locked_ = false;
+    std::vector<Candidate> candidates_;  ///< In time order.
+    Instant watermark_ = beginningOfTime;
+};
+
+}  // namespace starql::pg

@@ -1,0 +1,185 @@
+#include "pg/live/task.hpp"
+
+#include "algebra/print_plan.hpp"
+#include "pg/live/change_log.hpp"
+#include "pg/live/process.hpp"
+#include "pg/settings.hpp"
+
+#include "pg/postgres.hpp"
+
+extern "C" {
+#include "miscadmin.h"
+#include "pgstat.h"
+}
+
+namespace starql::pg {
+namespace {
+
+/// Between pulses, rows are taken in this often, so that the pulse itself has few left to read.
+constexpr Duration readAheadInterval = oneSecond / 4;
+constexpr Duration idleReadAheadInterval = 10 * oneSecond;
+
+constexpr Duration firstBackoff = oneSecond / 4;
+constexpr Duration maxBackoff = 8 * oneSecond;
+constexpr int doublingsToMaxBackoff = 5;
+
+constexpr std::string_view lockNotAvailable = "55P03";
+constexpr std::string_view tableLock = "a lock on one of its tables";
+
+}  // namespace
+
+Watches::Entry& Watches::of(const std::string& owner, const mapping::Stream& stream) {
+    auto found = entries_.find({owner, stream.name});
+    if (found == entries_.end() || found->second.watch.stream() != stream) {
+        found =
+            entries_
+                .insert_or_assign({owner, stream.name}, Entry{StreamWatch(stream, std::nullopt)})
+                .first;
+    }
+    return found->second;
+}
+
+void Watches::beginRound() {
+    for (auto& entry : entries_) {
+        entry.second.polled = false;
+    }
+}
+
+void Task::noteModelChange() {
+    query_.expireCompilation();
+    dueAt_ = 0;
+}
+
+void Task::serve(Watches& watches, std::span<const Task* const> upstream, Duration now) {
+    dueAt_ = now + record().pollInterval.value_or(settings().pollInterval());
+    waitingFor_.clear();
+    const bool ready = !query_.needsCompiling();
+    if (const Horizon horizon = ready ? horizonOf(watches, upstream) : Horizon();
+        ready && horizon.polled && !needsCycle(horizon, now)) {
+        query_.skipTo(horizon.limits.watermark);
+    } else {
+        try {
+            if (const auto error = transact([&] { work(watches, upstream, now); })) {
+                fail(*error, now);
+                return;
+            }
+        } catch (const Superseded&) {
+            query_.forget();
+            waitingFor_ = "another transaction that changes this query";
+            return;
+        }
+    }
+    failures_ = 0;
+    if (waitingFor_.empty()) {
+        waitingFor_ = caughtUp_ ? obstacle(watches, upstream) : "its backlog";
+        dueAt_ = caughtUp_ ? dueAt_ : now;
+    }
+}
+
+void Task::work(Watches& watches, std::span<const Task* const> upstream, Duration now) {
+    const std::string activity = toServer("starql: " + record().name);
+    server([&] { pgstat_report_activity(STATE_RUNNING, activity.c_str()); });
+    if (query_.needsCompiling()) {
+        query_.compile();
+    }
+    for (const mapping::Stream& stream : query_.streams()) {
+        if (Watches::Entry& entry = watches.of(record().owner, stream); !entry.polled) {
+            const OwnerScope owner(record().owner, query_.prepared().searchPath);
+            entry.watch.poll();
+            entry.changedQueries =
+                stream.trackChanges ? queriesWithChanges(stream.name) : std::set<std::string>();
+            entry.polled = true;
+        }
+    }
+    const Horizon horizon = horizonOf(watches, upstream);
+    if (!needsCycle(horizon, now)) {
+        query_.skipTo(horizon.limits.watermark);
+    } else if (!query_.relations().tryLock()) {
+        waitingFor_ = tableLock;
+    } else if (!record().started) {
+        throw Superseded();
+    } else {
+        caughtUp_ = query_.cycle(horizon.limits).caughtUp;
+        cycledAt_ = now;
+        cycledTo_ = horizon.limits.watermark;
+    }
+}
+
+std::optional<Instant> Task::finishedBefore() const {
+    return std::min(record().watermark, record().checkpoint);
+}
+
+Task::Horizon Task::horizonOf(Watches& watches, std::span<const Task* const> upstream) const {
+    Horizon horizon{.limits = {.watermark = endOfTime, .shortTransaction = true}};
+    Instant& watermark = horizon.limits.watermark;
+    for (const mapping::Stream& stream : query_.streams()) {
+        const Watches::Entry& entry = watches.of(record().owner, stream);
+        watermark = std::min(watermark, entry.watch.watermark());
+        horizon.limits.hasChanges |= entry.changedQueries.contains(record().name);
+        horizon.polled &= entry.polled;
+        horizon.idle &= entry.watch.idle();
+    }
+    for (const Task* task : upstream) {
+        if (task->failures_ == 0) {
+            watermark = std::min(watermark, task->finishedBefore().value_or(beginningOfTime));
+        }
+    }
+    return horizon;
+}
+
+bool Task::needsCycle(const Horizon& horizon, Duration now) const {
+    if (!query_.hasState() || !caughtUp_ || horizon.limits.hasChanges) {
+        return true;
+    }
+    return horizon.limits.watermark > cycledTo_ &&
+           (query_.nextPulse().value_or(endOfTime) < horizon.limits.watermark ||
+            now - cycledAt_ >= (horizon.idle ? idleReadAheadInterval : readAheadInterval));
+}
+
+std::string Task::obstacle(Watches& watches, std::span<const Task* const> upstream) const {
+    const std::optional<Instant> next = query_.nextPulse();
+    if (!next) {
+        return "nothing: the query has reached its END";
+    }
+    // A query that stamps its rows into the past holds back its readers' pulses.
+    const Instant pulse = std::max(*next, record().watermark.value_or(*next));
+    for (const mapping::Stream& stream : query_.streams()) {
+        if (const StreamWatch& watch = watches.of(record().owner, stream).watch;
+            watch.watermark() <= pulse) {
+            return watch.obstacleTo(pulse);
+        }
+    }
+    const auto slowest = std::ranges::min_element(upstream, {}, &Task::finishedBefore);
+    return slowest == upstream.end()
+               ? "the next poll"
+               : fmt::format("query \"{}\", which feeds it", (*slowest)->record().name);
+}
+
+void Task::fail(const Diagnostic& error, Duration now) {
+    query_.forget();
+    query_.expireCompilation();
+    if (error.state() == lockNotAvailable) {
+        dueAt_ = now + oneSecond;
+        waitingFor_ = tableLock;
+        return;
+    }
+    const Duration backoff =
+        failures_ < doublingsToMaxBackoff ? firstBackoff << failures_ : maxBackoff;
+    ++failures_;
+    dueAt_ = now + backoff;
+    waitingFor_ =
+        fmt::format("another attempt, {} after the last error", algebra::describeDuration(backoff));
+    transact([&] { logError(record().name, error); });
+}
+
+Report Task::report() const {
+    return {.name = record().name,
+            .process = MyProcPid,
+            .revision = record().revision,
+            .state = failures_ > 0 ? "retrying" : (caughtUp_ ? "running" : "catching_up"),
+            .watermark = finishedBefore(),
+            .waitingFor = waitingFor_,
+            .stateBytes = query_.stateBytes()};
+}
+
+}  // namespace starql::pg
