@@ -54,7 +54,10 @@ std::optional<Diagnostic> transact(const std::function<void()>& body) {
             }
         });
         checkInterrupt();
-        body();
+        {
+            const FreshSnapshot snapshot;
+            body();
+        }
         endTransaction(CommitTransactionCommand);
         return std::nullopt;
     } catch (const ServerError& error) {
