@@ -11,6 +11,7 @@
 #include "pg/live/change_log.hpp"
 #include "pg/model_arguments.hpp"
 #include "pg/stored_mappings.hpp"
+#include "sql/print.hpp"
 
 #include "pg/postgres.hpp"
 
@@ -216,8 +217,7 @@ void reportStaticMappings(const Spi& spi, const std::vector<Description>& before
 
 sql::ColumnType timeTypeOf(const mapping::Stream& stream) {
     const Spi spi;
-    const std::string relation =
-        quoteIdentifier(stream.relation.schema) + '.' + quoteIdentifier(stream.relation.name);
+    const std::string relation = sql::quoteRelation(stream.relation);
     const auto oid =
         static_cast<Oid>(spi.execute("SELECT $1::regclass::oid", {relation}).at(0).integer(0));
     return columnTypeOf(columnNamed(inspect(spi, oid), stream.timeColumn).type);

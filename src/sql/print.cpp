@@ -23,6 +23,10 @@ std::string quoteIdentifier(std::string_view name) {
     return '"' + doubling("\"", name) + '"';
 }
 
+std::string quoteRelation(const RelationName& relation) {
+    return quoteIdentifier(relation.schema) + '.' + quoteIdentifier(relation.name);
+}
+
 std::string quoteString(std::string_view text) {
     // Only the E form reads a backslash alike under both values of standard_conforming_strings.
     const bool escapes = text.find('\\') != std::string_view::npos;
@@ -33,8 +37,7 @@ std::string fromItem(const Table& table, std::size_t position) {
     if (!table.subquery.empty()) {
         return fmt::format("({}) {}", table.subquery, aliasOf(position));
     }
-    return fmt::format("{}{}.{} {}", table.only ? "ONLY " : "",
-                       quoteIdentifier(table.relation.schema), quoteIdentifier(table.relation.name),
+    return fmt::format("{}{} {}", table.only ? "ONLY " : "", quoteRelation(table.relation),
                        aliasOf(position));
 }
 

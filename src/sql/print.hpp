@@ -14,6 +14,7 @@
 namespace starql::sql {
 
 std::string quoteIdentifier(std::string_view name);
+std::string quoteRelation(const RelationName& relation);
 std::string quoteString(std::string_view text);
 
 /// The item of FROM at `position`, counted from 0, with its alias.

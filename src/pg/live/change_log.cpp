@@ -10,6 +10,7 @@
 #include "pg/live/clock.hpp"
 #include "pg/roles.hpp"
 #include "pg/scope.hpp"
+#include "sql/print.hpp"
 
 #include "pg/postgres.hpp"
 
@@ -274,12 +275,12 @@ STARQL_FUNCTION(starql_note_change) {
 void startTracking(const Spi& spi, const std::string& stream, const sql::RelationName& table) {
     spi.execute(fmt::format(
         R"(
-        CREATE TRIGGER {0} AFTER INSERT OR UPDATE OR DELETE ON {1}.{2}
-            FOR EACH ROW EXECUTE FUNCTION starql.note_change({3});
-        ALTER TRIGGER {0} ON {1}.{2} DEPENDS ON EXTENSION starql;
-        ALTER TABLE {1}.{2} ENABLE ALWAYS TRIGGER {0})",
+        CREATE TRIGGER {0} AFTER INSERT OR UPDATE OR DELETE ON {1}
+            FOR EACH ROW EXECUTE FUNCTION starql.note_change({2});
+        ALTER TRIGGER {0} ON {1} DEPENDS ON EXTENSION starql;
+        ALTER TABLE {1} ENABLE ALWAYS TRIGGER {0})",
         spi.execute("SELECT 'starql_changes_' || left(md5($1), 8)", {stream}).at(0).text(0),
-        quoteIdentifier(table.schema), quoteIdentifier(table.name), quoteLiteral(stream)));
+        sql::quoteRelation(table), quoteLiteral(stream)));
 }
 
 void stopTracking(const Spi& spi, const std::string& stream) {

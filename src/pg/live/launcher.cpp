@@ -79,6 +79,13 @@ class Launcher {
 public:
     void run(bool permanent) {
         if (board::claimSearch()) {
+            if (!permanent) {
+                warn(Diagnostic{
+                    .code = ErrorCode::InvalidValue,
+                    .message = "live queries will not resume by themselves after a restart",
+                    .hint = "Add starql to shared_preload_libraries, or call starql_resume_all() "
+                            "then."});
+            }
             unsearched_ = allDatabases();
         }
         for (;;) {

@@ -17,10 +17,10 @@ namespace {
 constexpr Duration shortTransaction = oneSecond / 10;
 constexpr int timesTheFirstPulse = 4;
 
-/// Nothing tells of a change in a static table, so it is read again: in every cycle that has a
-/// pulse if that is quick, and otherwise for a tenth of the time.
-constexpr Duration quickStaticCheck = oneSecond / 1000;
+/// Looking for changes of static data, and rebuilding the state after them, take at most a tenth of
+/// the time. What the last second has not used may be spent at once.
 constexpr int staticCheckPause = 10;
+constexpr Duration staticCheckCredit = oneSecond;
 
 /// A cycle that moves nothing but the checkpoint need not write it every time.
 constexpr Duration idleSaveInterval = 10 * oneSecond;
@@ -63,6 +63,7 @@ void LiveQuery::compile() {
     record_.streams.assign(streams.begin(), streams.end());
     std::vector<std::string> statements;
     std::ranges::transform(plan_->reads, std::back_inserter(statements), &algebra::Read::sql);
+    staticWatch_.emplace(*plan_, this->streams());
     relations_.emplace(statements);
 }
 
@@ -82,15 +83,20 @@ LiveQuery::Outcome LiveQuery::cycle(Limits limits) {
 
     const FreshSnapshot snapshot;
     limits.watermark = std::max(limits.watermark, record_.watermark.value_or(beginningOfTime));
-    if (state_ && nextPulse().value_or(endOfTime) < limits.watermark && staticRowsChanged()) {
+    const bool outdated = staticDataChanged(limits.watermark);
+    if (outdated) {
         forget();
     }
+    const Duration start = steadyClock();
     if (!state_ && !build(limits)) {
         return {};
     }
     ServerDatabase database(state_->workspace.terms());
     Outcome outcome = advance(database, limits);
     database.closePortals();
+    if (outdated) {
+        chargeStaticCheck(start);
+    }
     outcome.rowsWritten += repaired;
     if (locked_ || steadyClock() - savedAt_ >= idleSaveInterval) {
         save();
@@ -165,17 +171,20 @@ std::int64_t LiveQuery::recompute(TimeRange times) {
     return results.insert(times);
 }
 
-bool LiveQuery::staticRowsChanged() {
+/// Looks only if a pulse is due.
+bool LiveQuery::staticDataChanged(Instant watermark) {
     const Duration start = steadyClock();
-    if (start < state_->nextStaticCheck) {
+    if (!state_ || nextPulse().value_or(endOfTime) >= watermark || start < nextStaticCheck_) {
         return false;
     }
-    ServerDatabase database(state_->workspace.terms());
-    const std::uint64_t digest = engine::digestOfStaticRows(*plan_, database, state_->workspace);
-    database.closePortals();
-    const Duration spent = steadyClock() - start;
-    state_->nextStaticCheck = spent < quickStaticCheck ? 0 : start + staticCheckPause * spent;
-    return std::exchange(state_->staticDigest, digest) != digest;
+    const bool changed = staticWatch_.value().digest(state_->workspace) != state_->staticDigest;
+    chargeStaticCheck(start);
+    return changed;
+}
+
+void LiveQuery::chargeStaticCheck(Duration start) {
+    nextStaticCheck_ = std::max(nextStaticCheck_, start - staticCheckCredit) +
+                       staticCheckPause * (steadyClock() - start);
 }
 
 /// False if the query has no checkpoint, and nothing to begin with either.
@@ -200,7 +209,7 @@ bool LiveQuery::build(const Limits& limits) {
     }
     start.times = {record_.checkpoint.value_or(0), limits.until - 1};
     state_->run.emplace(*plan_, state_->workspace, std::move(start));
-    staticRowsChanged();
+    state_->staticDigest = staticWatch_.value().digest(state_->workspace);
     return true;
 }
 

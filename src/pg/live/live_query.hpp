@@ -11,6 +11,7 @@
 #include "engine/live.hpp"
 #include "pg/live/relations.hpp"
 #include "pg/live/result_sink.hpp"
+#include "pg/live/static_watch.hpp"
 #include "pg/prepared_query.hpp"
 #include "pg/scope.hpp"
 
@@ -88,14 +89,14 @@ private:
         engine::Workspace workspace;
         std::optional<engine::LiveRun> run;
         std::uint64_t staticDigest = 0;
-        Duration nextStaticCheck = 0;
         Instant occupiedThrough = beginningOfTime - 1;  ///< The result table has rows up to there.
     };
 
     void lock();
     ResultSink& sink();
     std::int64_t repair();
-    bool staticRowsChanged();
+    bool staticDataChanged(Instant watermark);
+    void chargeStaticCheck(Duration start);
     bool build(const Limits& limits);
     Outcome advance(engine::Database& database, const Limits& limits);
     void save();
@@ -104,7 +105,9 @@ private:
     PreparedQuery prepared_;
     std::unique_ptr<algebra::Plan> plan_;  ///< The state refers to it.
     std::optional<Relations> relations_;
+    std::optional<StaticWatch> staticWatch_;
     std::unique_ptr<State> state_;
+    Duration nextStaticCheck_ = 0;
     Duration savedAt_ = 0;
 
     // Valid within a cycle only.

@@ -26,6 +26,9 @@ public:
     /// Those that the statements read, through views too. Their parameters are `timestamptz`.
     explicit Relations(std::span<const std::string> statements);
 
+    /// With their partitions, sorted.
+    [[nodiscard]] const std::vector<Oid>& all() const { return all_; }
+
     /// Whether the definition of one, or its partitions, may have changed since.
     [[nodiscard]] bool changed() const;
 
@@ -41,7 +44,7 @@ private:
     [[nodiscard]] std::uint64_t invalidations() const;
 
     std::vector<Oid> named_;
-    std::vector<Oid> all_;  ///< With partitions; sorted.
+    std::vector<Oid> all_;
     std::uint64_t invalidations_ = 0;
 };
 

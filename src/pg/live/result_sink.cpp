@@ -6,6 +6,7 @@
 #include "pg/catalog.hpp"
 #include "pg/convert.hpp"
 #include "pg/spi.hpp"
+#include "sql/print.hpp"
 
 #include "pg/postgres.hpp"
 
@@ -64,7 +65,7 @@ TupleDesc describeColumns(const RunRecord& record, const std::vector<std::string
 
 ResultSink::ResultSink(const RunRecord& record, const std::vector<std::string>& variables)
     : record_(record),
-      table_(quoteIdentifier(record.schema) + '.' + quoteIdentifier(record.name)),
+      table_(sql::quoteRelation({record.schema, record.name})),
       columns_(columnsFor(variables)),
       pending_(describeColumns(record, columns_)) {}
 

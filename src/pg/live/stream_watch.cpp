@@ -7,6 +7,7 @@
 #include "pg/live/clock.hpp"
 #include "pg/spi.hpp"
 #include "pg/streams.hpp"
+#include "sql/print.hpp"
 #include "sql/time_column.hpp"
 
 namespace starql::pg {
@@ -20,8 +21,7 @@ StreamWatch::StreamWatch(mapping::Stream stream, std::optional<Arrival> arrival)
     : stream_(std::move(stream)), arrival_(arrival.value_or(Arrival{.seenAt = streamClock()})) {}
 
 void StreamWatch::describe() {
-    const sql::TimedRows rows{.rows = {.from = {sql::quoteIdentifier(stream_.relation.schema) +
-                                                '.' + sql::quoteIdentifier(stream_.relation.name)}},
+    const sql::TimedRows rows{.rows = {.from = {sql::quoteRelation(stream_.relation)}},
                               .time = {sql::quoteIdentifier(stream_.timeColumn),
                                        timeTypeOf(stream_), stream_.timeZone, stream_.timeUnit}};
     newestSql_ = fmt::format("SELECT (extract(epoch FROM {}) * 1000000)::bigint",

@@ -1,0 +1,85 @@
+#include "pg/live/static_watch.hpp"
+
+#include <boost/container_hash/hash.hpp>
+
+#include "engine/live.hpp"
+#include "pg/guard.hpp"
+#include "pg/live/relations.hpp"
+#include "pg/server_database.hpp"
+#include "sql/print.hpp"
+
+#include "pg/postgres.hpp"
+
+extern "C" {
+#include "access/relation.h"
+#include "access/tableam.h"
+#include "miscadmin.h"
+#include "storage/bufmgr.h"
+#include "utils/rel.h"
+#include "utils/snapmgr.h"
+}
+
+namespace starql::pg {
+namespace {
+
+constexpr std::size_t maxJoinedBytes = std::size_t{16} << 20;
+
+/// Of the places and creators of the visible rows. It reads no column, so it needs no grant.
+std::uint64_t digestOfVersions(Relation table) {
+    std::uint64_t digest = 0;
+    TupleTableSlot* row = table_slot_create(table, nullptr);
+    TableScanDesc scan = table_beginscan(table, GetActiveSnapshot(), 0, nullptr);
+    while (table_scan_getnextslot(scan, ForwardScanDirection, row)) {
+        CHECK_FOR_INTERRUPTS();
+        bool isNull = false;
+        std::size_t hash = slot_getsysattr(row, MinTransactionIdAttributeNumber, &isNull);
+        boost::hash_combine(hash, ItemPointerGetBlockNumber(&row->tts_tid));
+        boost::hash_combine(hash, ItemPointerGetOffsetNumber(&row->tts_tid));
+        digest += hash;
+    }
+    table_endscan(scan);
+    ExecDropSingleTupleTableSlot(row);
+    return digest;
+}
+
+std::uint64_t digestIfSmall(Oid relation) {
+    Relation table = try_relation_open(relation, AccessShareLock);
+    if (table == nullptr) {
+        return 0;
+    }
+    const bool small = table->rd_tableam == GetHeapamTableAmRoutine() &&
+                       RelationGetNumberOfBlocks(table) <= maxJoinedBytes / BLCKSZ;
+    const std::uint64_t digest = small ? digestOfVersions(table) : 0;
+    relation_close(table, NoLock);
+    return digest;
+}
+
+}  // namespace
+
+StaticWatch::StaticWatch(const algebra::Plan& plan, std::span<const mapping::Stream> streams)
+    : plan_(&plan) {
+    std::vector<std::string> reads;
+    for (const algebra::Read& read : plan.reads) {
+        if (!read.stream.empty()) {
+            reads.push_back(read.sql);
+        }
+    }
+    std::vector<std::string> carriers;
+    for (const mapping::Stream& stream : streams) {
+        carriers.push_back("SELECT FROM " + sql::quoteRelation(stream.relation));
+    }
+    std::ranges::set_difference(Relations(reads).all(), Relations(carriers).all(),
+                                std::back_inserter(joined_));
+}
+
+std::uint64_t StaticWatch::digest(engine::Workspace& workspace) const {
+    ServerDatabase database(workspace.terms());
+    std::uint64_t digest = engine::digestOfStaticRows(*plan_, database, workspace);
+    database.closePortals();
+    for (const Oid relation : joined_) {
+        digest += server([&] { return digestIfSmall(relation); });
+    }
+    return digest;
+}
+
+}  // namespace starql::pg
