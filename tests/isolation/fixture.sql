@@ -1,0 +1,59 @@
+-- What the specs share. A spec can neither include another nor hold a brace.
+--
+-- Times are seconds. The stream has a lateness of 10, and the query a pulse every 60 that sums the
+-- last 60. Readings are powers of two, so a sum tells which rows it has seen.
+CREATE EXTENSION starql;
+
+CREATE FUNCTION t(seconds float8) RETURNS timestamptz
+RETURN timestamptz '2024-03-01 00:00Z' + seconds * interval '1 second';
+
+CREATE FUNCTION seconds(instant timestamptz) RETURNS float8
+RETURN round(extract(epoch FROM instant - t(0)), 6);
+
+CREATE PROCEDURE set_clock(seconds float8) LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM set_config('starql.fixed_clock', to_json(t(seconds)) #>> '{}', false);
+END $$;
+
+CREATE PROCEDURE feed(seconds float8, celsius integer) LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO readings VALUES (t(seconds), 1, celsius);
+END $$;
+
+CREATE PROCEDURE create_plant(track_changes boolean = false) LANGUAGE plpgsql AS $$
+BEGIN
+    CREATE TABLE readings (ts timestamptz NOT NULL, probe integer, celsius integer)
+    PARTITION BY LIST (probe);
+    CREATE TABLE readings_1 PARTITION OF readings FOR VALUES IN (1);
+    CREATE INDEX ON readings (ts);
+    CALL feed(0, 1);
+    PERFORM starql_create_stream('readings', lateness => '10s', idle_timeout => '5min',
+                                 track_changes => track_changes);
+    PERFORM starql_add_mapping('temperature', '<urn:probe{probe}> <urn:celsius> {celsius} .',
+                               'SELECT probe, celsius FROM readings');
+END $$;
+
+CREATE PROCEDURE register() LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM starql_register('
+        CREATE STREAM totals AS SELECT SUM(?deg) AS ?total
+        FROM STREAM readings [NOW - 1m, NOW] -> 1m
+        HAVING EXISTS i IN seq ( GRAPH i { ?probe <urn:celsius> ?deg } )');
+END $$;
+
+CREATE PROCEDURE drop_plant() LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM starql_unregister('totals', if_exists => true);
+    PERFORM starql_drop('mappings', 'temperature');
+    PERFORM starql_drop('stream', 'readings');
+    DROP TABLE IF EXISTS readings, totals;
+END $$;
+
+CREATE FUNCTION outcome(OUT watermark float8, OUT late_rows bigint, OUT stored text,
+                        OUT equals_run boolean) STABLE LANGUAGE plpgsql AS $$
+BEGIN
+    SELECT seconds(s.watermark), s.late_rows INTO watermark, late_rows FROM starql.query_status s;
+    SELECT string_agg(seconds(time) || ':' || total, ' ' ORDER BY time) INTO stored FROM totals;
+    SELECT string_agg(seconds(time) || ':' || (bindings ->> 'total'), ' ' ORDER BY time) = stored
+    INTO equals_run FROM starql_run('totals', t(0), t(coalesce(watermark, 0)));
+END $$;
