@@ -42,6 +42,12 @@ def quote(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 
 
+def digest_of(select: str) -> str:
+    """Selects "rows|sum of their hashes", which is equal for equal rows, in any order."""
+    digest = "concat(count(*), '|', sum(hashtextextended(q::text, 0)))"
+    return f"SELECT {digest} FROM ({select}) AS q;"
+
+
 def psql(database: str, script: str) -> str:
     command = ["psql", "--no-psqlrc", "--quiet", "--no-align", "--tuples-only"]
     command += ["--set=ON_ERROR_STOP=on", database]
@@ -90,11 +96,7 @@ class Database:
         return Timing(milliseconds / 1000, int(rows))
 
     def digest(self, program: Program) -> str:
-        """The number of rows and the sum of their hashes: equal for equal rows, in any order."""
-        return self.value(
-            f"{program.settings}\n{program.preparation}\n"
-            f"SELECT count(*), sum(hashtextextended(q::text, 0)) FROM ({program.select}) AS q;"
-        )
+        return self.value(f"{program.settings}\n{program.preparation}\n{digest_of(program.select)}")
 
     def differences(self, starql: Program, twin: Program) -> int:
         """Counts the (time, sensor) pairs that are not once on each side, with equal values."""

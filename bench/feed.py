@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
 
 from benchmark import MINUTES_PER_DAY, Benchmark
-from database import Database, psql, quote
+from database import Database, digest_of, psql, quote
 from session import Session
 
 DATABASE = "bench_live"
@@ -118,17 +118,13 @@ class Feed:
         self.session.run(";".join(f"SELECT starql_stop('{name}')" for name in names))
         live = [self.digest(name) for name in names]
         historic = [self.digest(f"{name}_run('{self.origin}', '{until}')") for name in names]
-        rows = [count for count, _ in live]
+        rows = [int(digest.split("|")[0]) for digest in live]
         bench.check(
             f"{label}: {sum(rows):,} live rows = historic rows", live == historic and all(rows)
         )
 
-    def digest(self, relation: str) -> tuple[int, str]:
-        count, hashes = self.session.value(
-            f"SELECT count(*) || '|' || coalesce(sum(hashtextextended(q::text, 0)), 0) "
-            f"FROM {relation} AS q"
-        ).split("|")
-        return int(count), hashes
+    def digest(self, relation: str) -> str:
+        return self.session.value(digest_of(f"SELECT * FROM {relation}"))
 
 
 @contextmanager

@@ -14,12 +14,12 @@ from processes import ProcessorMeter, private_bytes
 from programs import SERIAL, query_text, with_window
 from session import Session
 
-# About 7,000 readings: larger transactions make the writer no faster.
+# About 7,000 readings.
 BATCH_STEPS = 360
-BACKLOG_DAYS = 150
+BACKLOG_DAYS = 110
 BACKLOG_RATE = 1_000_000
 # 10 million readings.
-MEMORY_DAYS = 351
+MEMORY_DAYS = 352
 FAST_POLL_MS = 10
 DEFAULT_POLL_SECONDS = 0.1
 
@@ -33,18 +33,20 @@ MEGABYTE = 1 << 20
 
 
 def write_at_full_speed(feed: Feed, seconds: float) -> tuple[int, list[int]]:
-    """Returns the readings a second, and samples of those written but not yet taken in."""
+    """Returns the readings a second, and how many were not yet taken in after each commit.
+
+    With a day in each transaction, the writer is about as fast as a binary COPY.
+    """
     lags = []
     began = time.monotonic()
     while time.monotonic() - began < seconds:
-        for _ in range(5):
-            feed.write(BATCH_STEPS)
+        feed.write(MINUTES_PER_DAY)
         lags.append(feed.readings - int(feed.status("coalesce(min(rows_in), 0)")))
     return round(feed.readings / (time.monotonic() - began)), lags
 
 
 def keep_up(bench: Benchmark) -> None:
-    seconds = bench.scaled(12, at_least=1)
+    seconds = bench.scaled(10, at_least=1)
     with new_feed() as feed:
         alone, _ = write_at_full_speed(feed, seconds)
     with new_feed() as feed:
@@ -171,7 +173,8 @@ def quarters(samples: Sequence[float]) -> tuple[float, float]:
 
 
 def fifty(bench: Benchmark) -> None:
-    seconds = bench.scaled(30, at_least=8)
+    """The lag is read just before each step, so it is at least the 0.2 s between readings."""
+    seconds = bench.scaled(20, at_least=8)
     lags = []
     with new_feed(REAL_TIME_SENSORS, REAL_TIME_PERIOD) as feed:
         names = register_mix(feed, 50)
@@ -184,7 +187,9 @@ def fifty(bench: Benchmark) -> None:
         while feed.steps * feed.period < timedelta(seconds=seconds):
             feed.write(1)
             time.sleep(max(0, feed.time_of(feed.steps).timestamp() - time.time()))
-            lags.append(float(feed.status(f"extract(epoch FROM max({lag_since(feed.origin)}))")))
+            # A query has no watermark before its first readings.
+            lag = f"coalesce(lag, clock_timestamp() - '{feed.origin}')"
+            lags.append(float(feed.status(f"extract(epoch FROM max({lag}))")))
         share = meter.percent_of_core()
         feed.stop_and_check(bench, f"{len(names)} queries")
         historic = serial_seconds(";".join(f"SELECT count(q) FROM {n}_run() AS q" for n in names))
@@ -196,11 +201,6 @@ def fifty(bench: Benchmark) -> None:
     bench.ratio("lag, last quarter / first", last / first, at_most=1.2)
     bench.figure("share of a core: serial historic runs", 100 * historic / seconds, "%")
     bench.figure(f"share of a core: {len(workers)} workers", share, "%")
-
-
-def lag_since(origin: datetime) -> str:
-    """A query has no watermark before its first readings."""
-    return f"coalesce(lag, clock_timestamp() - '{origin}')"
 
 
 def memory(bench: Benchmark) -> None:
