@@ -1,7 +1,5 @@
 #include "engine/live.hpp"
 
-#include <boost/container_hash/hash.hpp>
-
 namespace starql::engine {
 
 LiveRun::LiveRun(const algebra::Plan& plan, Workspace& workspace, Start start)
@@ -18,11 +16,11 @@ LiveRun::LiveRun(const algebra::Plan& plan, Workspace& workspace, Start start)
     }
 }
 
-bool LiveRun::advance(Database& database, Instant watermark,
+bool LiveRun::advance(Database& database, Frontier frontier,
                       const std::function<void(const Rows&)>& take,
                       const std::function<bool()>& goOn) {
-    tail_.attach(database, watermark);
-    evaluation_.pauseAt(watermark);
+    tail_.attach(database, frontier);
+    evaluation_.pauseAt(frontier.watermark);
     if (!cursor_) {
         cursor_ = evaluation_.open(rest_);
     }
@@ -80,29 +78,6 @@ Instant watermarkFor(const algebra::Plan& plan, Instant until) {
         until = std::min(endOfTime, until + std::max<Duration>(0, -query.timing.stampOffset));
     }
     return until;
-}
-
-std::uint64_t digestOfStaticRows(const algebra::Plan& plan, Database& database,
-                                 Workspace& workspace) {
-    std::uint64_t digest = 0;
-    for (std::size_t index = 0; index < plan.reads.size(); ++index) {
-        const algebra::Read& read = plan.reads[index];
-        if (!read.stream.empty()) {
-            continue;
-        }
-        drain(*database.open(read, {}),
-              Rows(read.columns.size(), &workspace.account("static rows")), workspace.batchRows(),
-              [&](const Rows& rows) {
-                  for (std::size_t row = 0; row < rows.size(); ++row) {
-                      std::size_t hash = index + 1;
-                      for (const Value& value : rows[row]) {
-                          boost::hash_combine(hash, value.hash());
-                      }
-                      digest += hash;
-                  }
-              });
-    }
-    return digest;
 }
 
 }  // namespace starql::engine

@@ -20,9 +20,9 @@ public:
 
     LiveRun(const algebra::Plan& plan, Workspace& workspace, Start start);
 
-    /// Reads the rows before `watermark`, which never falls, and gives `take` the results that they
-    /// decide, in whole pulses. Returns false if `goOn` ended it before that.
-    bool advance(Database& database, Instant watermark,
+    /// Reads the rows before the watermark, which never falls, and gives `take` the results that
+    /// they decide, in whole pulses. Returns false if `goOn` ended it before that.
+    bool advance(Database& database, Frontier frontier,
                  const std::function<void(const Rows&)>& take, const std::function<bool()>& goOn);
 
     /// All results before this time have been given, under the last watermark or any that leaves
@@ -49,9 +49,5 @@ TimeRange resultsAffected(const algebra::Plan& plan, std::string_view stream, Ti
 
 /// A watermark under which all results before `until` are decided.
 Instant watermarkFor(const algebra::Plan& plan, Instant until);
-
-/// Differs, but for a rare accident, whenever the rows of the plan's static reads do.
-std::uint64_t digestOfStaticRows(const algebra::Plan& plan, Database& database,
-                                 Workspace& workspace);
 
 }  // namespace starql::engine

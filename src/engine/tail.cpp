@@ -15,9 +15,9 @@ private:
     Position& position_;
 };
 
-void Tail::attach(Database& database, Instant watermark) {
+void Tail::attach(Database& database, Frontier frontier) {
     database_ = &database;
-    watermark_ = watermark;
+    frontier_ = frontier;
 }
 
 void Tail::detach() {
@@ -40,10 +40,14 @@ std::unique_ptr<Cursor> Tail::open(const algebra::Read& read, TimeRange range) {
 
 /// Gives whole times only, so that a later cycle can go on from the next.
 Instant Tail::fetch(Position& position, Rows& rows, std::size_t limit) {
-    const TimeRange available = position.rest.within({beginningOfTime, watermark_ - 1});
+    const TimeRange available = position.rest.within({beginningOfTime, frontier_.watermark - 1});
     if (!available.empty() && !position.cursor) {
-        position.cursor = database_->open(*position.read, available);
-        position.cursorLast = available.last;
+        if (available.first > frontier_.silentAfter) {
+            position.rest.first = available.last + 1;
+        } else {
+            position.cursor = database_->open(*position.read, available);
+            position.cursorLast = available.last;
+        }
     }
     const std::size_t first = rows.size();
     while (position.cursor && rows.size() == first) {

@@ -8,14 +8,20 @@
 
 namespace starql::engine {
 
+/// How far the streams can be read.
+struct Frontier {
+    Instant watermark = beginningOfTime;
+    Instant silentAfter = endOfTime;  ///< No row lies between it and the watermark.
+};
+
 class Tail final : public Database {
 public:
     /// Rows before `countedUntil` were counted by an earlier run.
     Tail(Instant countedUntil, std::pmr::memory_resource* memory)
         : countedUntil_(countedUntil), memory_(memory) {}
 
-    /// Until `detach`, cursors give the rows of `database` before `watermark`, and then pause.
-    void attach(Database& database, Instant watermark);
+    /// Until `detach`, cursors give the rows of `database` before the watermark, and then pause.
+    void attach(Database& database, Frontier frontier);
     void detach();
 
     std::unique_ptr<Cursor> open(const algebra::Read& read, TimeRange range) override;
@@ -42,7 +48,7 @@ private:
     void count(const algebra::Read& read, const Rows& rows, std::size_t first, Instant until);
 
     Database* database_ = nullptr;
-    Instant watermark_ = beginningOfTime;
+    Frontier frontier_;
     std::list<Position> positions_;
     std::map<const algebra::Read*, Instant> counted_;
     Instant countedUntil_;

@@ -28,6 +28,7 @@ struct Timestamping {
     /// The output that holds the time: a timestamp, a date or a number. Where the source does not
     /// select the stream's time column, the host appends an output for it.
     std::size_t output = 0;
+    bool named = false;  ///< By the mapping, so it need not be the time of a row of the stream.
 };
 
 struct Mapping {

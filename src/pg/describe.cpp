@@ -94,7 +94,7 @@ private:
             if (use_.read.empty()) {
                 return std::nullopt;
             }
-            return mapping::Timestamping{streamTimedBy(output).name, output};
+            return mapping::Timestamping{streamTimedBy(output).name, output, true};
         }
         if (definition_->isStatic || !use_.carrier) {
             return std::nullopt;

@@ -31,11 +31,13 @@ constexpr std::array<std::pair<const char*, const char*>, 10> pinnedSettings{{
     {"transform_null_equals", "off"},
 }};
 
-void set(const char* name, const std::string& value) {
+void set(const char* name, const std::string& value, GucAction action = GUC_ACTION_SAVE) {
     const std::string converted = toServer(value);
     server([&] {
-        set_config_option(name, converted.c_str(), PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE,
-                          true, 0, false);
+        if (converted != GetConfigOption(name, false, false)) {
+            set_config_option(name, converted.c_str(), PGC_USERSET, PGC_S_SESSION, action, true, 0,
+                              false);
+        }
     });
 }
 
@@ -49,6 +51,12 @@ bool isCircumstantial(int state) {
 }
 
 }  // namespace
+
+void pinSettings() {
+    for (const auto& [name, value] : pinnedSettings) {
+        set(name, value, GUC_ACTION_SET);
+    }
+}
 
 SettingsScope::SettingsScope(std::initializer_list<Setting> overrides) : level_(NewGUCNestLevel()) {
     for (const auto& [name, value] : pinnedSettings) {

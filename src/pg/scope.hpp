@@ -38,6 +38,9 @@ private:
     int level_;
 };
 
+/// For the rest of the session, which makes each `SettingsScope` cheap.
+void pinSettings();
+
 /// Acts as another role, with the restrictions of a maintenance command.
 class RoleScope {
 public:

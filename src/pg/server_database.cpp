@@ -3,6 +3,8 @@
 // and a sort by its statistics.
 #include "pg/server_database.hpp"
 
+#include <boost/container_hash/hash.hpp>
+
 #include "pg/column_reader.hpp"
 #include "pg/convert.hpp"
 #include "pg/guard.hpp"
@@ -13,6 +15,7 @@ extern "C" {
 #include "catalog/pg_type_d.h"
 #include "executor/spi.h"
 #include "tcop/pquery.h"
+#include "utils/datum.h"
 #include "utils/memutils.h"
 #include "utils/timestamp.h"
 }
@@ -52,6 +55,18 @@ std::size_t fetchInto(Portal portal, std::size_t limit, Body body) {
     return server([&] {
         return PortalRunFetch(portal, FETCH_FORWARD, static_cast<long>(limit), &receiver.base);
     });
+}
+
+std::size_t hashOf(const TupleTableSlot& slot) {
+    std::size_t hash = 0;
+    for (int i = 0; i < slot.tts_nvalid; ++i) {
+        const auto* column = TupleDescAttr(slot.tts_tupleDescriptor, i);
+        boost::hash_combine(
+            hash, slot.tts_isnull[i]
+                      ? 0
+                      : datum_image_hash(slot.tts_values[i], column->attbyval, column->attlen));
+    }
+    return hash + 1;
 }
 
 class PortalCursor final : public engine::Cursor {
@@ -108,6 +123,16 @@ ParamListInfo rangeParameters(TimeRange range) {
                         .ptype = TIMESTAMPTZOID};
     }
     return parameters;
+}
+
+std::uint64_t digestOfRows(const std::string& sql) {
+    const Spi spi;
+    Portal portal = openPortal(sql, std::nullopt);
+    std::uint64_t digest = 0;
+    fetchInto(portal, FETCH_ALL,
+              [&](const TupleTableSlot& slot) { digest += server([&] { return hashOf(slot); }); });
+    server([&] { SPI_cursor_close(portal); });
+    return digest;
 }
 
 std::unique_ptr<engine::Cursor> ServerDatabase::open(const algebra::Read& read, TimeRange range) {

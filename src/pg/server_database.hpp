@@ -17,6 +17,9 @@ namespace starql::pg {
 /// The two bounds of a stream's read, as constants that the planner may look at.
 ParamListInfoData* rangeParameters(TimeRange range);
 
+/// Differs, but for a rare accident, whenever the rows of a static read do.
+std::uint64_t digestOfRows(const std::string& sql);
+
 /// Reads under the active snapshot and with the caller's rights, within a `SettingsScope`.
 class ServerDatabase final : public engine::Database {
 public:

@@ -200,7 +200,7 @@ private:
 
     // A watermark that is proposed from now on waits for this transaction, and none so far has been
     // later than the clock less the lateness, unless `starql_step` was told so. So a writer that is
-    // on time logs nothing.
+    // on time logs nothing. A run that is locked and has no streams yet may be in its first cycle.
     static void write(const std::string& stream, const Stretches& times) {
         std::vector<Instant> firsts;
         std::vector<Instant> lasts;
@@ -217,8 +217,8 @@ private:
             INSERT INTO starql.stored_changes
             SELECT r.name, s.name, $2::bigint[], $3::bigint[], $4::bigint[]
             FROM starql.stored_runs r, starql.stored_streams s
-            WHERE s.name = $1 AND $1 = ANY (r.streams) AND $5::bigint <
-                greatest(r.watermark, $6::bigint - extract(epoch FROM s.lateness) * 1000000))",
+            WHERE s.name = $1 AND ($1 = ANY (r.streams) OR r.streams = '{}' AND r.xmax <> '0')
+              AND $5::bigint < greatest(r.watermark, $6::bigint - extract(epoch FROM s.lateness) * 1000000))",
                      {stream, array(firsts), array(lasts), array(counts),
                       integerField(firsts.front()), integerField(streamClock())},
                      Sight::Latest);

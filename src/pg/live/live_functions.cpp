@@ -159,7 +159,8 @@ STARQL_FUNCTION(starql_step) {
         limits.until = finiteInstant(arguments, 1);
         limits.watermark = engine::watermarkFor(query.plan(), limits.until);
     }
-    return Int64GetDatum(query.cycle(limits).rowsWritten);
+    Digests digests;
+    return Int64GetDatum(query.cycle(limits, digests).rowsWritten);
 }
 
 STARQL_FUNCTION(starql_refresh) {

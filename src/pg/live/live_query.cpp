@@ -43,7 +43,8 @@ void LiveQuery::compile() {
     const FreshSnapshot snapshot;
     Warnings givenAtRegistration;
     relations_.reset();
-    prepared_ = prepareQuery(loadModel(), record_.name, {}, givenAtRegistration);
+    const algebra::Model model = loadModel();
+    prepared_ = prepareQuery(model, record_.name, {}, givenAtRegistration);
     if (!plan_ || *plan_ != prepared_.plan) {
         forget();
         plan_ = std::make_unique<algebra::Plan>(prepared_.plan.value());
@@ -63,27 +64,37 @@ void LiveQuery::compile() {
     record_.streams.assign(streams.begin(), streams.end());
     std::vector<std::string> statements;
     std::ranges::transform(plan_->reads, std::back_inserter(statements), &algebra::Read::sql);
-    staticWatch_.emplace(*plan_, this->streams());
+    streams_ = prepared_.streams;
+    std::erase_if(streams_,
+                  [&](const mapping::Stream& stream) { return !streams.contains(stream.name); });
+    namesTimes_ = std::ranges::any_of(model.mappings, [&](const mapping::Mapping& mapping) {
+        return mapping.time && mapping.time->named && streams.contains(mapping.time->stream);
+    });
+    staticWatch_.emplace(record_.owner, prepared_, streams_);
     relations_.emplace(statements);
 }
 
-std::vector<mapping::Stream> LiveQuery::streams() const {
-    std::vector<mapping::Stream> streams = prepared_.streams;
-    std::erase_if(streams, [&](const mapping::Stream& stream) {
-        return std::ranges::count(record_.streams, stream.name) == 0;
-    });
-    return streams;
+bool LiveQuery::yieldTo(RunRecord stored) {
+    if (stored.revision == record_.revision && stored.owner == record_.owner) {
+        return false;
+    }
+    record_ = std::move(stored);
+    expireCompilation();
+    return true;
 }
 
-LiveQuery::Outcome LiveQuery::cycle(Limits limits) {
+LiveQuery::Outcome LiveQuery::cycle(Limits limits, Digests& digests) {
     const OwnerScope owner(record_.owner, prepared_.searchPath);
     locked_ = false;
     sink_.reset();
     const std::int64_t repaired = !state_ || limits.hasChanges ? repair() : 0;
 
     const FreshSnapshot snapshot;
-    limits.watermark = std::max(limits.watermark, record_.watermark.value_or(beginningOfTime));
-    const bool outdated = staticDataChanged(limits.watermark);
+    if (record_.watermark > limits.watermark) {
+        limits.watermark = *record_.watermark;
+        limits.silentAfter = endOfTime;
+    }
+    const bool outdated = staticDataChanged(limits.watermark, digests);
     if (outdated) {
         forget();
     }
@@ -110,12 +121,7 @@ void LiveQuery::lock() {
         return;
     }
     std::optional<RunRecord> current = lockRun(record_.name, IfLocked::Skip);
-    if (!current) {
-        throw Superseded();
-    }
-    if (current->revision != record_.revision || current->owner != record_.owner) {
-        record_ = std::move(*current);
-        expireCompilation();
+    if (!current || yieldTo(std::move(*current))) {
         throw Superseded();
     }
     locked_ = true;
@@ -133,7 +139,8 @@ std::int64_t LiveQuery::repair() {
     std::vector<TimeRange> spoilt;
     for (const Change& change :
          takeChanges(record_.name, record_.watermark.value_or(beginningOfTime), gap)) {
-        record_.lateRows += change.rows;
+        record_.lateRows +=
+            std::ranges::count(record_.streams, change.stream) > 0 ? change.rows : 0;
         const TimeRange affected = engine::resultsAffected(*plan_, change.stream, change.times);
         if (!affected.empty()) {
             spoilt.push_back(affected);
@@ -172,12 +179,12 @@ std::int64_t LiveQuery::recompute(TimeRange times) {
 }
 
 /// Looks only if a pulse is due.
-bool LiveQuery::staticDataChanged(Instant watermark) {
+bool LiveQuery::staticDataChanged(Instant watermark, Digests& digests) {
     const Duration start = steadyClock();
     if (!state_ || nextPulse().value_or(endOfTime) >= watermark || start < nextStaticCheck_) {
         return false;
     }
-    const bool changed = staticWatch_.value().digest(state_->workspace) != state_->staticDigest;
+    const bool changed = staticWatch_.value().digest(digests) != state_->staticDigest;
     chargeStaticCheck(start);
     return changed;
 }
@@ -209,7 +216,8 @@ bool LiveQuery::build(const Limits& limits) {
     }
     start.times = {record_.checkpoint.value_or(0), limits.until - 1};
     state_->run.emplace(*plan_, state_->workspace, std::move(start));
-    state_->staticDigest = staticWatch_.value().digest(state_->workspace);
+    Digests underThisSnapshot;
+    state_->staticDigest = staticWatch_.value().digest(underThisSnapshot);
     return true;
 }
 
@@ -230,7 +238,8 @@ LiveQuery::Outcome LiveQuery::advance(engine::Database& database, const Limits& 
         }
         writer->write(rows, sink().pending());
     };
-    Outcome outcome{.caughtUp = run.advance(database, limits.watermark, take, goOn)};
+    const engine::Frontier frontier{limits.watermark, namesTimes_ ? endOfTime : limits.silentAfter};
+    Outcome outcome{.caughtUp = run.advance(database, frontier, take, goOn)};
     const TimeRange done{record_.checkpoint.value_or(0), run.checkpointAt(limits.watermark) - 1};
     if (!done.empty() && done.first <= state_->occupiedThrough) {
         sink().remove(done);

@@ -44,13 +44,18 @@ public:
     [[nodiscard]] const PreparedQuery& prepared() const { return prepared_; }
     [[nodiscard]] const algebra::Plan& plan() const { return *plan_; }
     [[nodiscard]] const Relations& relations() const { return *relations_; }
-    [[nodiscard]] std::vector<mapping::Stream> streams() const;
+    [[nodiscard]] const std::vector<mapping::Stream>& streams() const { return streams_; }
 
     RunRecord& record() { return record_; }
     [[nodiscard]] const RunRecord& record() const { return record_; }
 
+    /// If someone else has written the record, takes theirs. Then `forget` must be called.
+    bool yieldTo(RunRecord stored);
+
     struct Limits {
         Instant watermark = beginningOfTime;
+        Instant silentAfter =
+            endOfTime;              ///< No table of a stream has a row from there to the watermark.
         Instant until = endOfTime;  ///< No result at or after it is written.
         bool shortTransaction = false;
         bool hasChanges = false;  ///< The log had some for it when the watermark was found.
@@ -64,7 +69,7 @@ public:
     /// Repairs what tracked changes have spoilt, then writes the results that the watermark
     /// decides. A query without a checkpoint begins where a historic run would. After an exception
     /// the transaction must roll back, and `forget` be called.
-    Outcome cycle(Limits limits);
+    Outcome cycle(Limits limits, Digests& digests);
 
     /// Takes a watermark that decides no pulse, without a transaction.
     void skipTo(Instant watermark);
@@ -95,7 +100,7 @@ private:
     void lock();
     ResultSink& sink();
     std::int64_t repair();
-    bool staticDataChanged(Instant watermark);
+    bool staticDataChanged(Instant watermark, Digests& digests);
     void chargeStaticCheck(Duration start);
     bool build(const Limits& limits);
     Outcome advance(engine::Database& database, const Limits& limits);
@@ -104,6 +109,8 @@ private:
     RunRecord record_;
     PreparedQuery prepared_;
     std::unique_ptr<algebra::Plan> plan_;  ///< The state refers to it.
+    std::vector<mapping::Stream> streams_;
+    bool namesTimes_ = false;  ///< A mapping does, so its facts may lie where the stream is silent.
     std::optional<Relations> relations_;
     std::optional<StaticWatch> staticWatch_;
     std::unique_ptr<State> state_;

@@ -2,7 +2,6 @@
 
 #include <boost/container_hash/hash.hpp>
 
-#include "engine/live.hpp"
 #include "pg/guard.hpp"
 #include "pg/live/relations.hpp"
 #include "pg/server_database.hpp"
@@ -56,11 +55,13 @@ std::uint64_t digestIfSmall(Oid relation) {
 
 }  // namespace
 
-StaticWatch::StaticWatch(const algebra::Plan& plan, std::span<const mapping::Stream> streams)
-    : plan_(&plan) {
+StaticWatch::StaticWatch(const std::string& owner, const PreparedQuery& query,
+                         std::span<const mapping::Stream> streams) {
     std::vector<std::string> reads;
-    for (const algebra::Read& read : plan.reads) {
-        if (!read.stream.empty()) {
+    for (const algebra::Read& read : query.script.reads) {
+        if (read.stream.empty()) {
+            reads_.push_back({owner, query.searchPath, read.sql});
+        } else {
             reads.push_back(read.sql);
         }
     }
@@ -72,12 +73,15 @@ StaticWatch::StaticWatch(const algebra::Plan& plan, std::span<const mapping::Str
                                 std::back_inserter(joined_));
 }
 
-std::uint64_t StaticWatch::digest(engine::Workspace& workspace) const {
-    ServerDatabase database(workspace.terms());
-    std::uint64_t digest = engine::digestOfStaticRows(*plan_, database, workspace);
-    database.closePortals();
+std::uint64_t StaticWatch::digest(Digests& known) const {
+    std::size_t digest = 0;
+    for (const Digests::key_type& read : reads_) {
+        const auto found = known.find(read);
+        boost::hash_combine(
+            digest, found != known.end() ? found->second : known[read] = digestOfRows(read.back()));
+    }
     for (const Oid relation : joined_) {
-        digest += server([&] { return digestIfSmall(relation); });
+        boost::hash_combine(digest, server([&] { return digestIfSmall(relation); }));
     }
     return digest;
 }

@@ -37,9 +37,10 @@ void StreamWatch::poll() {
     if (locked_) {
         return;
     }
-    const std::vector<Writer> open =
-        candidates_.empty() ? std::vector<Writer>() : relations_->writers();
     const Instant clock = streamClock();
+    const bool timedOut = clock - arrival_.seenAt >= stream_.idleTimeout;
+    const std::vector<Writer> open =
+        candidates_.empty() && !timedOut ? std::vector<Writer>() : relations_->writers();
     if (seesNewRow(clock)) {
         // The stream only seemed idle while a long transaction filled it.
         std::erase_if(candidates_, [](const Candidate& each) { return each.fromClock; });
@@ -50,7 +51,7 @@ void StreamWatch::poll() {
         watermark_ = candidate.writers.empty() ? std::max(watermark_, candidate.time) : watermark_;
     }
     idle_ = clock - arrival_.seenAt >= stream_.idleTimeout;
-    propose((idle_ ? clock : arrival_.newest) - stream_.lateness);
+    propose((idle_ ? clock : arrival_.newest) - stream_.lateness, open);
     std::erase_if(candidates_, [&](const Candidate& each) { return each.time <= watermark_; });
 }
 
@@ -67,11 +68,13 @@ bool StreamWatch::seesNewRow(Instant clock) {
     return newest.has_value();
 }
 
-void StreamWatch::propose(Instant time) {
+/// The writers are those from just after the time was found. `open` was taken after the clock and
+/// before the search for new rows, so that search has seen all that precedes an idle watermark.
+void StreamWatch::propose(Instant time, const std::vector<Writer>& open) {
     if (time <= watermark_ || (!candidates_.empty() && time <= candidates_.back().time)) {
         return;
     }
-    Candidate candidate{time, idle_, relations_->writers()};
+    Candidate candidate{time, idle_, idle_ ? open : relations_->writers()};
     if (candidate.writers.empty()) {
         watermark_ = time;
     } else if (candidates_.size() == maxCandidates ||

@@ -25,6 +25,7 @@ public:
 
     [[nodiscard]] const mapping::Stream& stream() const { return stream_; }
     [[nodiscard]] Instant watermark() const { return watermark_; }
+    /// If so, no row lies between the newest arrival and the watermark.
     [[nodiscard]] bool idle() const { return idle_; }
     [[nodiscard]] const Arrival& arrival() const { return arrival_; }
 
@@ -40,7 +41,7 @@ private:
 
     void describe();
     bool seesNewRow(Instant clock);
-    void propose(Instant time);
+    void propose(Instant time, const std::vector<Writer>& open);
 
     mapping::Stream stream_;
     std::string newestSql_;

@@ -28,20 +28,22 @@ constexpr std::string_view tableLock = "a lock on one of its tables";
 
 }  // namespace
 
-Watches::Entry& Watches::of(const std::string& owner, const mapping::Stream& stream) {
-    auto found = entries_.find({owner, stream.name});
-    if (found == entries_.end() || found->second.watch.stream() != stream) {
-        found =
-            entries_
-                .insert_or_assign({owner, stream.name}, Entry{StreamWatch(stream, std::nullopt)})
-                .first;
+std::shared_ptr<Watches::Entry> Watches::of(const std::string& owner,
+                                            const mapping::Stream& stream) {
+    std::erase_if(entries_, [](const auto& each) { return each.second.expired(); });
+    std::weak_ptr<Entry>& known = entries_[{owner, stream.name}];
+    std::shared_ptr<Entry> entry = known.lock();
+    if (!entry || entry->watch.stream() != stream) {
+        known = entry = std::make_shared<Entry>(Entry{StreamWatch(stream, std::nullopt)});
     }
-    return found->second;
+    return entry;
 }
 
-void Watches::beginRound() {
-    for (auto& entry : entries_) {
-        entry.second.polled = false;
+void Task::adopt(RunRecord stored) {
+    if (query_.yieldTo(std::move(stored))) {
+        query_.forget();
+        dueAt_ = 0;
+        caughtUp_ = false;
     }
 }
 
@@ -54,7 +56,7 @@ void Task::serve(Watches& watches, std::span<const Task* const> upstream, Durati
     dueAt_ = now + record().pollInterval.value_or(settings().pollInterval());
     waitingFor_.clear();
     const bool ready = !query_.needsCompiling();
-    if (const Horizon horizon = ready ? horizonOf(watches, upstream) : Horizon();
+    if (const Horizon horizon = ready ? horizonOf(upstream, now) : Horizon();
         ready && horizon.polled && !needsCycle(horizon, now)) {
         query_.skipTo(horizon.limits.watermark);
     } else {
@@ -71,27 +73,38 @@ void Task::serve(Watches& watches, std::span<const Task* const> upstream, Durati
     }
     failures_ = 0;
     if (waitingFor_.empty()) {
-        waitingFor_ = caughtUp_ ? obstacle(watches, upstream) : "its backlog";
+        waitingFor_ = caughtUp_ ? obstacle(upstream) : "its backlog";
         dueAt_ = caughtUp_ ? dueAt_ : now;
     }
 }
 
+void Task::compile(Watches& watches) {
+    query_.compile();
+    std::vector<std::shared_ptr<Watches::Entry>> streams;
+    for (const mapping::Stream& stream : query_.streams()) {
+        streams.push_back(watches.of(record().owner, stream));
+    }
+    streams_ = std::move(streams);
+}
+
 void Task::work(Watches& watches, std::span<const Task* const> upstream, Duration now) {
-    const std::string activity = toServer("starql: " + record().name);
+    const std::string activity = toServer("starql: " + name());
     server([&] { pgstat_report_activity(STATE_RUNNING, activity.c_str()); });
     if (query_.needsCompiling()) {
-        query_.compile();
+        compile(watches);
     }
-    for (const mapping::Stream& stream : query_.streams()) {
-        if (Watches::Entry& entry = watches.of(record().owner, stream); !entry.polled) {
+    for (const auto& entry : streams_) {
+        if (entry->polledAt != now) {
             const OwnerScope owner(record().owner, query_.prepared().searchPath);
-            entry.watch.poll();
-            entry.changedQueries =
+            const mapping::Stream& stream = entry->watch.stream();
+            entry->watch.poll();
+            entry->changedQueries =
                 stream.trackChanges ? queriesWithChanges(stream.name) : std::set<std::string>();
-            entry.polled = true;
+            entry->polledAt = now;
+            watches.digests().clear();
         }
     }
-    const Horizon horizon = horizonOf(watches, upstream);
+    const Horizon horizon = horizonOf(upstream, now);
     if (!needsCycle(horizon, now)) {
         query_.skipTo(horizon.limits.watermark);
     } else if (!query_.relations().tryLock()) {
@@ -99,7 +112,7 @@ void Task::work(Watches& watches, std::span<const Task* const> upstream, Duratio
     } else if (!record().started) {
         throw Superseded();
     } else {
-        caughtUp_ = query_.cycle(horizon.limits).caughtUp;
+        caughtUp_ = query_.cycle(horizon.limits, watches.digests()).caughtUp;
         cycledAt_ = now;
         cycledTo_ = horizon.limits.watermark;
     }
@@ -109,15 +122,19 @@ std::optional<Instant> Task::finishedBefore() const {
     return std::min(record().watermark, record().checkpoint);
 }
 
-Task::Horizon Task::horizonOf(Watches& watches, std::span<const Task* const> upstream) const {
-    Horizon horizon{.limits = {.watermark = endOfTime, .shortTransaction = true}};
+Task::Horizon Task::horizonOf(std::span<const Task* const> upstream, Duration now) const {
+    Horizon horizon{.limits = {.watermark = endOfTime,
+                               .silentAfter = beginningOfTime,
+                               .shortTransaction = true}};
     Instant& watermark = horizon.limits.watermark;
-    for (const mapping::Stream& stream : query_.streams()) {
-        const Watches::Entry& entry = watches.of(record().owner, stream);
-        watermark = std::min(watermark, entry.watch.watermark());
-        horizon.limits.hasChanges |= entry.changedQueries.contains(record().name);
-        horizon.polled &= entry.polled;
-        horizon.idle &= entry.watch.idle();
+    for (const auto& entry : streams_) {
+        watermark = std::min(watermark, entry->watch.watermark());
+        horizon.limits.hasChanges |= entry->changedQueries.contains(name());
+        horizon.polled &= entry->polledAt == now;
+        horizon.idle &= entry->watch.idle();
+        horizon.limits.silentAfter =
+            horizon.idle ? std::max(horizon.limits.silentAfter, entry->watch.arrival().newest)
+                         : endOfTime;
     }
     for (const Task* task : upstream) {
         if (task->failures_ == 0) {
@@ -136,23 +153,22 @@ bool Task::needsCycle(const Horizon& horizon, Duration now) const {
             now - cycledAt_ >= (horizon.idle ? idleReadAheadInterval : readAheadInterval));
 }
 
-std::string Task::obstacle(Watches& watches, std::span<const Task* const> upstream) const {
+std::string Task::obstacle(std::span<const Task* const> upstream) const {
     const std::optional<Instant> next = query_.nextPulse();
     if (!next) {
         return "nothing: the query has reached its END";
     }
     // A query that stamps its rows into the past holds back its readers' pulses.
     const Instant pulse = std::max(*next, record().watermark.value_or(*next));
-    for (const mapping::Stream& stream : query_.streams()) {
-        if (const StreamWatch& watch = watches.of(record().owner, stream).watch;
-            watch.watermark() <= pulse) {
-            return watch.obstacleTo(pulse);
+    for (const auto& entry : streams_) {
+        if (entry->watch.watermark() <= pulse) {
+            return entry->watch.obstacleTo(pulse);
         }
     }
     const auto slowest = std::ranges::min_element(upstream, {}, &Task::finishedBefore);
     return slowest == upstream.end()
                ? "the next poll"
-               : fmt::format("query \"{}\", which feeds it", (*slowest)->record().name);
+               : fmt::format("query \"{}\", which feeds it", (*slowest)->name());
 }
 
 void Task::fail(const Diagnostic& error, Duration now) {
@@ -169,11 +185,11 @@ void Task::fail(const Diagnostic& error, Duration now) {
     dueAt_ = now + backoff;
     waitingFor_ =
         fmt::format("another attempt, {} after the last error", algebra::describeDuration(backoff));
-    transact([&] { logError(record().name, error); });
+    transact([&] { logError(name(), error); });
 }
 
 Report Task::report() const {
-    return {.name = record().name,
+    return {.name = name(),
             .process = MyProcPid,
             .revision = record().revision,
             .state = failures_ > 0 ? "retrying" : (caughtUp_ ? "running" : "catching_up"),

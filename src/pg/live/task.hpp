@@ -11,28 +11,23 @@
 
 namespace starql::pg {
 
-/// The watches of a worker. Queries of one owner share them, so a round polls a stream once.
+/// What the queries of one owner share, so that a round polls a stream once.
 class Watches {
 public:
     struct Entry {
         StreamWatch watch;
         std::set<std::string> changedQueries;
-        bool polled = false;
+        std::optional<Duration> polledAt;  ///< The start of that round.
     };
 
-    /// Makes a new one if the stream was redefined.
-    Entry& of(const std::string& owner, const mapping::Stream& stream);
-    void beginRound();
+    /// It lives as long as a query holds it. A stream that was redefined gets a new one.
+    std::shared_ptr<Entry> of(const std::string& owner, const mapping::Stream& stream);
 
-    template <typename Predicate>
-    void keepOnly(Predicate isUsed) {
-        std::erase_if(entries_, [&](const auto& entry) {
-            return !isUsed(entry.first.first, entry.first.second);
-        });
-    }
+    Digests& digests() { return digests_; }
 
 private:
-    std::map<std::pair<std::string, std::string>, Entry> entries_;
+    std::map<std::pair<std::string, std::string>, std::weak_ptr<Entry>> entries_;
+    Digests digests_;
 };
 
 class Task {
@@ -40,7 +35,11 @@ public:
     explicit Task(RunRecord record) : query_(std::move(record)) {}
 
     [[nodiscard]] const RunRecord& record() const { return query_.record(); }
+    [[nodiscard]] const std::string& name() const { return record().name; }
     [[nodiscard]] Duration dueAt() const { return dueAt_; }
+
+    /// It keeps its state unless someone else has written the record, and its watermarks anyway.
+    void adopt(RunRecord stored);
 
     /// The query is compiled again at once, even if it is backing off.
     void noteModelChange();
@@ -60,14 +59,15 @@ private:
 
     /// The results before it are written.
     [[nodiscard]] std::optional<Instant> finishedBefore() const;
-    Horizon horizonOf(Watches& watches, std::span<const Task* const> upstream) const;
+    Horizon horizonOf(std::span<const Task* const> upstream, Duration now) const;
     [[nodiscard]] bool needsCycle(const Horizon& horizon, Duration now) const;
+    void compile(Watches& watches);
     void work(Watches& watches, std::span<const Task* const> upstream, Duration now);
-    [[nodiscard]] std::string obstacle(Watches& watches,
-                                       std::span<const Task* const> upstream) const;
+    [[nodiscard]] std::string obstacle(std::span<const Task* const> upstream) const;
     void fail(const Diagnostic& error, Duration now);
 
     LiveQuery query_;
+    std::vector<std::shared_ptr<Watches::Entry>> streams_;
     Duration dueAt_ = 0;
     Duration cycledAt_ = 0;
     Instant cycledTo_ = beginningOfTime;

@@ -17,6 +17,7 @@ extern "C" {
 #include "miscadmin.h"
 #include "postmaster/bgworker.h"
 #include "storage/lock.h"
+#include "utils/snapmgr.h"
 
 PGDLLEXPORT void starql_worker_main(Datum database);
 }
@@ -68,13 +69,7 @@ private:
             done_ = true;
             return;
         }
-        const Basis basis{
-            demand->requests,
-            isInstalled() ? runPrivately("SELECT (tableoid, revision) FROM starql.model_revision")
-                                .at(0)
-                                .text(0)
-                          : "",
-            settings().maxLiveWorkers};
+        const Basis basis{demand->requests, currentModel(), settings().maxLiveWorkers};
         if (basis == basis_) {
             return;
         }
@@ -90,34 +85,38 @@ private:
         report();
     }
 
-    /// A task keeps its state unless someone else has written its record.
+    /// It is the same as long as no transaction has ended that wrote anything.
+    const std::string& currentModel() {
+        const std::uint64_t ended =
+            server([] { return GetTransactionSnapshot()->snapXactCompletionCount; });
+        if (ended != modelAsOf_) {
+            model_ = isInstalled()
+                         ? runPrivately("SELECT (tableoid, revision) FROM starql.model_revision")
+                               .at(0)
+                               .text(0)
+                         : "";
+            modelAsOf_ = ended;
+        }
+        return model_;
+    }
+
     void adopt(std::vector<RunRecord> records) {
         std::list<Task> former = std::exchange(tasks_, {});
         for (RunRecord& record : records) {
-            const auto same = std::ranges::find_if(former, [&](const Task& task) {
-                const RunRecord& own = task.record();
-                return own.name == record.name && own.revision == record.revision &&
-                       own.owner == record.owner;
-            });
-            if (same != former.end()) {
-                tasks_.splice(tasks_.end(), former, same);
-            } else {
+            const auto same = std::ranges::find(former, record.name, &Task::name);
+            if (same == former.end()) {
                 tasks_.emplace_back(std::move(record));
+            } else {
+                same->adopt(std::move(record));
+                tasks_.splice(tasks_.end(), former, same);
             }
         }
-        watches_.keepOnly([&](const std::string& owner, const std::string& stream) {
-            return std::ranges::any_of(tasks_, [&](const Task& task) {
-                return task.record().owner == owner &&
-                       std::ranges::count(task.record().streams, stream) > 0;
-            });
-        });
     }
 
     /// Returns the time until the next.
     Duration round() {
         const Duration start = steadyClock();
         Duration next = start + longestSleep;
-        watches_.beginRound();
         for (Task& task : tasks_) {
             if (task.dueAt() <= start) {
                 task.serve(watches_, upstreamOf(task), start);
@@ -134,8 +133,7 @@ private:
     [[nodiscard]] std::vector<const Task*> upstreamOf(const Task& reader) const {
         std::vector<const Task*> upstream;
         for (const std::string& name : reader.record().upstream) {
-            const auto found = std::ranges::find(
-                tasks_, name, [](const Task& task) { return task.record().name; });
+            const auto found = std::ranges::find(tasks_, name, &Task::name);
             if (found != tasks_.end() && &*found != &reader) {
                 upstream.push_back(&*found);
             }
@@ -153,6 +151,8 @@ private:
     int lane_;
     bool done_ = false;
     Basis basis_;
+    std::string model_;
+    std::uint64_t modelAsOf_ = 0;
     std::list<Task> tasks_;
     Watches watches_;
     Duration reportedAt_ = 0;
@@ -166,6 +166,7 @@ void starql_worker_main(Datum database) {
     entry([=] {
         const int lane = static_cast<unsigned char>(MyBgworkerEntry->bgw_extra[0]);
         connectProcess(DatumGetObjectId(database));
+        transact(pinSettings);
         board::attach();
         if (board::enterAsWorker(MyDatabaseId, lane)) {
             Worker(lane).run();

@@ -57,7 +57,8 @@ std::vector<Cycle> generateCycles(Instant last) {
     for (int second = between(-10, 10); second * oneSecond < last - 1; second += between(1, 9)) {
         cycles.push_back({.watermark = second * oneSecond + between(-1, 1),
                           .pulses = chance(20) ? between(1, 3) : 0,
-                          .rebuilds = chance(15)});
+                          .rebuilds = chance(15),
+                          .knowsSilence = chance(50)});
     }
     cycles.push_back({.watermark = last});
     return cycles;

@@ -281,16 +281,16 @@ LiveResult runLive(const std::string& query, const std::vector<Reading>& reading
                     .countedUntil = state ? state->run.tail().countedUntil() : beginningOfTime});
         }
         engine::TermPool& terms = state->workspace.terms();
-        MemoryDatabase database(
-            {readings.begin(), std::ranges::partition_point(readings,
-                                                            [&](const Reading& reading) {
-                                                                return reading.second * oneSecond <
-                                                                       cycle.watermark;
-                                                            })},
-            batchRows, terms);
+        const auto end = std::ranges::partition_point(readings, [&](const Reading& reading) {
+            return reading.second * oneSecond < cycle.watermark;
+        });
+        MemoryDatabase database({readings.begin(), end}, batchRows, terms);
+        const Instant newest =
+            end == readings.begin() ? beginningOfTime : std::prev(end)->second * oneSecond;
         int pulses = 0;
         state->run.advance(
-            database, cycle.watermark, [&](const engine::Rows& rows) { lines.add(rows, terms); },
+            database, {cycle.watermark, cycle.knowsSilence ? newest : endOfTime},
+            [&](const engine::Rows& rows) { lines.add(rows, terms); },
             [&] { return ++pulses != cycle.pulses; });
         result.checkpoint = state->run.checkpointAt(cycle.watermark);
         EXPECT_TRUE(lines.allBefore(result.checkpoint));

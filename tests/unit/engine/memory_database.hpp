@@ -29,6 +29,7 @@ struct Cycle {
     Instant watermark = 0;
     int pulses = 0;         ///< If not 0, it is cut short after about that many.
     bool rebuilds = false;  ///< The state is lost before it.
+    bool knowsSilence = false;
 };
 
 struct LiveResult {
