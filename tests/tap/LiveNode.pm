@@ -144,7 +144,7 @@ sub await
 		return if $status == 0 && $output eq $expected;
 		usleep(20_000);
 	}
-	diag join "\n", $self->psql($self->{database}, 'TABLE starql.query_status; TABLE starql.query_errors');
+	diag(($self->psql($self->{database}, "TABLE starql.$_"))[1]) for qw(query_status query_errors);
 	croak "$sql\nstill gives \"$output$errors\" instead of \"$expected\"";
 }
 
@@ -156,17 +156,18 @@ sub becomes
 	return pass($label);
 }
 
-sub _named
+sub _statuses
 {
 	my (@names) = @_;
-	return "starql.query_status WHERE " . (@names ? "name = ANY ('{@{[ join ',', @names ]}}')" : 'true');
+	my $list = join ', ', map { "'$_'" } @names;
+	return 'starql.query_status' . (@names ? " WHERE name IN ($list)" : '');
 }
 
 # Here and below, no names stand for all registered queries.
 sub await_watermark
 {
 	my ($self, $seconds, @names) = @_;
-	$self->await("SELECT every((watermark >= t($seconds)) IS TRUE) FROM " . _named(@names));
+	$self->await("SELECT every((watermark >= t($seconds)) IS TRUE) FROM " . _statuses(@names));
 	return;
 }
 
@@ -177,7 +178,7 @@ sub results_ok
 	local $Test::Builder::Level = $Test::Builder::Level + 1;
 	$self->await_watermark($seconds, @names);
 	my $faults = $self->sql(
-		"SELECT name, verdict FROM (SELECT name, verdict(name) FROM @{[ _named(@names) ]} OFFSET 0) v
+		"SELECT name, verdict FROM (SELECT name, verdict(name) FROM @{[ _statuses(@names) ]} OFFSET 0) v
 		 WHERE verdict <> 'equal'");
 	return is($faults, '', $label);
 }

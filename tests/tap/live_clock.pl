@@ -20,8 +20,10 @@ INSERT INTO readings VALUES ('2099-01-01', 1, 99);
 SQL
 my $absent = 'SELECT { ?probe } FROM STREAM %s [NOW - 5m, NOW] -> 1m WHERE { ?probe :limit ?limit }
     HAVING NOT EXISTS i IN seq ( GRAPH i { ?probe %s } )';
-$LiveNode::queries{silent} = 'CREATE ISTREAM silent AS ' . sprintf($absent, 'readings', ':celsius ?deg');
-$LiveNode::queries{unopened} = 'CREATE STREAM unopened AS ' . sprintf($absent, 'doors', 'a :Opened');
+$LiveNode::queries{silent} =
+  'CREATE ISTREAM silent AS ' . sprintf($absent, 'readings', ':celsius ?deg');
+$LiveNode::queries{unopened} =
+  'CREATE STREAM unopened AS ' . sprintf($absent, 'doors', 'a :Opened');
 $node->launch(qw(totals silent unopened));
 
 sub advance_clock

@@ -25,7 +25,8 @@ foreach my $now (1010, 1020, 1030)
 	$node->await_watermark($now - 5);
 }
 is(($node->sql($reads) - $first) * 995, $first * 30, 'each row is read as often as in the first cycle');
-$node->becomes($node->status('totals', 'state, state_bytes > 0'), 'running|t', 'the window is in memory');
+$node->becomes($node->status('totals', 'state, state_bytes > 0'),
+	'running|t', 'the window is in memory');
 $node->results_ok(1025, 'and gives the results of a run');
 
 $node->register('rising');

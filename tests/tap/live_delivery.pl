@@ -13,14 +13,7 @@ sub notifications
 	$node->sql("NOTIFY totals, 'end'");
 	my $output = '';
 	$output .= $listener->query_safe('SELECT') until $output =~ /payload "end"/;
-	return [ grep { $_ ne 'totals end' } map { /notification "(\w+)" with payload "(.*)" received/ ? "$1 $2" : () }
-		  split /\n/, $output ];
-}
-
-sub payload
-{
-	my ($rows, $since, $until) = @_;
-	return qq({"query":"totals","rows":$rows,"since":"2024-03-01T00:${since}Z","until":"2024-03-01T00:${until}Z"});
+	return [ map { /"(\w+)" with payload "(\{.*)" received/ ? "$1 $2" : () } split /\n/, $output ];
 }
 
 sub feed
@@ -33,7 +26,8 @@ sub feed
 
 $node->launch('totals');
 feed(0, 8);
-is_deeply(notifications(), [ 'totals ' . payload(3, '00:00', '00:03') ], 'a commit notifies');
+my $times = '"since":"2024-03-01T00:00:00Z","until":"2024-03-01T00:00:03Z"';
+is_deeply(notifications(), [qq(totals {"query":"totals","rows":3,$times})], 'a commit notifies');
 feed(9, 12);
 is_deeply(notifications(), [], 'but not one without results');
 
@@ -54,7 +48,8 @@ $listener->quit;
 
 $node->sql("SELECT starql_create_stream('readings', track_changes => true),
                    starql_alter_query('totals', retention => '1min')");
-my $kept = "SELECT extract(epoch FROM min(time) - t(0))::integer, verdict('totals', min(time)) FROM totals";
+my $kept =
+  "SELECT extract(epoch FROM min(time) - t(0))::integer, verdict('totals', min(time)) FROM totals";
 feed(201, 300);
 is($node->sql($kept), '240|equal', 'retention keeps the last minute');
 $node->sql('DELETE FROM readings WHERE ts IN (t(100), t(230))');

@@ -28,7 +28,8 @@ $node->results_ok(295, 'nor has a stop that was rolled back');
 $node->sql("SELECT starql_stop('totals'); CALL feed(301, 400)");
 $node->await_watermark(395, qw(rising heated));
 is($node->sql('SELECT max(time) = t(290) FROM totals'), 't', 'after a stop, nothing is written');
-$node->becomes($node->status('totals', 'state, pid, verdict(name)'), 'stopped||equal', 'the status agrees');
+$node->becomes($node->status('totals', 'state, pid, verdict(name)'),
+	'stopped||equal', 'the status agrees');
 $node->sql("SELECT starql_start('totals')");
 $node->results_ok(395, 'a start goes on from the checkpoint');
 

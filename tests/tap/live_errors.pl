@@ -55,11 +55,13 @@ $node->sql('REVOKE SELECT ON readings FROM analyst; CALL feed(251, 300)');
 $node->becomes($error, 'retrying|permission denied for table readings', 'a revoked right stops it');
 $node->results_ok(295, 'the others go on', qw(rising heated));
 $node->await("SELECT count(*) >= 3 $errors");
-$node->becomes($node->status('totals', q{waiting_for ~ '^another attempt, [1248]s after the last error$'}),
+$node->becomes(
+	$node->status('totals', q{waiting_for ~ '^another attempt, [1248]s after the last error$'}),
 	't', 'the pause grows from a quarter of a second');
 is($node->sql("SELECT DISTINCT sqlstate $errors"), '42501', 'the errors are listed');
 is($node->sql("SET ROLE analyst; SELECT count(*) > 0 $errors"), 't', 'for the owner');
-is($node->sql("SET ROLE stranger; SELECT count(*) $errors; $error"), "0\nretrying|", 'and not for others');
+is($node->sql("SET ROLE stranger; SELECT count(*) $errors; $error"),
+	"0\nretrying|", 'and not for others');
 $node->sql('GRANT SELECT ON readings TO analyst');
 owner_sees_ok(295, 'with the right back, it misses nothing');
 $node->becomes($error, 'running|', 'and shows no error');

@@ -38,7 +38,8 @@ foreach my $size (4, 1)
 
 $node->configure('starql.max_live_workers', 0);
 $node->becomes($states, 'no_worker', 'a pool of none');
-like($node->sql($node->status('totals', 'waiting_for')), qr/starql\.max_live_workers/, 'names the setting');
+like($node->sql($node->status('totals', 'waiting_for')),
+	qr/starql\.max_live_workers/, 'names the setting');
 feed();
 $node->configure('starql.max_live_workers', 2);
 $node->results_ok($now - 5, 'queries come back with the pool');

@@ -90,7 +90,8 @@ $node->append_conf('postgresql.conf', "shared_preload_libraries = 'starql'");
 crash();
 $node->sql("CALL feed($now + 1, $now + 100)");
 $now += 100;
-$node->results_ok($now - 5, 'preloaded, queries resume by themselves', grep { !/rising/ } @LiveNode::all);
+$node->results_ok($now - 5, 'preloaded, queries resume by themselves',
+	grep { !/rising/ } @LiveNode::all);
 is($node->sql($node->status('rising', 'state')), 'stopped', 'but not one that was stopped');
 $node->sql("SELECT starql_start('rising')");
 
@@ -106,8 +107,8 @@ foreach my $failure (@failures)
 }
 
 # Its work grows with the square of the window, so this backlog takes many transactions.
-$node->sql("SELECT starql_unregister(name) FROM unnest('{alarms,hot,cooled,heated,rising,totals}'::text[]) name;
-            DROP TABLE totals; TRUNCATE readings; CALL feed(0, 6000)");
+$node->sql("SELECT starql_unregister('$_', drop_results => true)") for reverse @LiveNode::all;
+$node->sql('TRUNCATE readings; CALL feed(0, 6000)');
 $LiveNode::queries{totals} = 'CREATE STREAM totals AS SELECT { ?probe SUM(?later - ?deg) AS ?rise }
     FROM STREAM readings [NOW - 1m, NOW] -> 10s
     HAVING EXISTS i < j IN seq (

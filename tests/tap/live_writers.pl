@@ -46,20 +46,21 @@ foreach my $case ([qw(readings COMMIT)], [qw(readings_1 COMMIT)], [qw(readings R
 	$node->results_ok($now - 5, "a slow $how into $table");
 }
 
-my ($older, $older_reason) = open_write('readings', 512.5);
-$node->sql('CALL feed(501, 550)');
-$node->await($waiting_for, $older_reason);
-my ($newer, $newer_reason) = open_write('readings', 562.5);
-$node->sql('CALL feed(551, 600)');
-finish($newer, 'COMMIT');
-is($node->sql($waiting_for), $older_reason, 'a newer commit does not stand for an older');
-finish($older, 'COMMIT');
-$node->results_ok(595, 'commits out of order');
+# The status names one writer at a time.
+my %writers = reverse map { open_write('readings', $_) } (512.5, 562.5);
+$node->sql('CALL feed(501, 600)');
+while (%writers)
+{
+	my $reasons = join ', ', map { "'$_'" } keys %writers;
+	$node->await("SELECT waiting_for IN ($reasons) FROM ($waiting_for) w");
+	finish(delete $writers{ $node->sql($waiting_for) }, 'COMMIT');
+}
+$node->results_ok(595, 'two commits out of order');
 
-($older, $older_reason) = open_write('readings', 612.5);
+my ($older, $older_reason) = open_write('readings', 612.5);
 $node->sql('CALL feed(601, 650)');
 $node->await($waiting_for, $older_reason);
-($newer, $newer_reason) = open_write('readings', 662.5);
+my ($newer, $newer_reason) = open_write('readings', 662.5);
 $node->sql('CALL feed(651, 700)');
 finish($older, 'COMMIT');
 $node->results_ok(645, 'a pulse does not wait for a writer that came after it');

@@ -21,12 +21,13 @@ step second_rollback    { ROLLBACK; }
 step second_stop        { SELECT starql_stop('totals'); }
 step second_refresh     { SELECT starql_refresh('totals', t(0), t(61)); }
 step second_unregister  { SELECT starql_unregister('totals'); }
-step remains            { SELECT (SELECT count(*) FROM starql.query_status) AS queries, count(*) AS results FROM totals; }
+step remains            { SELECT count(*) FROM starql.query_status; SELECT count(*) FROM totals; }
 step outcome            { SELECT * FROM outcome(); }
 
 session writer
 step write              { CALL feed(135, 8); }
-step rewrite            { UPDATE readings SET celsius = 16 WHERE ts = t(75); DELETE FROM readings WHERE ts = t(135); }
+step rewrite            { UPDATE readings SET celsius = 16 WHERE ts = t(75); }
+step delete             { DELETE FROM readings WHERE ts = t(135); }
 
 # Two cycles write each pulse once. The second sees what was committed while it waited.
 permutation first_cycle second_cycle first_commit outcome
@@ -45,4 +46,4 @@ permutation first_cycle second_unregister first_commit remains
 permutation first_unregister second_cycle first_commit remains
 permutation first_unregister second_cycle first_rollback outcome
 
-permutation first_cycle first_refresh write rewrite first_commit outcome
+permutation first_cycle first_refresh write rewrite delete first_commit outcome
