@@ -59,7 +59,7 @@ private:
 
     /// The results before it are written.
     [[nodiscard]] std::optional<Instant> finishedBefore() const;
-    Horizon horizonOf(std::span<const Task* const> upstream, Duration now) const;
+    [[nodiscard]] Horizon horizonOf(std::span<const Task* const> upstream, Duration now) const;
     [[nodiscard]] bool needsCycle(const Horizon& horizon, Duration now) const;
     void compile(Watches& watches);
     void work(Watches& watches, std::span<const Task* const> upstream, Duration now);
