@@ -108,16 +108,18 @@ CREATE TABLE starql.stored_runs (
     began         bigint,
     checkpoint    bigint,
     watermark     bigint,
+    origins       bigint[] NOT NULL DEFAULT '{}',
     counted_until bigint,
     rows_in       bigint NOT NULL DEFAULT 0,
     rows_out      bigint NOT NULL DEFAULT 0,
     late_rows     bigint NOT NULL DEFAULT 0,
     streams       text[] NOT NULL DEFAULT '{}',
     upstream      text[] NOT NULL DEFAULT '{}',
-    arrivals      jsonb NOT NULL DEFAULT '{}'
+    sightings     jsonb NOT NULL DEFAULT '{}'
 ) WITH (fillfactor = 20);
 
 -- What one transaction has changed in a stream, for one query: stretches of time and their rows.
+-- With an empty stream, they are the times of results that a repair has still to reach.
 CREATE TABLE starql.stored_changes (
     name   text COLLATE "C" NOT NULL,
     stream text COLLATE "C" NOT NULL,

@@ -124,8 +124,38 @@ SELECT starql_step('total', '2024-03-01 00:05');
 SELECT * FROM total ORDER BY 1;
 SELECT * FROM total_run('2024-03-01 00:01', '2024-03-01 00:05');
 SELECT late_rows FROM status WHERE name = 'total';
+BEGIN;
+DROP TABLE flows;
+CREATE TABLE flows (ts timestamp NOT NULL, litres integer);
+SELECT starql_step('total');
+ROLLBACK;
 SELECT starql_unregister('total'), starql_drop('stream', 'flows');
 SELECT count(*) AS triggers FROM pg_trigger WHERE tgrelid IN ('flows'::regclass, 'flows_march'::regclass);
+
+-- A run that began with the data keeps that beginning, in later steps and in repairs.
+CREATE TABLE beats (ts timestamptz, n integer);
+INSERT INTO beats VALUES ('2024-03-01 00:00', 1), ('2024-03-01 00:05', 1);
+SELECT starql_create_stream('beats', track_changes => true),
+       starql_add_mapping('beat', ':heart :beat {n} .', 'SELECT n FROM beats');
+SELECT starql_register($$
+    CREATE STREAM calm AS CONSTRUCT GRAPH NOW { :heart a :Calm } FROM STREAM beats [NOW - 1m, NOW] -> 1m
+    HAVING NOT EXISTS i IN seq ( GRAPH i { :heart :beat 2 } )
+    CREATE STREAM spell AS SELECT { COUNT(*) AS ?minutes } FROM STREAM calm [NOW - 5m, NOW] -> 1m
+    HAVING EXISTS i IN seq ( GRAPH i { :heart a :Calm } ) $$);
+SELECT starql_step('spell', '2024-03-01 00:02'), starql_step('spell', '2024-03-01 00:04');
+INSERT INTO beats VALUES ('2024-03-01 00:00', 1);
+SELECT starql_step('spell', '2024-03-01 00:04');
+SELECT time, s.minutes, r.minutes AS run
+FROM spell s FULL JOIN spell_run(NULL, '2024-03-01 00:04') r USING (time) ORDER BY 1;
+
+-- A start warns of a mapping with a time of its own, and of a missing index.
+BEGIN;
+SELECT starql_add_mapping('by_minute', ':heart :beat {n} .',
+                          $$SELECT date_trunc('minute', ts) AS m, n FROM beats$$, time_column => 'm'),
+       starql_add_mapping('by_row', ':heart :beat {n} .', 'SELECT DISTINCT ts, n FROM beats', time_column => 'ts');
+SELECT starql_start('calm');
+ROLLBACK;
+SELECT starql_unregister('spell'), starql_unregister('calm');
 
 -- Refusals
 \set VERBOSITY terse
@@ -137,6 +167,7 @@ SELECT starql_refresh('hot', '2024-03-02', '2024-03-01');
 SELECT starql_refresh('hot', NULL, '2024-03-01');
 SELECT starql_alter_query('hot', retention => '1 month');
 SELECT starql_alter_query('hot', poll_interval => '-1s');
+SELECT starql_alter_query('hot', poll_interval => '999 microseconds');
 SELECT starql_alter_query('hot', notify_channel => repeat('x', 64));
 SET starql.fixed_clock = 'soon';
 BEGIN ISOLATION LEVEL REPEATABLE READ;

@@ -14,12 +14,14 @@ CREATE SCHEMA vault;
 CREATE TABLE vault.codes (probe integer, code text);
 
 -- Only reading is open to all.
+-- Those that are left act only on queries that the caller owns.
 SELECT DISTINCT proname FROM pg_proc
 WHERE proname LIKE 'starql\_%' AND NOT has_function_privilege('regress_reader', oid, 'EXECUTE')
 ORDER BY 1;
+-- Those that are left act only on queries that the caller owns.
 SELECT DISTINCT proname FROM pg_proc
 WHERE proname LIKE 'starql\_%' AND provolatile = 'v'
-  AND has_function_privilege('regress_reader', oid, 'EXECUTE');
+  AND has_function_privilege('regress_reader', oid, 'EXECUTE') ORDER BY 1;
 
 GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA public TO regress_modeller, regress_colleague;
 SET ROLE regress_modeller;

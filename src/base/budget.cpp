@@ -10,11 +10,12 @@ namespace starql {
 
 void* Account::do_allocate(std::size_t bytes, [[maybe_unused]] std::size_t alignment) {
     assert(alignment <= alignof(std::max_align_t));
-    if (bytes > budget_->limit_ - budget_->used_) {
+    const std::size_t held = budget_->used_ + budget_->heldByOthers_;
+    if (held > budget_->limit_ || bytes > budget_->limit_ - held) {
         throw Error(ErrorCode::OutOfMemory, "state of {} exceeds starql.max_state_memory", owner_)
-            .detail(fmt::format("It holds {} bytes and asks for {} more; the whole query holds {} "
+            .detail(fmt::format("It holds {} bytes and asks for {} more; the process holds {} "
                                 "of the {} allowed.",
-                                used_, bytes, budget_->used_, budget_->limit_))
+                                used_, bytes, held, budget_->limit_))
             .hint("Shorten the window, or raise starql.max_state_memory.");
     }
     void* block = ::operator new(bytes);

@@ -11,6 +11,12 @@ class Budget {
 public:
     explicit Budget(std::size_t limit) : limit_(limit) {}
 
+    /// For a run that lasts, and takes turns with others in its process.
+    void share(std::size_t limit, std::size_t heldByOthers) {
+        limit_ = limit;
+        heldByOthers_ = heldByOthers;
+    }
+
     [[nodiscard]] std::size_t used() const { return used_; }
     [[nodiscard]] std::size_t peak() const { return peak_; }
 
@@ -18,6 +24,7 @@ private:
     friend class Account;
 
     std::size_t limit_;
+    std::size_t heldByOthers_ = 0;
     std::size_t used_ = 0;
     std::size_t peak_ = 0;
 };

@@ -2,18 +2,19 @@
 
 namespace starql::engine {
 
-LiveRun::LiveRun(const algebra::Plan& plan, Workspace& workspace, Start start)
+LiveRun::LiveRun(const algebra::Plan& plan, Workspace& workspace, const Start& start)
     : stampOffset_(plan.queries.back().timing.stampOffset),
       tail_(start.countedUntil, &workspace.account("the newest rows")),
       evaluation_(plan, tail_, workspace),
       rest_(start.times),
       complete_(start.times.first - 1),
       rows_(plan.queries.back().answer.size(), &workspace.account("the result")) {
-    if (start.lifetimes.empty()) {
-        evaluation_.schedule({beginningOfTime, endOfTime});
-    } else {
-        evaluation_.adopt(std::move(start.lifetimes));
+    evaluation_.schedule({beginningOfTime, endOfTime});
+    Lifetimes lifetimes = evaluation_.lifetimes();
+    for (std::size_t query = 0; query < start.origins.size(); ++query) {
+        lifetimes[query] = lifetimes[query].within({start.origins[query], endOfTime});
     }
+    evaluation_.adopt(std::move(lifetimes));
 }
 
 bool LiveRun::advance(Database& database, Frontier frontier,
@@ -47,10 +48,6 @@ bool LiveRun::advance(Database& database, Frontier frontier,
 Instant LiveRun::checkpointAt(Instant watermark) const {
     return std::max(rest_.first,
                     std::min({complete_ + 1, watermark + stampOffset_, rest_.last + 1}));
-}
-
-std::optional<Instant> LiveRun::nextPulse() const {
-    return complete_ == endOfTime ? std::nullopt : std::optional(complete_ + 1 - stampOffset_);
 }
 
 TimeRange resultsAffected(const algebra::Plan& plan, std::string_view stream, TimeRange changed) {

@@ -13,24 +13,21 @@ namespace starql::engine {
 class LiveRun {
 public:
     struct Start {
-        TimeRange times;                         ///< Of the result rows that are wanted.
-        Lifetimes lifetimes;                     ///< If empty, only START and END bound them.
+        TimeRange times;               ///< Of the result rows that are wanted.
+        std::vector<Instant> origins;  ///< Where each query's pulses begin, if not only by START.
         Instant countedUntil = beginningOfTime;  ///< Older input rows are not counted again.
     };
 
-    LiveRun(const algebra::Plan& plan, Workspace& workspace, Start start);
+    LiveRun(const algebra::Plan& plan, Workspace& workspace, const Start& start);
 
     /// Reads the rows before the watermark, which never falls, and gives `take` the results that
     /// they decide, in whole pulses. Returns false if `goOn` ended it before that.
     bool advance(Database& database, Frontier frontier,
                  const std::function<void(const Rows&)>& take, const std::function<bool()>& goOn);
 
-    /// All results before this time have been given, under the last watermark or any that leaves
-    /// `nextPulse` undecided.
+    /// All results before this time have been given. The watermark is the last one, or a later one
+    /// that has passed no further pulse.
     [[nodiscard]] Instant checkpointAt(Instant watermark) const;
-
-    /// No result comes until the watermark has passed it. None after the query's END.
-    [[nodiscard]] std::optional<Instant> nextPulse() const;
 
     Tail& tail() { return tail_; }
 

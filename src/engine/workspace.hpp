@@ -19,6 +19,7 @@ public:
     Account& account(const std::string& owner);
 
     TermPool& terms() { return terms_; }
+    Budget& budget() { return budget_; }
     [[nodiscard]] const Budget& budget() const { return budget_; }
 
     /// How many rows to move at once: enough to hide a call, and little of the budget.

@@ -28,7 +28,7 @@ struct Timestamping {
     /// The output that holds the time: a timestamp, a date or a number. Where the source does not
     /// select the stream's time column, the host appends an output for it.
     std::size_t output = 0;
-    bool named = false;  ///< By the mapping, so it need not be the time of a row of the stream.
+    bool retimed = false;  ///< That output is not the stream's time column itself.
 };
 
 struct Mapping {

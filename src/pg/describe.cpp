@@ -94,7 +94,8 @@ private:
             if (use_.read.empty()) {
                 return std::nullopt;
             }
-            return mapping::Timestamping{streamTimedBy(output).name, output, true};
+            const mapping::Stream& stream = streamTimedBy(output);
+            return mapping::Timestamping{stream.name, output, !isTimeOf(stream, output)};
         }
         if (definition_->isStatic || !use_.carrier) {
             return std::nullopt;
@@ -148,6 +149,14 @@ private:
         throw Error(ErrorCode::InvalidValue,
                     "the source reads several streams, and its time is a column of none")
             .hint("Take the time from one of them, or declare a stream on a view of the source.");
+    }
+
+    [[nodiscard]] bool isTimeOf(const mapping::Stream& stream, std::size_t output) const {
+        const TargetEntry& entry = *outputsOf(*query_).at(output);
+        const std::string column = toServer(stream.timeColumn);
+        return streams_->streamOf(entry.resorigtbl) == &stream &&
+               server([&] { return get_attnum(entry.resorigtbl, column.c_str()); }) ==
+                   entry.resorigcol;
     }
 
     static void checkTime(const sql::Column& column) {

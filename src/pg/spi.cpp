@@ -5,7 +5,9 @@
 #include <sstream>
 #include <utility>
 
+#include <fmt/format.h>
 #include "base/interrupt.hpp"
+
 #include "pg/convert.hpp"
 #include "pg/guard.hpp"
 #include "pg/scope.hpp"
@@ -117,6 +119,10 @@ Field arrayField(std::span<const std::string> elements) {
         array << std::exchange(separator, ",") << std::quoted(element);
     }
     return '{' + array.str() + '}';
+}
+
+Field arrayField(std::span<const std::int64_t> elements) {
+    return fmt::format("{{{}}}", fmt::join(elements, ","));
 }
 
 Field nonEmptyField(std::string text) {

@@ -21,6 +21,7 @@ Field integerField(std::optional<std::int64_t> value);
 /// For a cast to `timestamptz`.
 Field timestampField(Instant time);
 Field arrayField(std::span<const std::string> elements);
+Field arrayField(std::span<const std::int64_t> elements);
 
 /// NULL for the empty text.
 Field nonEmptyField(std::string text);

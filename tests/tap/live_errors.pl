@@ -12,7 +12,7 @@ GRANT CREATE ON SCHEMA public TO analyst;
 GRANT EXECUTE ON FUNCTION starql_register TO analyst;
 GRANT SELECT ON readings TO analyst;
 ALTER TABLE readings ENABLE ROW LEVEL SECURITY;
-CREATE POLICY own_probe ON readings TO analyst USING (probe = 1);
+CREATE POLICY own_probe ON readings TO analyst USING (probe = 1 OR session_user <> 'analyst');
 CALL feed(0, 200);
 
 SET ROLE analyst;
@@ -32,12 +32,12 @@ sub owner_sees_ok
 {
 	my ($seconds, $label) = @_;
 	$node->await_watermark($seconds, 'totals');
-	is($node->sql("SET ROLE analyst; SELECT verdict('totals')"), 'equal', $label);
+	is($node->sql("SET SESSION AUTHORIZATION analyst; SELECT verdict('totals')"), 'equal', $label);
 	return;
 }
 
 owner_sees_ok(195, 'an owner need not be able to log in');
-is($node->sql('SELECT count(DISTINCT probe) FROM totals'), '1', 'its row security applies');
+is($node->sql('SELECT count(DISTINCT probe) FROM totals'), '1', 'its row security applies, to its name');
 is($node->sql('SELECT DISTINCT role FROM writers'), 'analyst', 'triggers run as the owner');
 $node->results_ok(195, 'another owner on the same worker sees all rows', qw(rising heated));
 like(
@@ -59,6 +59,7 @@ $node->becomes(
 	$node->status('totals', q{waiting_for ~ '^another attempt, [1248]s after the last error$'}),
 	't', 'the pause grows from a quarter of a second');
 is($node->sql("SELECT DISTINCT sqlstate $errors"), '42501', 'the errors are listed');
+ok($node->log_contains('live query "totals" failed: permission denied'), 'and logged');
 is($node->sql("SET ROLE analyst; SELECT count(*) > 0 $errors"), 't', 'for the owner');
 is($node->sql("SET ROLE stranger; SELECT count(*) $errors; $error"),
 	"0\nretrying|", 'and not for others');
@@ -72,7 +73,17 @@ owner_sees_ok(295, 'a cycle that fails half way leaves nothing behind');
 $node->sql('ALTER TABLE totals DROP CONSTRAINT early');
 owner_sees_ok(395, 'and is made again');
 
-$node->hold_worker('rising', 450, 'CALL feed(401, 500)');
+# Retention is the last step of a cycle.
+$node->sql("SELECT starql_alter_query('heated', retention => '400s')");
+my $reader = $node->session('BEGIN; SELECT FROM heated FOR UPDATE');
+$node->sql('CALL feed(401, 440)');
+$node->await($node->status('heated', 'waiting_for'), 'a lock on one of its tables');
+$reader->quit;
+$node->await_watermark(435, 'heated');
+is($node->sql("SELECT verdict('heated', t(400))"), 'equal', 'as is one that fails at its very end');
+$node->sql("SELECT starql_alter_query('heated', retention => '0'), starql_refresh('heated', t(0), t(435))");
+
+$node->hold_worker('rising', 450, 'CALL feed(441, 500)');
 $node->sql('SELECT pg_cancel_backend(pid) FROM workers');
 $node->await("SELECT sqlstate FROM starql.query_errors WHERE name = 'rising'", '57014');
 $node->open_gate;

@@ -32,6 +32,10 @@ namespace {
 /// Beyond this many, a transaction's times are merged with their neighbours.
 constexpr std::size_t maxStretches = 1024;
 
+constexpr std::string_view triggersOfStream = R"(pg_trigger
+    WHERE tgfoid = 'starql.note_change'::regproc AND tgparentid = 0
+      AND tgargs = convert_to($1, getdatabaseencoding()) || '\x00'::bytea)";
+
 /// The times of changed rows, by the first time of each stretch.
 class Stretches {
 public:
@@ -210,16 +214,13 @@ private:
             lasts.push_back(stretch.last);
             counts.push_back(stretch.rows);
         }
-        const auto array = [](const auto& numbers) {
-            return fmt::format("{{{}}}", fmt::join(numbers, ","));
-        };
         runPrivately(R"(
             INSERT INTO starql.stored_changes
             SELECT r.name, s.name, $2::bigint[], $3::bigint[], $4::bigint[]
             FROM starql.stored_runs r, starql.stored_streams s
             WHERE s.name = $1 AND ($1 = ANY (r.streams) OR r.streams = '{}' AND r.xmax <> '0')
               AND $5::bigint < greatest(r.watermark, $6::bigint - extract(epoch FROM s.lateness) * 1000000))",
-                     {stream, array(firsts), array(lasts), array(counts),
+                     {stream, arrayField(firsts), arrayField(lasts), arrayField(counts),
                       integerField(firsts.front()), integerField(streamClock())},
                      Sight::Latest);
     }
@@ -284,13 +285,27 @@ void startTracking(const Spi& spi, const std::string& stream, const sql::Relatio
 }
 
 void stopTracking(const Spi& spi, const std::string& stream) {
-    for (const Row& row : spi.execute(R"(
-             SELECT format('DROP TRIGGER %I ON %s', tgname, tgrelid::regclass) FROM pg_trigger
-             WHERE tgfoid = 'starql.note_change'::regproc AND tgparentid = 0
-               AND tgargs = convert_to($1, getdatabaseencoding()) || '\x00'::bytea
-               AND pg_has_role((SELECT relowner FROM pg_class WHERE oid = tgrelid), 'USAGE'))",
+    for (const Row& row : spi.execute(fmt::format(R"(
+             SELECT format('DROP TRIGGER %I ON %s', tgname, tgrelid::regclass) FROM {}
+             AND pg_has_role((SELECT relowner FROM pg_class WHERE oid = tgrelid), 'USAGE'))",
+                                                  triggersOfStream),
                                       {stream})) {
         spi.execute(row.text(0));
+    }
+}
+
+void checkTracking(const mapping::Stream& stream) {
+    const Spi spi;
+    if (stream.trackChanges &&
+        spi.read(fmt::format("SELECT FROM {} AND tgrelid = $2::regclass", triggersOfStream),
+                 {stream.name, sql::quoteRelation(stream.relation)})
+            .empty()) {
+        throw Error(ErrorCode::UndefinedObject,
+                    "the trigger that tracks the changes of stream \"{}\" does not exist",
+                    stream.name)
+            .hint(
+                "Call starql_create_stream again, and starql_refresh if rows have changed "
+                "meanwhile.");
     }
 }
 
@@ -315,11 +330,28 @@ std::vector<Change> takeChanges(const std::string& query, Instant watermark, Dur
              WITH taken AS (DELETE FROM starql.stored_changes WHERE name = $1 RETURNING *)
              SELECT stream, min(first), max(last), sum(count)
              FROM taken, unnest(firsts, lasts, counts) AS stretch (first, last, count)
-             WHERE first < $2::bigint GROUP BY stream, first / $3::bigint ORDER BY 2)",
+             WHERE first < $2::bigint OR stream = ''
+             GROUP BY stream, first / $3::bigint ORDER BY 2)",
                                        {query, integerField(watermark), integerField(gap)})) {
         changes.push_back({row.text(0), {row.integer(1), row.integer(2)}, row.integer(3)});
     }
     return changes;
+}
+
+void logSpoiltResults(const std::string& query, std::span<const TimeRange> results) {
+    std::vector<Instant> firsts;
+    std::vector<Instant> lasts;
+    for (const TimeRange times : results) {
+        firsts.push_back(times.first);
+        lasts.push_back(times.last);
+    }
+    if (!results.empty()) {
+        runPrivately(
+            "INSERT INTO starql.stored_changes VALUES ($1, '', $2::bigint[], $3::bigint[], "
+            "$4::bigint[])",
+            {query, arrayField(firsts), arrayField(lasts),
+             arrayField(std::vector<std::int64_t>(results.size()))});
+    }
 }
 
 }  // namespace starql::pg

@@ -24,6 +24,8 @@ extern "C" {
 namespace starql::pg {
 namespace {
 
+constexpr Duration minPollInterval = oneSecond / 1000;
+
 /// The query that the first argument names. Only its owner gets to wait for its lock.
 RunRecord lockOwnRun(const Arguments& arguments) {
     const std::string name = foldName(arguments.text(0));
@@ -43,16 +45,26 @@ void checkStartable(const LiveQuery& query) {
     const auto temporary = [](const mapping::Stream& stream) {
         return stream.relation.schema == "pg_temp";
     };
-    if (query.relations().includeTemporary() || std::ranges::any_of(query.streams(), temporary)) {
+    if (query.compiled().relations.includeTemporary() ||
+        std::ranges::any_of(query.compiled().streams, temporary)) {
         throw Error(ErrorCode::Unsupported, "query \"{}\" reads a temporary table",
                     query.record().name)
             .hint("No worker can see it. Use starql_step instead.");
     }
     const OwnerScope owner(query.record().owner);
     const FreshSnapshot snapshot;
-    const ResultSink writable(query.record(), query.prepared().columnNames());
-    for (const std::string& note : missingIndexes(query.prepared())) {
+    const ResultSink writable(query.record(), query.compiled().prepared.columnNames());
+    for (const std::string& note : missingIndexes(query.compiled().prepared)) {
         notify({.code = ErrorCode::InvalidValue, .message = note});
+    }
+    for (const std::string& mapping : query.compiled().retimed) {
+        warn(Diagnostic{
+            .code = ErrorCode::InvalidValue,
+            .message = fmt::format(
+                "mapping \"{}\" does not take its time from the stream's time column", mapping),
+            .detail = "The watermark and track_changes go by that column.",
+            .hint = "The stream's lateness must also cover how far a row's time can be ahead of "
+                    "its facts'."});
     }
 }
 
@@ -63,14 +75,14 @@ Instant pollStreams(LiveQuery& query) {
             .detail("The transaction's snapshot may lack rows that are behind the watermark.");
     }
     RunRecord& record = query.record();
-    const OwnerScope owner(record.owner, query.prepared().searchPath);
+    const OwnerScope owner(record.owner, query.compiled().prepared.searchPath);
     Instant watermark = endOfTime;
-    for (const mapping::Stream& stream : query.streams()) {
-        const auto known = record.arrivals.find(stream.name);
+    for (const mapping::Stream& stream : query.compiled().streams) {
+        const auto known = record.sightings.find(stream.name);
         StreamWatch watch(
-            stream, known != record.arrivals.end() ? std::optional(known->second) : std::nullopt);
+            stream, known != record.sightings.end() ? std::optional(known->second) : std::nullopt);
         watch.poll();
-        record.arrivals[stream.name] = watch.arrival();
+        record.sightings[stream.name] = watch.sighting();
         watermark = std::min(watermark, watch.watermark());
     }
     return watermark;
@@ -126,7 +138,7 @@ STARQL_FUNCTION(starql_start) {
         query.compile();
         checkStartable(query);
         if (!record.checkpoint) {
-            const algebra::Timing& timing = query.plan().queries.back().timing;
+            const algebra::Timing& timing = query.timing();
             record.began = record.checkpoint =
                 timing.start && !hasSince ? *timing.start + timing.stampOffset : since;
         }
@@ -154,10 +166,10 @@ STARQL_FUNCTION(starql_step) {
     logOwnChanges();
     LiveQuery::Limits limits;
     if (arguments.isNull(1)) {
-        limits.watermark = pollStreams(query);
+        limits.frontier.watermark = pollStreams(query);
     } else {
         limits.until = finiteInstant(arguments, 1);
-        limits.watermark = engine::watermarkFor(query.plan(), limits.until);
+        limits.frontier.watermark = engine::watermarkFor(query.plan(), limits.until);
     }
     Digests digests;
     return Int64GetDatum(query.cycle(limits, digests).rowsWritten);
@@ -171,7 +183,7 @@ STARQL_FUNCTION(starql_refresh) {
     }
     LiveQuery query(lockOwnRun(arguments));
     query.compile();
-    const std::int64_t written = times.empty() ? 0 : query.recompute(times);
+    const std::int64_t written = times.empty() ? 0 : query.refresh(times);
     // The new revision has the worker rebuild its state, which may lack the same rows.
     saveRun(query.record());
     return Int64GetDatum(written);
@@ -181,6 +193,9 @@ STARQL_FUNCTION(starql_alter_query) {
     enum Argument : std::uint8_t { PollInterval = 1, Retention, Channel, Owner };
     RunRecord record = lockOwnRun(arguments);
     setDuration(record.pollInterval, arguments, PollInterval);
+    if (record.pollInterval.value_or(minPollInterval) < minPollInterval) {
+        throw arguments.invalid(PollInterval, "must be 0, or at least 1 millisecond");
+    }
     setDuration(record.retention, arguments, Retention);
     record.channel = arguments.optionalText(Channel).value_or(record.channel);
     if (toServer(record.channel).size() > maxIdentifierBytes) {

@@ -1,8 +1,5 @@
 #include "pg/live/live_query.hpp"
 
-#include <set>
-
-#include "pg/catalog.hpp"
 #include "pg/execution.hpp"
 #include "pg/live/change_log.hpp"
 #include "pg/live/clock.hpp"
@@ -28,6 +25,19 @@ constexpr Duration idleSaveInterval = 10 * oneSecond;
 /// Changes are repaired in one run if fewer pulses than this lie between them.
 constexpr int pulsesWorthARun = 32;
 
+std::vector<TimeRange> merged(std::vector<TimeRange> ranges, Duration gap) {
+    std::erase_if(ranges, [](TimeRange range) { return range.empty(); });
+    std::ranges::sort(ranges, {}, &TimeRange::first);
+    std::vector<TimeRange> apart;
+    for (const TimeRange range : ranges) {
+        if (apart.empty() || range.first - gap > apart.back().last) {
+            apart.push_back(range);
+        }
+        apart.back() = apart.back().spanning(range);
+    }
+    return apart;
+}
+
 }  // namespace
 
 OwnerScope::OwnerScope(const std::string& owner, const std::string& searchPath)
@@ -35,43 +45,43 @@ OwnerScope::OwnerScope(const std::string& owner, const std::string& searchPath)
       settings_(
           {{"jit", "off"}, {"starql.enable_incremental", "on"}, {"search_path", searchPath}}) {}
 
-LiveQuery::State::State(const algebra::Plan& plan)
-    : workspace(settings().maxStateBytes(), engine::iriPrefixesOf(plan)) {}
+LiveQuery::State::State(const algebra::Plan& plan, const engine::LiveRun::Start& start)
+    : workspace(settings().maxStateBytes(), engine::iriPrefixesOf(plan)),
+      run(plan, workspace, start) {}
+
+/// Says when a transaction has done enough.
+class LiveQuery::Pace {
+public:
+    explicit Pace(bool limited) : limited_(limited) {}
+
+    /// To be asked after each pulse.
+    bool goOn() {
+        const Duration spent = steadyClock() - start_;
+        allowed_ = allowed_.value_or(std::max(shortTransaction, timesTheFirstPulse * spent));
+        return !limited_ || spent < *allowed_;
+    }
+
+private:
+    bool limited_;
+    Duration start_ = steadyClock();
+    std::optional<Duration> allowed_;
+};
 
 void LiveQuery::compile() {
     const OwnerScope owner(record_.owner);
     const FreshSnapshot snapshot;
-    Warnings givenAtRegistration;
-    relations_.reset();
-    const algebra::Model model = loadModel();
-    prepared_ = prepareQuery(model, record_.name, {}, givenAtRegistration);
-    if (!plan_ || *plan_ != prepared_.plan) {
+    compiled_.reset();
+    const LivePlan& compiled = compiled_.emplace(compileLive(record_.name, record_.owner));
+    if (!plan_ || *plan_ != compiled.prepared.plan) {
         forget();
-        plan_ = std::make_unique<algebra::Plan>(prepared_.plan.value());
+        plan_ = std::make_unique<algebra::Plan>(compiled.prepared.plan.value());
     }
-    std::set<std::string> streams;
-    record_.upstream.clear();
-    for (const algebra::QueryPlan& query : plan_->queries) {
-        for (const algebra::Source& source : query.sources) {
-            if (!source.query) {
-                streams.insert(source.name);
-            }
-        }
-        if (&query != &plan_->queries.back()) {
-            record_.upstream.push_back(foldName(query.name));
-        }
+    record_.upstream = compiled.upstream;
+    record_.streams.resize(compiled.streams.size());
+    std::ranges::transform(compiled.streams, record_.streams.begin(), &mapping::Stream::name);
+    if (record_.origins.size() != plan_->queries.size()) {
+        record_.origins.clear();
     }
-    record_.streams.assign(streams.begin(), streams.end());
-    std::vector<std::string> statements;
-    std::ranges::transform(plan_->reads, std::back_inserter(statements), &algebra::Read::sql);
-    streams_ = prepared_.streams;
-    std::erase_if(streams_,
-                  [&](const mapping::Stream& stream) { return !streams.contains(stream.name); });
-    namesTimes_ = std::ranges::any_of(model.mappings, [&](const mapping::Mapping& mapping) {
-        return mapping.time && mapping.time->named && streams.contains(mapping.time->stream);
-    });
-    staticWatch_.emplace(record_.owner, prepared_, streams_);
-    relations_.emplace(statements);
 }
 
 bool LiveQuery::yieldTo(RunRecord stored) {
@@ -84,35 +94,38 @@ bool LiveQuery::yieldTo(RunRecord stored) {
 }
 
 LiveQuery::Outcome LiveQuery::cycle(Limits limits, Digests& digests) {
-    const OwnerScope owner(record_.owner, prepared_.searchPath);
+    const OwnerScope owner(record_.owner, compiled().prepared.searchPath);
     locked_ = false;
-    sink_.reset();
-    const std::int64_t repaired = !state_ || limits.hasChanges ? repair() : 0;
+    const bool repairs = !state_ || limits.hasChanges || repairing_;
+    const Outcome repaired = repairs ? repair(limits) : Outcome();
+    repairing_ = !repaired.caughtUp;
 
+    // The log may have held rows that the poll did not see.
+    const Instant watermark = record_.watermark.value_or(beginningOfTime);
+    if (repairs || watermark > limits.frontier.watermark || !compiled().retimed.empty()) {
+        limits.frontier = {.watermark = std::max(watermark, limits.frontier.watermark)};
+    }
     const FreshSnapshot snapshot;
-    if (record_.watermark > limits.watermark) {
-        limits.watermark = *record_.watermark;
-        limits.silentAfter = endOfTime;
-    }
-    const bool outdated = staticDataChanged(limits.watermark, digests);
-    if (outdated) {
-        forget();
-    }
+    const bool outdated = staticDataChanged(limits.frontier.watermark, digests);
     const Duration start = steadyClock();
-    if (!state_ && !build(limits)) {
-        return {};
+    if ((!state_ || outdated) && (record_.checkpoint || begin(limits))) {
+        build(limits.until);
     }
-    ServerDatabase database(state_->workspace.terms());
-    Outcome outcome = advance(database, limits);
-    database.closePortals();
+    const Outcome advanced = state_ ? advance(limits) : Outcome();
     if (outdated) {
         chargeStaticCheck(start);
     }
-    outcome.rowsWritten += repaired;
     if (locked_ || steadyClock() - savedAt_ >= idleSaveInterval) {
         save();
     }
-    return outcome;
+    return {repaired.rowsWritten + advanced.rowsWritten, repaired.caughtUp && advanced.caughtUp};
+}
+
+std::optional<Instant> LiveQuery::nextPulse() const {
+    const TimeRange rest = timing().clip(
+        {record_.checkpoint.value_or(beginningOfTime) - timing().stampOffset, endOfTime});
+    const Instant pulse = timing().pulses.ceil(rest.first);
+    return pulse <= rest.last ? std::optional(pulse) : std::nullopt;
 }
 
 /// Only when there is something to write, so that an idle query needs no transaction id.
@@ -127,51 +140,74 @@ void LiveQuery::lock() {
     locked_ = true;
 }
 
-ResultSink& LiveQuery::sink() {
+ResultSink LiveQuery::openSink() {
     lock();
-    return sink_ ? *sink_ : sink_.emplace(record_, prepared_.columnNames());
+    return {record_, compiled().prepared.columnNames()};
 }
 
-std::int64_t LiveQuery::repair() {
-    lock();
-    const Duration gap = pulsesWorthARun * plan_->queries.back().timing.pulses.step;
+/// In order and apart, and only those that the result table should have.
+std::vector<TimeRange> LiveQuery::takeSpoiltResults() {
+    const Duration gap = pulsesWorthARun * timing().pulses.step;
     const Instant checkpoint = record_.checkpoint.value_or(beginningOfTime);
-    std::vector<TimeRange> spoilt;
-    for (const Change& change :
-         takeChanges(record_.name, record_.watermark.value_or(beginningOfTime), gap)) {
-        record_.lateRows +=
-            std::ranges::count(record_.streams, change.stream) > 0 ? change.rows : 0;
-        const TimeRange affected = engine::resultsAffected(*plan_, change.stream, change.times);
-        if (!affected.empty()) {
-            spoilt.push_back(affected);
-        }
-    }
-    std::ranges::sort(spoilt, {}, &TimeRange::first);
     TimeRange owed{record_.began.value_or(checkpoint), checkpoint - 1};
     if (record_.retention) {
         owed.first = std::max(owed.first, checkpoint - *record_.retention);
     }
-    std::int64_t written = 0;
-    for (auto next = spoilt.begin(); next != spoilt.end();) {
-        TimeRange times = *next;
-        for (; next != spoilt.end() && next->first - gap <= times.last; ++next) {
-            times = times.spanning(*next);
+    std::vector<TimeRange> spoilt;
+    for (const Change& change :
+         takeChanges(record_.name, record_.watermark.value_or(beginningOfTime), gap)) {
+        TimeRange times = change.times;
+        if (!change.stream.empty()) {
+            times = engine::resultsAffected(*plan_, change.stream, change.times);
+            record_.lateRows += times.empty() ? 0 : change.rows;
+            if (std::ranges::any_of(record_.origins,
+                                    [&](Instant each) { return change.times.first < each; })) {
+                record_.origins.clear();
+                forget();
+            }
         }
-        if (times.last >= checkpoint) {
+        if (!times.empty() && times.last >= checkpoint) {
             forget();
         }
-        written += times.within(owed).empty() ? 0 : recompute(times.within(owed));
+        spoilt.push_back(times.within(owed));
     }
-    return written;
+    return merged(std::move(spoilt), gap);
 }
 
-std::int64_t LiveQuery::recompute(TimeRange times) {
-    const OwnerScope owner(record_.owner, prepared_.searchPath);
-    ResultSink results(record_, prepared_.columnNames());
+/// What a short transaction has no time for goes back into the log.
+LiveQuery::Outcome LiveQuery::repair(const Limits& limits) {
+    lock();
+    std::vector<TimeRange> spoilt = takeSpoiltResults();
+    const FreshSnapshot snapshot;
+    Limits behind = limits;
+    behind.frontier = {.watermark = record_.watermark.value_or(beginningOfTime)};
+    behind.heldByOthers += stateBytes();
+    Pace pace(limits.shortTransaction);
+    std::int64_t written = 0;
+    for (TimeRange& times : spoilt) {
+        State state(*plan_, {.times = times, .origins = record_.origins});
+        state.occupiedThrough = endOfTime;
+        const Outcome outcome = write(state, times.first, behind, pace);
+        written += outcome.rowsWritten;
+        times.first =
+            outcome.caughtUp ? times.last + 1 : state.run.checkpointAt(behind.frontier.watermark);
+        if (!outcome.caughtUp || !pace.goOn()) {
+            break;
+        }
+    }
+    std::erase_if(spoilt, [](TimeRange times) { return times.empty(); });
+    logSpoiltResults(record_.name, spoilt);
+    return {written, spoilt.empty()};
+}
+
+std::int64_t LiveQuery::refresh(TimeRange times) {
+    const PreparedQuery& prepared = compiled().prepared;
+    const OwnerScope owner(record_.owner, prepared.searchPath);
+    ResultSink results(record_, prepared.columnNames());
     results.remove(times);
     {
         const FreshSnapshot snapshot;
-        Execution(prepared_, {times.first, times.last + 1}, ResultShape::Form::RowType,
+        Execution(prepared, {times.first, times.last + 1}, ResultShape::Form::RowType,
                   results.pending().descriptor(), false)
             .run(&results.pending());
     }
@@ -184,7 +220,7 @@ bool LiveQuery::staticDataChanged(Instant watermark, Digests& digests) {
     if (!state_ || nextPulse().value_or(endOfTime) >= watermark || start < nextStaticCheck_) {
         return false;
     }
-    const bool changed = staticWatch_.value().digest(digests) != state_->staticDigest;
+    const bool changed = compiled().staticWatch.digest(digests) != state_->staticDigest;
     chargeStaticCheck(start);
     return changed;
 }
@@ -194,80 +230,88 @@ void LiveQuery::chargeStaticCheck(Duration start) {
                        staticCheckPause * (steadyClock() - start);
 }
 
-/// False if the query has no checkpoint, and nothing to begin with either.
-bool LiveQuery::build(const Limits& limits) {
-    const std::optional<Instant> occupied = sink().newest();
-    state_ = std::make_unique<State>(*plan_);
-    state_->occupiedThrough = occupied.value_or(state_->occupiedThrough);
-    engine::LiveRun::Start start{.countedUntil = record_.countedUntil};
-    if (!record_.checkpoint) {
-        ServerDatabase database(state_->workspace.terms());
-        engine::IncrementalEvaluation history(*plan_, database, state_->workspace);
-        const TimeRange times = history.schedule({.until = endOfTime});
-        database.closePortals();
-        const algebra::Timing& timing = plan_->queries.back().timing;
-        const Instant firstPulse = timing.pulses.ceil(times.first - timing.stampOffset);
-        if (times.empty() || firstPulse >= limits.watermark ||
-            firstPulse + timing.stampOffset >= limits.until) {
-            return false;
-        }
-        record_.began = record_.checkpoint = times.first;
-        start.lifetimes = history.lifetimes();
+/// Sets the first checkpoint, unless no pulse is due yet: older rows may then still come.
+bool LiveQuery::begin(const Limits& limits) {
+    engine::Workspace workspace(settings().maxStateBytes(), engine::iriPrefixesOf(*plan_));
+    ServerDatabase database(workspace.terms());
+    engine::IncrementalEvaluation history(*plan_, database, workspace);
+    const TimeRange times = history.schedule({.until = endOfTime});
+    database.closePortals();
+    const Instant firstPulse = timing().pulses.ceil(times.first - timing().stampOffset);
+    if (times.empty() || firstPulse >= limits.frontier.watermark ||
+        firstPulse + timing().stampOffset >= limits.until) {
+        return false;
     }
-    start.times = {record_.checkpoint.value_or(0), limits.until - 1};
-    state_->run.emplace(*plan_, state_->workspace, std::move(start));
-    Digests underThisSnapshot;
-    state_->staticDigest = staticWatch_.value().digest(underThisSnapshot);
+    record_.began = record_.checkpoint = times.first;
+    for (const TimeRange& lifetime : history.lifetimes()) {
+        record_.origins.push_back(lifetime.empty() ? beginningOfTime : lifetime.first);
+    }
     return true;
 }
 
-LiveQuery::Outcome LiveQuery::advance(engine::Database& database, const Limits& limits) {
-    engine::LiveRun& run = state_->run.value();
-    std::optional<Duration> deadline;
-    const auto goOn = [&, start = steadyClock()] {
-        const Duration now = steadyClock();
-        deadline = deadline.value_or(
-            start + std::max(shortTransaction, timesTheFirstPulse * (now - start)));
-        return !limits.shortTransaction || now < *deadline;
-    };
-    std::optional<TupleWriter> writer;
-    const auto take = [&](const engine::Rows& rows) {
-        if (!writer) {
-            writer.emplace(ResultShape{ResultShape::Form::RowType, prepared_.columnNames()},
-                           sink().pending().descriptor(), state_->workspace.terms());
-        }
-        writer->write(rows, sink().pending());
-    };
-    const engine::Frontier frontier{limits.watermark, namesTimes_ ? endOfTime : limits.silentAfter};
-    Outcome outcome{.caughtUp = run.advance(database, frontier, take, goOn)};
-    const TimeRange done{record_.checkpoint.value_or(0), run.checkpointAt(limits.watermark) - 1};
-    if (!done.empty() && done.first <= state_->occupiedThrough) {
-        sink().remove(done);
-    }
-    outcome.rowsWritten = writer ? sink().insert(done) : 0;
-    if (const auto rowsRead = static_cast<std::int64_t>(run.tail().takeRowCount()); rowsRead > 0) {
+void LiveQuery::build(Instant until) {
+    forget();
+    const std::optional<Instant> occupied = openSink().newest();
+    state_ = std::make_unique<State>(
+        *plan_,
+        engine::LiveRun::Start{
+            {record_.checkpoint.value_or(0), until - 1}, record_.origins, record_.countedUntil});
+    state_->occupiedThrough = occupied.value_or(state_->occupiedThrough);
+    Digests underThisSnapshot;
+    state_->staticDigest = compiled().staticWatch.digest(underThisSnapshot);
+}
+
+LiveQuery::Outcome LiveQuery::advance(const Limits& limits) {
+    Pace pace(limits.shortTransaction);
+    const Outcome outcome = write(*state_, record_.checkpoint.value_or(0), limits, pace);
+    engine::Tail& tail = state_->run.tail();
+    if (const auto rowsRead = static_cast<std::int64_t>(tail.takeRowCount()); rowsRead > 0) {
         lock();
         record_.rowsIn += rowsRead;
     }
     record_.rowsOut += outcome.rowsWritten;
-    record_.countedUntil = run.tail().countedUntil();
-    skipTo(limits.watermark);
+    record_.countedUntil = tail.countedUntil();
+    skipTo(limits.frontier.watermark);
     return outcome;
+}
+
+/// Moves a state on from its checkpoint, `since`. Its results replace what the table has there.
+LiveQuery::Outcome LiveQuery::write(State& state, Instant since, const Limits& limits, Pace& pace) {
+    state.workspace.budget().share(settings().maxStateBytes(), limits.heldByOthers);
+    ServerDatabase database(state.workspace.terms());
+    std::optional<ResultSink> sink;
+    std::optional<TupleWriter> writer;
+    const auto take = [&](const engine::Rows& rows) {
+        if (!sink || !writer) {
+            sink.emplace(openSink());
+            writer.emplace(
+                ResultShape{ResultShape::Form::RowType, compiled().prepared.columnNames()},
+                sink->pending().descriptor(), state.workspace.terms());
+        }
+        writer->write(rows, sink->pending());
+    };
+    const bool caughtUp =
+        state.run.advance(database, limits.frontier, take, [&] { return pace.goOn(); });
+    database.closePortals();
+    const TimeRange done{since, state.run.checkpointAt(limits.frontier.watermark) - 1};
+    if (!done.empty() && done.first <= state.occupiedThrough) {
+        openSink().remove(done);
+    }
+    return {sink ? sink->insert(done) : 0, caughtUp};
 }
 
 void LiveQuery::skipTo(Instant watermark) {
     if (watermark > record_.watermark.value_or(beginningOfTime)) {
         record_.watermark = watermark;
     }
-    record_.checkpoint =
-        state_->run.value().checkpointAt(record_.watermark.value_or(beginningOfTime));
+    record_.checkpoint = state_->run.checkpointAt(record_.watermark.value_or(beginningOfTime));
 }
 
 void LiveQuery::save() {
     lock();
     if (record_.retention && record_.checkpoint) {
-        sink().remove({beginningOfTime,
-                       std::max(beginningOfTime, *record_.checkpoint - *record_.retention - 1)});
+        openSink().remove({beginningOfTime, std::max(beginningOfTime, *record_.checkpoint -
+                                                                          *record_.retention - 1)});
     }
     saveRun(record_);
     savedAt_ = steadyClock();

@@ -4,21 +4,15 @@
 // as a cache: it is rebuilt from the source rows whenever it cannot be trusted.
 #pragma once
 
-#include <exception>
 #include <memory>
 #include <optional>
 
 #include "engine/live.hpp"
-#include "pg/live/relations.hpp"
+#include "pg/live/live_plan.hpp"
 #include "pg/live/result_sink.hpp"
-#include "pg/live/static_watch.hpp"
-#include "pg/prepared_query.hpp"
 #include "pg/scope.hpp"
 
 namespace starql::pg {
-
-/// Another transaction has changed the query's record, or is doing so. This one must roll back.
-struct Superseded : std::exception {};
 
 /// Acts as a query's owner, with the settings of a run.
 class OwnerScope {
@@ -37,14 +31,15 @@ public:
 
     /// Against the current model. State survives if the plan comes out the same.
     void compile();
-    [[nodiscard]] bool needsCompiling() const { return !relations_ || relations_->changed(); }
-    void expireCompilation() { relations_.reset(); }
+    [[nodiscard]] bool needsCompiling() const {
+        return !compiled_ || compiled_->relations.changed();
+    }
+    void expireCompilation() { compiled_.reset(); }
 
     /// Of a compiled query.
-    [[nodiscard]] const PreparedQuery& prepared() const { return prepared_; }
+    [[nodiscard]] const LivePlan& compiled() const { return compiled_.value(); }
+    [[nodiscard]] const algebra::Timing& timing() const { return plan_->queries.back().timing; }
     [[nodiscard]] const algebra::Plan& plan() const { return *plan_; }
-    [[nodiscard]] const Relations& relations() const { return *relations_; }
-    [[nodiscard]] const std::vector<mapping::Stream>& streams() const { return streams_; }
 
     RunRecord& record() { return record_; }
     [[nodiscard]] const RunRecord& record() const { return record_; }
@@ -53,12 +48,11 @@ public:
     bool yieldTo(RunRecord stored);
 
     struct Limits {
-        Instant watermark = beginningOfTime;
-        Instant silentAfter =
-            endOfTime;              ///< No table of a stream has a row from there to the watermark.
+        engine::Frontier frontier;
         Instant until = endOfTime;  ///< No result at or after it is written.
         bool shortTransaction = false;
-        bool hasChanges = false;  ///< The log had some for it when the watermark was found.
+        bool hasChanges = false;       ///< The log had some for it when the watermark was found.
+        std::size_t heldByOthers = 0;  ///< Of the process's memory budget.
     };
 
     struct Outcome {
@@ -67,59 +61,59 @@ public:
     };
 
     /// Repairs what tracked changes have spoilt, then writes the results that the watermark
-    /// decides. A query without a checkpoint begins where a historic run would. After an exception
-    /// the transaction must roll back, and `forget` be called.
+    /// decides. A query without a checkpoint begins where a historic run would. If the transaction
+    /// does not commit, the record must be put back as it was, and `forget` be called.
     Outcome cycle(Limits limits, Digests& digests);
 
-    /// Takes a watermark that decides no pulse, without a transaction.
+    /// Takes a watermark that has not passed `nextPulse`, without a transaction.
     void skipTo(Instant watermark);
 
-    /// Replaces the results in `times`. The record must be locked.
-    std::int64_t recompute(TimeRange times);
+    /// Replaces the results in `times` by those of a historic run. The record must be locked.
+    std::int64_t refresh(TimeRange times);
 
     /// Drops the operators' state.
     void forget() { state_.reset(); }
 
     [[nodiscard]] bool hasState() const { return state_ != nullptr; }
-    /// Of a query with state; see `engine::LiveRun`.
-    [[nodiscard]] std::optional<Instant> nextPulse() const { return state_->run->nextPulse(); }
     [[nodiscard]] std::size_t stateBytes() const {
         return state_ ? state_->workspace.budget().used() : 0;
     }
 
+    /// The first one from the checkpoint on. None after the query's END.
+    [[nodiscard]] std::optional<Instant> nextPulse() const;
+
 private:
     struct State {
-        explicit State(const algebra::Plan& plan);
+        State(const algebra::Plan& plan, const engine::LiveRun::Start& start);
 
         engine::Workspace workspace;
-        std::optional<engine::LiveRun> run;
+        engine::LiveRun run;
         std::uint64_t staticDigest = 0;
         Instant occupiedThrough = beginningOfTime - 1;  ///< The result table has rows up to there.
     };
 
+    class Pace;
+
     void lock();
-    ResultSink& sink();
-    std::int64_t repair();
+    ResultSink openSink();
+    std::vector<TimeRange> takeSpoiltResults();
+    Outcome repair(const Limits& limits);
     bool staticDataChanged(Instant watermark, Digests& digests);
     void chargeStaticCheck(Duration start);
-    bool build(const Limits& limits);
-    Outcome advance(engine::Database& database, const Limits& limits);
+    bool begin(const Limits& limits);
+    void build(Instant until);
+    Outcome advance(const Limits& limits);
+    Outcome write(State& state, Instant since, const Limits& limits, Pace& pace);
     void save();
 
     RunRecord record_;
-    PreparedQuery prepared_;
+    std::optional<LivePlan> compiled_;
     std::unique_ptr<algebra::Plan> plan_;  ///< The state refers to it.
-    std::vector<mapping::Stream> streams_;
-    bool namesTimes_ = false;  ///< A mapping does, so its facts may lie where the stream is silent.
-    std::optional<Relations> relations_;
-    std::optional<StaticWatch> staticWatch_;
     std::unique_ptr<State> state_;
+    bool repairing_ = false;
     Duration nextStaticCheck_ = 0;
     Duration savedAt_ = 0;
-
-    // Valid within a cycle only.
-    bool locked_ = false;
-    std::optional<ResultSink> sink_;
+    bool locked_ = false;  ///< In the current cycle.
 };
 
 }  // namespace starql::pg

@@ -1,6 +1,8 @@
 #include "pg/live/process.hpp"
 
 #include "base/interrupt.hpp"
+#include "pg/convert.hpp"
+#include "pg/live/run_record.hpp"
 #include "pg/scope.hpp"
 
 #include "pg/postgres.hpp"
@@ -66,12 +68,22 @@ std::optional<Diagnostic> transact(const std::function<void()>& body) {
         failure = error.diagnostic();
     } catch (const std::bad_alloc&) {
         failure = {.code = ErrorCode::OutOfMemory, .message = "out of memory"};
-    } catch (...) {
+    } catch (const Superseded&) {
         endTransaction(AbortOutOfAnyTransaction);
         throw;
+    } catch (const std::exception& error) {
+        failure = {.code = ErrorCode::Internal, .message = error.what()};
     }
     endTransaction(AbortOutOfAnyTransaction);
     return failure;
+}
+
+void becomeSessionUser(const std::string& role) {
+    const std::string name = toServer(role);
+    server([&] {
+        set_config_option("session_authorization", name.c_str(), PGC_USERSET, PGC_S_SESSION,
+                          GUC_ACTION_LOCAL, true, 0, false);
+    });
 }
 
 void sleepFor(Duration duration) {

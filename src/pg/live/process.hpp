@@ -14,8 +14,12 @@ namespace starql::pg {
 void connectProcess(Oid database);
 
 /// Runs `body` in a transaction, under `statement_timeout`, and returns the error that rolled it
-/// back. Exceptions that are no errors pass through, after the rollback.
+/// back. `Superseded` passes through, after the rollback.
 std::optional<Diagnostic> transact(const std::function<void()>& body);
+
+/// Until the transaction ends, so that policies that ask for `session_user` do not get the
+/// superuser.
+void becomeSessionUser(const std::string& role);
 
 /// Or until the process is woken. Reloads the configuration if that was asked for.
 void sleepFor(Duration duration);

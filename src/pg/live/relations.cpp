@@ -4,8 +4,10 @@
 #include <array>
 #include <utility>
 
+#include "base/interrupt.hpp"
 #include "pg/guard.hpp"
 #include "pg/read_estimate.hpp"
+#include "sql/print.hpp"
 
 #include "pg/describe_tree.hpp"
 
@@ -13,6 +15,7 @@ extern "C" {
 #include "catalog/pg_class.h"
 #include "catalog/pg_inherits.h"
 #include "miscadmin.h"
+#include "optimizer/optimizer.h"
 #include "storage/lmgr.h"
 #include "storage/lock.h"
 #include "utils/inval.h"
@@ -48,6 +51,38 @@ void makeSet(std::vector<Oid>& relations) {
     relations.erase(std::ranges::unique(relations).begin(), relations.end());
 }
 
+std::vector<Oid> withPartitions(const std::vector<Oid>& relations) {
+    std::vector<Oid> all;
+    for (const Oid relation : relations) {
+        const List* family = server([&] { return find_all_inheritors(relation, NoLock, nullptr); });
+        for (int i = 0; i < list_length(family); ++i) {
+            all.push_back(list_nth_oid(family, i));
+        }
+    }
+    makeSet(all);
+    return all;
+}
+
+/// An expression, and the query whose range table it refers to.
+using Use = std::pair<const Query*, Node*>;
+
+void addOutput(std::vector<Use>& uses, const Query& query, AttrNumber column) {
+    std::vector<const Query*> branches{&query};
+    while (!branches.empty()) {
+        const Query& branch = *branches.back();
+        branches.pop_back();
+        if (branch.setOperations == nullptr) {
+            uses.emplace_back(&branch, asNode(outputsOf(branch).at(column - 1)->expr));
+            continue;
+        }
+        for (int i = 1; i <= list_length(branch.rtable); ++i) {
+            if (const RangeTblEntry& entry = rangeEntry(branch, i); entry.rtekind == RTE_SUBQUERY) {
+                branches.push_back(entry.subquery);
+            }
+        }
+    }
+}
+
 }  // namespace
 
 Relations::Relations(std::span<const std::string> statements) {
@@ -61,13 +96,7 @@ Relations::Relations(std::span<const std::string> statements) {
         }
     }
     makeSet(named_);
-    for (const Oid relation : named_) {
-        const List* family = server([&] { return find_all_inheritors(relation, NoLock, nullptr); });
-        for (int i = 0; i < list_length(family); ++i) {
-            all_.push_back(list_nth_oid(family, i));
-        }
-    }
-    makeSet(all_);
+    all_ = withPartitions(named_);
     invalidations_ = invalidations();
 }
 
@@ -112,6 +141,34 @@ std::vector<Writer> Relations::writers() const {
         }
     }
     return writers;
+}
+
+std::vector<Oid> tablesBehind(const sql::RelationName& relation, const std::string& column) {
+    std::vector<Oid> tables;
+    std::vector<Use> uses;
+    addOutput(uses,
+              *analyseRead(fmt::format("SELECT {} FROM {}", sql::quoteIdentifier(column),
+                                       sql::quoteRelation(relation))),
+              1);
+    while (!uses.empty()) {
+        checkInterrupt();
+        const Use use = uses.back();
+        uses.pop_back();
+        const List* columns = server([&] { return pull_vars_of_level(use.second, 0); });
+        for (int i = 0; i < list_length(columns); ++i) {
+            const Var& var = *list_nth_node(Var, columns, i);
+            const RangeTblEntry& entry = rangeEntry(*use.first, var.varno);
+            if (entry.rtekind == RTE_RELATION) {
+                tables.push_back(entry.relid);
+            } else if (entry.rtekind == RTE_SUBQUERY && var.varattno > 0) {
+                addOutput(uses, *entry.subquery, var.varattno);
+            } else if (entry.rtekind == RTE_JOIN && var.varattno > 0) {
+                uses.emplace_back(use.first,
+                                  asNode(list_nth(entry.joinaliasvars, var.varattno - 1)));
+            }
+        }
+    }
+    return withPartitions(tables);
 }
 
 }  // namespace starql::pg

@@ -6,20 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "pg/live/sighting.hpp"
 #include "pg/server_types.hpp"
+#include "sql/select.hpp"
 
 namespace starql::pg {
-
-/// A transaction that holds or awaits the lock for writing to a table.
-struct Writer {
-    int backend = 0;
-    std::uint32_t transaction = 0;
-    int process = 0;  ///< Zero once it is prepared.
-
-    bool operator==(const Writer& other) const {
-        return backend == other.backend && transaction == other.transaction;
-    }
-};
 
 class Relations {
 public:
@@ -47,5 +38,8 @@ private:
     std::vector<Oid> all_;
     std::uint64_t invalidations_ = 0;
 };
+
+/// The tables that a column's values come from, through views and with their partitions. Sorted.
+std::vector<Oid> tablesBehind(const sql::RelationName& relation, const std::string& column);
 
 }  // namespace starql::pg

@@ -5,6 +5,11 @@
 #include "pg/roles.hpp"
 
 namespace starql::pg {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Writer, backend, transaction, process)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Candidate, time, fromClock, writers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sighting, newest, seenAt, watermark, candidates)
+
 namespace {
 
 constexpr int keptErrors = 100;
@@ -12,43 +17,33 @@ constexpr int keptErrors = 100;
 constexpr std::string_view selectRuns = R"(
     SELECT r.name, q.owner, q.result_schema, r.revision, r.started, p.ticket, r.poll_interval,
            r.retention, r.channel, r.began, r.checkpoint, r.watermark, r.counted_until, r.rows_in,
-           r.rows_out, r.late_rows, to_jsonb(r.streams), to_jsonb(r.upstream), r.arrivals
+           r.rows_out, r.late_rows, to_jsonb(r.streams), to_jsonb(r.upstream), r.sightings,
+           to_jsonb(r.origins)
     FROM starql.stored_runs r
     JOIN starql.stored_queries q USING (name)
     LEFT JOIN starql.run_permits p USING (name) )";
 
 RunRecord recordOf(const Row& row) {
-    RunRecord record{.name = row.text(0),
-                     .owner = row.text(1),
-                     .schema = row.text(2),
-                     .revision = row.integer(3),
-                     .started = row.boolean(4),
-                     .ticket = row.optionalInteger(5),
-                     .pollInterval = row.optionalInteger(6),
-                     .retention = row.optionalInteger(7),
-                     .channel = row.text(8),
-                     .began = row.optionalInteger(9),
-                     .checkpoint = row.optionalInteger(10),
-                     .watermark = row.optionalInteger(11),
-                     .countedUntil = row.optionalInteger(12).value_or(beginningOfTime),
-                     .rowsIn = row.integer(13),
-                     .rowsOut = row.integer(14),
-                     .lateRows = row.integer(15),
-                     .streams = nlohmann::json::parse(row.text(16)),
-                     .upstream = nlohmann::json::parse(row.text(17))};
-    const auto arrivals = nlohmann::json::parse(row.text(18));
-    for (const auto& [stream, arrival] : arrivals.items()) {
-        record.arrivals[stream] = {arrival.at(0), arrival.at(1)};
-    }
-    return record;
-}
-
-Field arrivalsField(const RunRecord& record) {
-    auto arrivals = nlohmann::json::object();
-    for (const auto& [stream, arrival] : record.arrivals) {
-        arrivals[stream] = {arrival.newest, arrival.seenAt};
-    }
-    return arrivals.dump();
+    return {.name = row.text(0),
+            .owner = row.text(1),
+            .schema = row.text(2),
+            .revision = row.integer(3),
+            .started = row.boolean(4),
+            .ticket = row.optionalInteger(5),
+            .pollInterval = row.optionalInteger(6),
+            .retention = row.optionalInteger(7),
+            .channel = row.text(8),
+            .began = row.optionalInteger(9),
+            .checkpoint = row.optionalInteger(10),
+            .watermark = row.optionalInteger(11),
+            .origins = nlohmann::json::parse(row.text(19)),
+            .countedUntil = row.optionalInteger(12).value_or(beginningOfTime),
+            .rowsIn = row.integer(13),
+            .rowsOut = row.integer(14),
+            .lateRows = row.integer(15),
+            .streams = nlohmann::json::parse(row.text(16)),
+            .upstream = nlohmann::json::parse(row.text(17)),
+            .sightings = nlohmann::json::parse(row.text(18))};
 }
 
 }  // namespace
@@ -81,14 +76,16 @@ void saveRun(RunRecord& record) {
             poll_interval = $3::bigint, retention = $4::bigint, channel = $5, began = $6::bigint,
             checkpoint = $7::bigint, watermark = $8::bigint, counted_until = $9::bigint,
             rows_in = $10::bigint, rows_out = $11::bigint, late_rows = $12::bigint,
-            streams = $13::text[], upstream = $14::text[], arrivals = $15::jsonb
+            streams = $13::text[], upstream = $14::text[], sightings = $15::jsonb,
+            origins = $16::bigint[]
         WHERE name = $1 RETURNING revision)",
             {record.name, booleanField(record.started), integerField(record.pollInterval),
              integerField(record.retention), record.channel, integerField(record.began),
              integerField(record.checkpoint), integerField(record.watermark),
              integerField(record.countedUntil), integerField(record.rowsIn),
              integerField(record.rowsOut), integerField(record.lateRows),
-             arrayField(record.streams), arrayField(record.upstream), arrivalsField(record)})
+             arrayField(record.streams), arrayField(record.upstream),
+             nlohmann::json(record.sightings).dump(), arrayField(record.origins)})
             .at(0)
             .integer(0);
 }

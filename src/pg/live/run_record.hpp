@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <map>
 #include <optional>
 #include <string>
@@ -9,14 +10,12 @@
 
 #include "base/error.hpp"
 #include "base/time.hpp"
+#include "pg/live/sighting.hpp"
 
 namespace starql::pg {
 
-/// What tells an idle stream from one that is being filled with old rows.
-struct Arrival {
-    Instant newest = beginningOfTime - 1;  ///< The time of the newest row that was seen,
-    Instant seenAt = 0;                    ///< and the clock when it first was.
-};
+/// Another transaction has changed a query's record, or is doing so. This one must roll back.
+struct Superseded : std::exception {};
 
 struct RunRecord {
     std::string name;
@@ -33,14 +32,15 @@ struct RunRecord {
     std::optional<Instant> began;       ///< The time of the first result that the run owes.
     std::optional<Instant> checkpoint;  ///< All results before it are written.
     std::optional<Instant> watermark;   ///< A row that comes with an earlier time is late.
+    std::vector<Instant> origins;  ///< If it began by the data: where that had each query begin.
     Instant countedUntil = beginningOfTime;
     std::int64_t rowsIn = 0;
     std::int64_t rowsOut = 0;
     std::int64_t lateRows = 0;
 
     std::vector<std::string> streams;
-    std::vector<std::string> upstream;        ///< The queries that it reads, directly or not.
-    std::map<std::string, Arrival> arrivals;  ///< By stream, as of the last `starql_step`.
+    std::vector<std::string> upstream;          ///< The queries that it reads, directly or not.
+    std::map<std::string, Sighting> sightings;  ///< By stream, as of the last `starql_step`.
 };
 
 /// Those that are started, with a permit or without.

@@ -5,7 +5,6 @@
 #include "pg/guard.hpp"
 #include "pg/live/relations.hpp"
 #include "pg/server_database.hpp"
-#include "sql/print.hpp"
 
 #include "pg/postgres.hpp"
 
@@ -65,12 +64,12 @@ StaticWatch::StaticWatch(const std::string& owner, const PreparedQuery& query,
             reads.push_back(read.sql);
         }
     }
-    std::vector<std::string> carriers;
+    joined_ = Relations(reads).all();
     for (const mapping::Stream& stream : streams) {
-        carriers.push_back("SELECT FROM " + sql::quoteRelation(stream.relation));
+        const std::vector<Oid> growing = tablesBehind(stream.relation, stream.timeColumn);
+        std::erase_if(joined_,
+                      [&](Oid table) { return std::ranges::binary_search(growing, table); });
     }
-    std::ranges::set_difference(Relations(reads).all(), Relations(carriers).all(),
-                                std::back_inserter(joined_));
 }
 
 std::uint64_t StaticWatch::digest(Digests& known) const {

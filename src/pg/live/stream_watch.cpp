@@ -17,8 +17,9 @@ constexpr std::size_t maxCandidates = 32;
 
 }  // namespace
 
-StreamWatch::StreamWatch(mapping::Stream stream, std::optional<Arrival> arrival)
-    : stream_(std::move(stream)), arrival_(arrival.value_or(Arrival{.seenAt = streamClock()})) {}
+StreamWatch::StreamWatch(mapping::Stream stream, std::optional<Sighting> former)
+    : stream_(std::move(stream)),
+      sighting_(std::move(former).value_or(Sighting{.seenAt = streamClock()})) {}
 
 void StreamWatch::describe() {
     const sql::TimedRows rows{.rows = {.from = {sql::quoteRelation(stream_.relation)}},
@@ -38,32 +39,36 @@ void StreamWatch::poll() {
         return;
     }
     const Instant clock = streamClock();
-    const bool timedOut = clock - arrival_.seenAt >= stream_.idleTimeout;
+    const bool timedOut = clock - sighting_.seenAt >= stream_.idleTimeout;
     const std::vector<Writer> open =
-        candidates_.empty() && !timedOut ? std::vector<Writer>() : relations_->writers();
+        sighting_.candidates.empty() && !timedOut ? std::vector<Writer>() : relations_->writers();
     if (seesNewRow(clock)) {
         // The stream only seemed idle while a long transaction filled it.
-        std::erase_if(candidates_, [](const Candidate& each) { return each.fromClock; });
+        std::erase_if(sighting_.candidates, [](const Candidate& each) { return each.fromClock; });
     }
-    for (Candidate& candidate : candidates_) {
+    for (Candidate& candidate : sighting_.candidates) {
         std::erase_if(candidate.writers,
                       [&](const Writer& writer) { return std::ranges::count(open, writer) == 0; });
-        watermark_ = candidate.writers.empty() ? std::max(watermark_, candidate.time) : watermark_;
+        sighting_.watermark = candidate.writers.empty()
+                                  ? std::max(sighting_.watermark, candidate.time)
+                                  : sighting_.watermark;
     }
-    idle_ = clock - arrival_.seenAt >= stream_.idleTimeout;
-    propose((idle_ ? clock : arrival_.newest) - stream_.lateness, open);
-    std::erase_if(candidates_, [&](const Candidate& each) { return each.time <= watermark_; });
+    idle_ = clock - sighting_.seenAt >= stream_.idleTimeout;
+    propose((idle_ ? clock : sighting_.newest) - stream_.lateness, open);
+    std::erase_if(sighting_.candidates,
+                  [&](const Candidate& each) { return each.time <= sighting_.watermark; });
 }
 
 /// Rows from the future wait for the clock.
 bool StreamWatch::seesNewRow(Instant clock) {
     const Spi spi;
     const std::optional<Instant> newest =
-        spi.repeat(newestSql_, {timestampField(arrival_.newest + 1), timestampField(clock)})
+        spi.repeat(newestSql_, {timestampField(sighting_.newest + 1), timestampField(clock)})
             .at(0)
             .optionalInteger(0);
     if (newest) {
-        arrival_ = {*newest, clock};
+        sighting_.newest = *newest;
+        sighting_.seenAt = clock;
     }
     return newest.has_value();
 }
@@ -71,18 +76,19 @@ bool StreamWatch::seesNewRow(Instant clock) {
 /// The writers are those from just after the time was found. `open` was taken after the clock and
 /// before the search for new rows, so that search has seen all that precedes an idle watermark.
 void StreamWatch::propose(Instant time, const std::vector<Writer>& open) {
-    if (time <= watermark_ || (!candidates_.empty() && time <= candidates_.back().time)) {
+    if (time <= sighting_.watermark ||
+        (!sighting_.candidates.empty() && time <= sighting_.candidates.back().time)) {
         return;
     }
     Candidate candidate{time, idle_, idle_ ? open : relations_->writers()};
     if (candidate.writers.empty()) {
-        watermark_ = time;
-    } else if (candidates_.size() == maxCandidates ||
-               (!candidates_.empty() && candidates_.back().fromClock == idle_ &&
-                candidates_.back().writers == candidate.writers)) {
-        candidates_.back() = std::move(candidate);
+        sighting_.watermark = time;
+    } else if (sighting_.candidates.size() == maxCandidates ||
+               (!sighting_.candidates.empty() && sighting_.candidates.back().fromClock == idle_ &&
+                sighting_.candidates.back().writers == candidate.writers)) {
+        sighting_.candidates.back() = std::move(candidate);
     } else {
-        candidates_.push_back(std::move(candidate));
+        sighting_.candidates.push_back(std::move(candidate));
     }
 }
 
@@ -90,9 +96,9 @@ std::string StreamWatch::obstacleTo(Instant pulse) const {
     if (locked_) {
         return fmt::format("a lock on the table of stream \"{}\"", stream_.name);
     }
-    const auto passing =
-        std::ranges::find_if(candidates_, [&](const Candidate& each) { return each.time > pulse; });
-    if (passing != candidates_.end()) {
+    const auto passing = std::ranges::find_if(
+        sighting_.candidates, [&](const Candidate& each) { return each.time > pulse; });
+    if (passing != sighting_.candidates.end()) {
         const int process = passing->writers.front().process;
         return fmt::format("{} that writes to stream \"{}\"",
                            process == 0

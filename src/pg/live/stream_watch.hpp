@@ -11,34 +11,27 @@
 
 #include "mapping/stream.hpp"
 #include "pg/live/relations.hpp"
-#include "pg/live/run_record.hpp"
 
 namespace starql::pg {
 
 class StreamWatch {
 public:
-    StreamWatch(mapping::Stream stream, std::optional<Arrival> arrival);
+    StreamWatch(mapping::Stream stream, std::optional<Sighting> former);
 
     /// With the rights of a query's owner, in READ COMMITTED. The rows before the watermark are
     /// visible to snapshots that are taken afterwards.
     void poll();
 
     [[nodiscard]] const mapping::Stream& stream() const { return stream_; }
-    [[nodiscard]] Instant watermark() const { return watermark_; }
-    /// If so, no row lies between the newest arrival and the watermark.
+    [[nodiscard]] Instant watermark() const { return sighting_.watermark; }
+    /// If so, no row lies between the newest that was seen and the watermark.
     [[nodiscard]] bool idle() const { return idle_; }
-    [[nodiscard]] const Arrival& arrival() const { return arrival_; }
+    [[nodiscard]] const Sighting& sighting() const { return sighting_; }
 
     /// What must happen for the watermark to pass `pulse`, in words.
     [[nodiscard]] std::string obstacleTo(Instant pulse) const;
 
 private:
-    struct Candidate {
-        Instant time;
-        bool fromClock;
-        std::vector<Writer> writers;
-    };
-
     void describe();
     bool seesNewRow(Instant clock);
     void propose(Instant time, const std::vector<Writer>& open);
@@ -46,11 +39,9 @@ private:
     mapping::Stream stream_;
     std::string newestSql_;
     std::optional<Relations> relations_;
-    Arrival arrival_;
+    Sighting sighting_;
     bool idle_ = false;
     bool locked_ = false;
-    std::vector<Candidate> candidates_;  ///< In time order.
-    Instant watermark_ = beginningOfTime;
 };
 
 }  // namespace starql::pg

@@ -52,17 +52,19 @@ void Task::noteModelChange() {
     dueAt_ = 0;
 }
 
-void Task::serve(Watches& watches, std::span<const Task* const> upstream, Duration now) {
-    dueAt_ = now + record().pollInterval.value_or(settings().pollInterval());
+void Task::serve(const Turn& turn) {
+    dueAt_ = turn.now + record().pollInterval.value_or(settings().pollInterval());
     waitingFor_.clear();
     const bool ready = !query_.needsCompiling();
-    if (const Horizon horizon = ready ? horizonOf(upstream, now) : Horizon();
-        ready && horizon.polled && !needsCycle(horizon, now)) {
-        query_.skipTo(horizon.limits.watermark);
+    if (const Horizon horizon = ready ? horizonOf(turn) : Horizon();
+        ready && horizon.polled && !needsCycle(horizon, turn.now)) {
+        query_.skipTo(horizon.limits.frontier.watermark);
     } else {
         try {
-            if (const auto error = transact([&] { work(watches, upstream, now); })) {
-                fail(*error, now);
+            RunRecord before = record();
+            if (const auto error = transact([&] { work(turn); })) {
+                query_.record() = std::move(before);
+                fail(*error, turn.now);
                 return;
             }
         } catch (const Superseded&) {
@@ -73,48 +75,49 @@ void Task::serve(Watches& watches, std::span<const Task* const> upstream, Durati
     }
     failures_ = 0;
     if (waitingFor_.empty()) {
-        waitingFor_ = caughtUp_ ? obstacle(upstream) : "its backlog";
-        dueAt_ = caughtUp_ ? dueAt_ : now;
+        waitingFor_ = caughtUp_ ? obstacle(turn.upstream) : "its backlog";
+        dueAt_ = caughtUp_ ? dueAt_ : turn.now;
     }
 }
 
 void Task::compile(Watches& watches) {
     query_.compile();
     std::vector<std::shared_ptr<Watches::Entry>> streams;
-    for (const mapping::Stream& stream : query_.streams()) {
+    for (const mapping::Stream& stream : query_.compiled().streams) {
         streams.push_back(watches.of(record().owner, stream));
     }
     streams_ = std::move(streams);
 }
 
-void Task::work(Watches& watches, std::span<const Task* const> upstream, Duration now) {
+void Task::work(const Turn& turn) {
     const std::string activity = toServer("starql: " + name());
     server([&] { pgstat_report_activity(STATE_RUNNING, activity.c_str()); });
+    becomeSessionUser(record().owner);
     if (query_.needsCompiling()) {
-        compile(watches);
+        compile(turn.watches);
     }
     for (const auto& entry : streams_) {
-        if (entry->polledAt != now) {
-            const OwnerScope owner(record().owner, query_.prepared().searchPath);
+        if (entry->polledAt != turn.now) {
+            const OwnerScope owner(record().owner, query_.compiled().prepared.searchPath);
             const mapping::Stream& stream = entry->watch.stream();
             entry->watch.poll();
             entry->changedQueries =
                 stream.trackChanges ? queriesWithChanges(stream.name) : std::set<std::string>();
-            entry->polledAt = now;
-            watches.digests().clear();
+            entry->polledAt = turn.now;
+            turn.watches.digests().clear();
         }
     }
-    const Horizon horizon = horizonOf(upstream, now);
-    if (!needsCycle(horizon, now)) {
-        query_.skipTo(horizon.limits.watermark);
-    } else if (!query_.relations().tryLock()) {
+    const Horizon horizon = horizonOf(turn);
+    if (!needsCycle(horizon, turn.now)) {
+        query_.skipTo(horizon.limits.frontier.watermark);
+    } else if (!query_.compiled().relations.tryLock()) {
         waitingFor_ = tableLock;
     } else if (!record().started) {
         throw Superseded();
     } else {
-        caughtUp_ = query_.cycle(horizon.limits, watches.digests()).caughtUp;
-        cycledAt_ = now;
-        cycledTo_ = horizon.limits.watermark;
+        caughtUp_ = query_.cycle(horizon.limits, turn.watches.digests()).caughtUp;
+        cycledAt_ = turn.now;
+        cycledTo_ = horizon.limits.frontier.watermark;
     }
 }
 
@@ -122,21 +125,22 @@ std::optional<Instant> Task::finishedBefore() const {
     return std::min(record().watermark, record().checkpoint);
 }
 
-Task::Horizon Task::horizonOf(std::span<const Task* const> upstream, Duration now) const {
-    Horizon horizon{.limits = {.watermark = endOfTime,
-                               .silentAfter = beginningOfTime,
-                               .shortTransaction = true}};
-    Instant& watermark = horizon.limits.watermark;
+Task::Horizon Task::horizonOf(const Turn& turn) const {
+    Horizon horizon{.limits = {.frontier = {.watermark = endOfTime, .silentAfter = beginningOfTime},
+                               .shortTransaction = true,
+                               .heldByOthers = turn.heldByOthers}};
+    Instant& watermark = horizon.limits.frontier.watermark;
     for (const auto& entry : streams_) {
         watermark = std::min(watermark, entry->watch.watermark());
         horizon.limits.hasChanges |= entry->changedQueries.contains(name());
-        horizon.polled &= entry->polledAt == now;
+        horizon.polled &= entry->polledAt == turn.now;
         horizon.idle &= entry->watch.idle();
-        horizon.limits.silentAfter =
-            horizon.idle ? std::max(horizon.limits.silentAfter, entry->watch.arrival().newest)
-                         : endOfTime;
+        horizon.limits.frontier.silentAfter =
+            horizon.idle
+                ? std::max(horizon.limits.frontier.silentAfter, entry->watch.sighting().newest)
+                : endOfTime;
     }
-    for (const Task* task : upstream) {
+    for (const Task* task : turn.upstream) {
         if (task->failures_ == 0) {
             watermark = std::min(watermark, task->finishedBefore().value_or(beginningOfTime));
         }
@@ -148,8 +152,8 @@ bool Task::needsCycle(const Horizon& horizon, Duration now) const {
     if (!query_.hasState() || !caughtUp_ || horizon.limits.hasChanges) {
         return true;
     }
-    return horizon.limits.watermark > cycledTo_ &&
-           (query_.nextPulse().value_or(endOfTime) < horizon.limits.watermark ||
+    return horizon.limits.frontier.watermark > cycledTo_ &&
+           (query_.nextPulse().value_or(endOfTime) < horizon.limits.frontier.watermark ||
             now - cycledAt_ >= (horizon.idle ? idleReadAheadInterval : readAheadInterval));
 }
 
@@ -185,6 +189,10 @@ void Task::fail(const Diagnostic& error, Duration now) {
     dueAt_ = now + backoff;
     waitingFor_ =
         fmt::format("another attempt, {} after the last error", algebra::describeDuration(backoff));
+    warn(Diagnostic{.code = error.code,
+                    .message = fmt::format("live query \"{}\" failed: {}", name(), error.message),
+                    .detail = error.detail,
+                    .hostState = error.hostState});
     transact([&] { logError(name(), error); });
 }
 

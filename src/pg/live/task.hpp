@@ -36,6 +36,7 @@ public:
 
     [[nodiscard]] const RunRecord& record() const { return query_.record(); }
     [[nodiscard]] const std::string& name() const { return record().name; }
+    [[nodiscard]] std::size_t stateBytes() const { return query_.stateBytes(); }
     [[nodiscard]] Duration dueAt() const { return dueAt_; }
 
     /// It keeps its state unless someone else has written the record, and its watermarks anyway.
@@ -44,8 +45,16 @@ public:
     /// The query is compiled again at once, even if it is backing off.
     void noteModelChange();
 
+    /// What the worker knows when it is a task's turn.
+    struct Turn {
+        Watches& watches;
+        std::vector<const Task*> upstream;
+        Duration now;  ///< The start of the round.
+        std::size_t heldByOthers;
+    };
+
     /// Runs a cycle if there is need of one. It does not pass the queries that feed it.
-    void serve(Watches& watches, std::span<const Task* const> upstream, Duration now);
+    void serve(const Turn& turn);
 
     [[nodiscard]] Report report() const;
 
@@ -59,10 +68,10 @@ private:
 
     /// The results before it are written.
     [[nodiscard]] std::optional<Instant> finishedBefore() const;
-    [[nodiscard]] Horizon horizonOf(std::span<const Task* const> upstream, Duration now) const;
+    [[nodiscard]] Horizon horizonOf(const Turn& turn) const;
     [[nodiscard]] bool needsCycle(const Horizon& horizon, Duration now) const;
     void compile(Watches& watches);
-    void work(Watches& watches, std::span<const Task* const> upstream, Duration now);
+    void work(const Turn& turn);
     [[nodiscard]] std::string obstacle(std::span<const Task* const> upstream) const;
     void fail(const Diagnostic& error, Duration now);
 

@@ -117,9 +117,15 @@ private:
     Duration round() {
         const Duration start = steadyClock();
         Duration next = start + longestSleep;
+        std::size_t held = 0;
+        for (const Task& task : tasks_) {
+            held += task.stateBytes();
+        }
         for (Task& task : tasks_) {
             if (task.dueAt() <= start) {
-                task.serve(watches_, upstreamOf(task), start);
+                held -= task.stateBytes();
+                task.serve({watches_, upstreamOf(task), start, held});
+                held += task.stateBytes();
                 if (steadyClock() - std::max(start, reportedAt_) >= reportInterval) {
                     report();
                 }

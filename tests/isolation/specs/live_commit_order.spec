@@ -18,6 +18,7 @@ step slow_rollback  { ROLLBACK; }
 
 session other
 step other_write    { BEGIN; CALL feed(50, 4); }
+step other_later    { BEGIN; CALL feed(70, 4); }
 step other_commit   { COMMIT; }
 
 session quick
@@ -36,6 +37,9 @@ permutation slow_write quick_write cycle slow_rollback cycle outcome
 # Two writers, in either order.
 permutation slow_write other_write quick_write cycle other_commit cycle slow_commit cycle outcome
 permutation slow_write other_write quick_write cycle slow_commit cycle other_commit cycle outcome
+
+# Writers that overlap do not hold it back for ever.
+permutation slow_write quick_write cycle other_later slow_commit cycle outcome other_commit
 
 # Straight into a partition, even one that is newer than the first cycle.
 permutation slow_partition quick_write cycle slow_commit cycle outcome

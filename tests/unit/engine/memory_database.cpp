@@ -239,8 +239,8 @@ std::vector<std::string> linesOf(engine::Evaluation& evaluation, std::size_t wid
 }
 
 struct LiveState {
-    LiveState(const algebra::Plan& plan, engine::LiveRun::Start start)
-        : workspace(RunOptions().memoryLimit, {}), run(plan, workspace, std::move(start)) {}
+    LiveState(const algebra::Plan& plan, const engine::LiveRun::Start& start)
+        : workspace(RunOptions().memoryLimit, {}), run(plan, workspace, start) {}
 
     engine::Workspace workspace;
     engine::LiveRun run;

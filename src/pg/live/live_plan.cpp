@@ -1,0 +1,49 @@
+#include "pg/live/live_plan.hpp"
+
+#include <set>
+
+#include "pg/catalog.hpp"
+#include "pg/live/change_log.hpp"
+
+namespace starql::pg {
+
+LivePlan compileLive(const std::string& name, const std::string& owner) {
+    const algebra::Model model = loadModel();
+    Warnings givenAtRegistration;
+    PreparedQuery prepared = prepareQuery(model, name, {}, givenAtRegistration);
+
+    std::set<std::string> sources;
+    std::vector<std::string> upstream;
+    for (const algebra::Query& query : prepared.script.queries) {
+        for (const algebra::Source& source : query.sources) {
+            if (!source.query) {
+                sources.insert(source.name);
+            }
+        }
+        upstream.push_back(foldName(query.name));
+    }
+    upstream.pop_back();
+
+    std::vector<mapping::Stream> streams = prepared.streams;
+    std::erase_if(streams,
+                  [&](const mapping::Stream& each) { return !sources.contains(each.name); });
+    std::ranges::for_each(streams, checkTracking);
+
+    std::vector<std::string> statements;
+    std::set<std::string> used;
+    for (const algebra::Read& read : prepared.script.reads) {
+        statements.push_back(read.sql);
+        used.insert(read.mappings.begin(), read.mappings.end());
+    }
+    std::vector<std::string> retimed;
+    for (const mapping::Mapping& mapping : model.mappings) {
+        if (mapping.time && mapping.time->retimed && used.contains(mapping.name)) {
+            retimed.push_back(mapping.name);
+        }
+    }
+    StaticWatch staticWatch(owner, prepared, streams);
+    return {std::move(prepared), std::move(streams),    std::move(upstream),
+            std::move(retimed),  Relations(statements), std::move(staticWatch)};
+}
+
+}  // namespace starql::pg
