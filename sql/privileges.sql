@@ -13,8 +13,7 @@ INSERT INTO readings VALUES ('2024-03-01 00:00Z', 1, 20, 'regress_reader'),
 CREATE SCHEMA vault;
 CREATE TABLE vault.codes (probe integer, code text);
 
--- Only reading is open to all.
--- Those that are left act only on queries that the caller owns.
+-- Changing the model needs a grant.
 SELECT DISTINCT proname FROM pg_proc
 WHERE proname LIKE 'starql\_%' AND NOT has_function_privilege('regress_reader', oid, 'EXECUTE')
 ORDER BY 1;
