@@ -132,7 +132,7 @@ ROLLBACK;
 SELECT starql_unregister('total'), starql_drop('stream', 'flows');
 SELECT count(*) AS triggers FROM pg_trigger WHERE tgrelid IN ('flows'::regclass, 'flows_march'::regclass);
 
--- A run that began with the data keeps that beginning, in later steps and in repairs.
+-- A run that began with the data goes by their beginning, in later steps and in repairs.
 CREATE TABLE beats (ts timestamptz, n integer);
 INSERT INTO beats VALUES ('2024-03-01 00:00', 1), ('2024-03-01 00:05', 1);
 SELECT starql_create_stream('beats', track_changes => true),
@@ -143,7 +143,7 @@ SELECT starql_register($$
     CREATE STREAM spell AS SELECT { COUNT(*) AS ?minutes } FROM STREAM calm [NOW - 5m, NOW] -> 1m
     HAVING EXISTS i IN seq ( GRAPH i { :heart a :Calm } ) $$);
 SELECT starql_step('spell', '2024-03-01 00:02'), starql_step('spell', '2024-03-01 00:04');
-INSERT INTO beats VALUES ('2024-03-01 00:00', 1);
+INSERT INTO beats VALUES ('2024-03-01 00:00', 1), ('2024-02-29 23:59', 1);
 SELECT starql_step('spell', '2024-03-01 00:04');
 SELECT time, s.minutes, r.minutes AS run
 FROM spell s FULL JOIN spell_run(NULL, '2024-03-01 00:04') r USING (time) ORDER BY 1;

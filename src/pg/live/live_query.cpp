@@ -38,6 +38,26 @@ std::vector<TimeRange> merged(std::vector<TimeRange> ranges, Duration gap) {
     return apart;
 }
 
+/// Where a historic run with no `since` would begin.
+struct Beginning {
+    Instant time;  ///< `endOfTime` if nowhere.
+    std::vector<Instant> origins;
+};
+
+Beginning beginningOf(const algebra::Plan& plan) {
+    const FreshSnapshot snapshot;
+    engine::Workspace workspace(settings().maxStateBytes(), engine::iriPrefixesOf(plan));
+    ServerDatabase database(workspace.terms());
+    engine::IncrementalEvaluation history(plan, database, workspace);
+    const TimeRange times = history.schedule({.until = endOfTime});
+    database.closePortals();
+    Beginning beginning{times.empty() ? endOfTime : times.first};
+    for (const TimeRange& lifetime : history.lifetimes()) {
+        beginning.origins.push_back(lifetime.empty() ? beginningOfTime : lifetime.first);
+    }
+    return beginning;
+}
+
 }  // namespace
 
 OwnerScope::OwnerScope(const std::string& owner, const std::string& searchPath)
@@ -149,29 +169,56 @@ ResultSink LiveQuery::openSink() {
 std::vector<TimeRange> LiveQuery::takeSpoiltResults() {
     const Duration gap = pulsesWorthARun * timing().pulses.step;
     const Instant checkpoint = record_.checkpoint.value_or(beginningOfTime);
+    std::vector<TimeRange> spoilt;
+    bool beginningMoved = false;
+    for (const Change& change :
+         takeChanges(record_.name, record_.watermark.value_or(beginningOfTime), gap)) {
+        if (change.stream.empty()) {
+            spoilt.push_back(change.times);
+        } else if (std::ranges::count(record_.streams, change.stream) > 0) {
+            spoilt.push_back(engine::resultsAffected(*plan_, change.stream, change.times));
+            record_.lateRows += change.rows;
+            beginningMoved |= change.times.first <= lastOrigin();
+        }
+    }
+    if (beginningMoved) {
+        spoilt.push_back(beginAnew());
+    }
     TimeRange owed{record_.began.value_or(checkpoint), checkpoint - 1};
     if (record_.retention) {
         owed.first = std::max(owed.first, checkpoint - *record_.retention);
     }
-    std::vector<TimeRange> spoilt;
-    for (const Change& change :
-         takeChanges(record_.name, record_.watermark.value_or(beginningOfTime), gap)) {
-        TimeRange times = change.times;
-        if (!change.stream.empty()) {
-            times = engine::resultsAffected(*plan_, change.stream, change.times);
-            record_.lateRows += times.empty() ? 0 : change.rows;
-            if (std::ranges::any_of(record_.origins,
-                                    [&](Instant each) { return change.times.first < each; })) {
-                record_.origins.clear();
-                forget();
-            }
-        }
+    for (TimeRange& times : spoilt) {
         if (!times.empty() && times.last >= checkpoint) {
             forget();
         }
-        spoilt.push_back(times.within(owed));
+        times = times.within(owed);
     }
     return merged(std::move(spoilt), gap);
+}
+
+/// No later row has a say in the origins.
+Instant LiveQuery::lastOrigin() const {
+    return record_.origins.empty()
+               ? beginningOfTime - 1
+               : engine::watermarkFor(*plan_, std::ranges::max(record_.origins));
+}
+
+/// Returns the times of the results that may depend on where the run begins.
+TimeRange LiveQuery::beginAnew() {
+    const Instant former = lastOrigin();
+    Beginning beginning = beginningOf(*plan_);
+    record_.origins.clear();
+    if (beginning.time < record_.checkpoint) {
+        record_.began = std::min(record_.began, std::optional(beginning.time));
+        record_.origins = std::move(beginning.origins);
+    }
+    TimeRange spoilt = noTime;
+    for (const std::string& stream : record_.streams) {
+        spoilt = spoilt.spanning(engine::resultsAffected(
+            *plan_, stream, {beginningOfTime, std::max(former, lastOrigin())}));
+    }
+    return spoilt;
 }
 
 /// What a short transaction has no time for goes back into the log.
@@ -232,20 +279,14 @@ void LiveQuery::chargeStaticCheck(Duration start) {
 
 /// Sets the first checkpoint, unless no pulse is due yet: older rows may then still come.
 bool LiveQuery::begin(const Limits& limits) {
-    engine::Workspace workspace(settings().maxStateBytes(), engine::iriPrefixesOf(*plan_));
-    ServerDatabase database(workspace.terms());
-    engine::IncrementalEvaluation history(*plan_, database, workspace);
-    const TimeRange times = history.schedule({.until = endOfTime});
-    database.closePortals();
-    const Instant firstPulse = timing().pulses.ceil(times.first - timing().stampOffset);
-    if (times.empty() || firstPulse >= limits.frontier.watermark ||
+    Beginning beginning = beginningOf(*plan_);
+    const Instant firstPulse = timing().pulses.ceil(beginning.time - timing().stampOffset);
+    if (beginning.time == endOfTime || firstPulse >= limits.frontier.watermark ||
         firstPulse + timing().stampOffset >= limits.until) {
         return false;
     }
-    record_.began = record_.checkpoint = times.first;
-    for (const TimeRange& lifetime : history.lifetimes()) {
-        record_.origins.push_back(lifetime.empty() ? beginningOfTime : lifetime.first);
-    }
+    record_.began = record_.checkpoint = beginning.time;
+    record_.origins = std::move(beginning.origins);
     return true;
 }
 

@@ -97,6 +97,8 @@ private:
     void lock();
     ResultSink openSink();
     std::vector<TimeRange> takeSpoiltResults();
+    [[nodiscard]] Instant lastOrigin() const;
+    TimeRange beginAnew();
     Outcome repair(const Limits& limits);
     bool staticDataChanged(Instant watermark, Digests& digests);
     void chargeStaticCheck(Duration start);
