@@ -38,24 +38,25 @@ void StreamWatch::poll() {
     if (locked_) {
         return;
     }
+    std::vector<Candidate>& candidates = sighting_.candidates;
     const Instant clock = streamClock();
     const bool timedOut = clock - sighting_.seenAt >= stream_.idleTimeout;
     const std::vector<Writer> open =
-        sighting_.candidates.empty() && !timedOut ? std::vector<Writer>() : relations_->writers();
+        candidates.empty() && !timedOut ? std::vector<Writer>() : relations_->writers();
     if (seesNewRow(clock)) {
         // The stream only seemed idle while a long transaction filled it.
-        std::erase_if(sighting_.candidates, [](const Candidate& each) { return each.fromClock; });
+        std::erase_if(candidates, [](const Candidate& each) { return each.fromClock; });
     }
-    for (Candidate& candidate : sighting_.candidates) {
+    for (Candidate& candidate : candidates) {
         std::erase_if(candidate.writers,
                       [&](const Writer& writer) { return std::ranges::count(open, writer) == 0; });
-        sighting_.watermark = candidate.writers.empty()
-                                  ? std::max(sighting_.watermark, candidate.time)
-                                  : sighting_.watermark;
+        if (candidate.writers.empty()) {
+            sighting_.watermark = std::max(sighting_.watermark, candidate.time);
+        }
     }
     idle_ = clock - sighting_.seenAt >= stream_.idleTimeout;
     propose((idle_ ? clock : sighting_.newest) - stream_.lateness, open);
-    std::erase_if(sighting_.candidates,
+    std::erase_if(candidates,
                   [&](const Candidate& each) { return each.time <= sighting_.watermark; });
 }
 
@@ -76,19 +77,19 @@ bool StreamWatch::seesNewRow(Instant clock) {
 /// The writers are those from just after the time was found. `open` was taken after the clock and
 /// before the search for new rows, so that search has seen all that precedes an idle watermark.
 void StreamWatch::propose(Instant time, const std::vector<Writer>& open) {
-    if (time <= sighting_.watermark ||
-        (!sighting_.candidates.empty() && time <= sighting_.candidates.back().time)) {
+    std::vector<Candidate>& candidates = sighting_.candidates;
+    if (time <= sighting_.watermark || (!candidates.empty() && time <= candidates.back().time)) {
         return;
     }
     Candidate candidate{time, idle_, idle_ ? open : relations_->writers()};
     if (candidate.writers.empty()) {
         sighting_.watermark = time;
-    } else if (sighting_.candidates.size() == maxCandidates ||
-               (!sighting_.candidates.empty() && sighting_.candidates.back().fromClock == idle_ &&
-                sighting_.candidates.back().writers == candidate.writers)) {
-        sighting_.candidates.back() = std::move(candidate);
+    } else if (candidates.size() == maxCandidates ||
+               (!candidates.empty() && candidates.back().fromClock == idle_ &&
+                candidates.back().writers == candidate.writers)) {
+        candidates.back() = std::move(candidate);
     } else {
-        sighting_.candidates.push_back(std::move(candidate));
+        candidates.push_back(std::move(candidate));
     }
 }
 

@@ -129,16 +129,14 @@ Task::Horizon Task::horizonOf(const Turn& turn) const {
     Horizon horizon{.limits = {.frontier = {.watermark = endOfTime, .silentAfter = beginningOfTime},
                                .shortTransaction = true,
                                .heldByOthers = turn.heldByOthers}};
-    Instant& watermark = horizon.limits.frontier.watermark;
+    auto& [watermark, silentAfter] = horizon.limits.frontier;
     for (const auto& entry : streams_) {
         watermark = std::min(watermark, entry->watch.watermark());
         horizon.limits.hasChanges |= entry->changedQueries.contains(name());
         horizon.polled &= entry->polledAt == turn.now;
         horizon.idle &= entry->watch.idle();
-        horizon.limits.frontier.silentAfter =
-            horizon.idle
-                ? std::max(horizon.limits.frontier.silentAfter, entry->watch.sighting().newest)
-                : endOfTime;
+        silentAfter =
+            horizon.idle ? std::max(silentAfter, entry->watch.sighting().newest) : endOfTime;
     }
     for (const Task* task : turn.upstream) {
         if (task->failures_ == 0) {
