@@ -336,7 +336,7 @@ LiveQuery::Outcome LiveQuery::write(State& state, Instant since, const Limits& l
     database.closePortals();
     const TimeRange done{since, state.run.checkpointAt(limits.frontier.watermark) - 1};
     if (!done.empty() && done.first <= state.occupiedThrough) {
-        openSink().remove(done);
+        (sink ? *sink : sink.emplace(openSink())).remove(done);
     }
     return {sink ? sink->insert(done) : 0, caughtUp};
 }
