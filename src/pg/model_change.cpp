@@ -37,8 +37,7 @@ ModelChange::ModelChange() {
 }
 
 std::vector<Row> ModelChange::write(std::string_view sql, std::initializer_list<Field> parameters) {
-    const RoleScope owner(ownerOfPrivateTables());
-    std::vector<Row> rows = spi_.execute(sql, parameters);
+    std::vector<Row> rows = runPrivately(sql, parameters);
     snapshot_.emplace();
     return rows;
 }

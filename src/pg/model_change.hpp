@@ -23,7 +23,7 @@ public:
     /// Runs statements with the caller's rights.
     [[nodiscard]] const Spi& spi() const { return spi_; }
 
-    /// Runs as the owner of the private tables, so `sql` must hold nothing that a user wrote.
+    /// Like `runPrivately`, and later reads see what it wrote.
     std::vector<Row> write(std::string_view sql, std::initializer_list<Field> parameters = {});
 
     /// Exempts a query that this change redefines or removes from `finish`.

@@ -16,6 +16,26 @@ extern "C" {
 }
 
 namespace starql::pg {
+namespace {
+
+Oid ownerOfPrivateTables() {
+    const Oid owner = server([] {
+        HeapTuple table = SearchSysCache2(RELNAMENSP, CStringGetDatum("model_revision"),
+                                          ObjectIdGetDatum(get_namespace_oid("starql", false)));
+        if (table == nullptr) {
+            return InvalidOid;
+        }
+        const Oid found = reinterpret_cast<Form_pg_class>(GETSTRUCT(table))->relowner;
+        ReleaseSysCache(table);
+        return found;
+    });
+    if (!OidIsValid(owner)) {
+        throw Error(ErrorCode::UndefinedObject, "extension \"starql\" does not exist");
+    }
+    return owner;
+}
+
+}  // namespace
 
 std::string currentRole() {
     return fromServer(server([] { return GetUserNameFromId(GetUserId(), false); }));
@@ -41,23 +61,6 @@ void checkOwner(const std::string& query, const std::string& owner) {
 
 bool isInstalled() {
     return OidIsValid(server([] { return get_extension_oid("starql", true); }));
-}
-
-Oid ownerOfPrivateTables() {
-    const Oid owner = server([] {
-        HeapTuple table = SearchSysCache2(RELNAMENSP, CStringGetDatum("model_revision"),
-                                          ObjectIdGetDatum(get_namespace_oid("starql", false)));
-        if (table == nullptr) {
-            return InvalidOid;
-        }
-        const Oid found = reinterpret_cast<Form_pg_class>(GETSTRUCT(table))->relowner;
-        ReleaseSysCache(table);
-        return found;
-    });
-    if (!OidIsValid(owner)) {
-        throw Error(ErrorCode::UndefinedObject, "extension \"starql\" does not exist");
-    }
-    return owner;
 }
 
 std::vector<Row> runPrivately(std::string_view sql, std::initializer_list<Field> parameters,

@@ -22,9 +22,8 @@ void checkOwner(const std::string& query, const std::string& owner);
 /// Whether the extension exists in this database.
 bool isInstalled();
 
-Oid ownerOfPrivateTables();
-
-/// Runs a statement as that owner, so `sql` must hold nothing that a user wrote. Its plan is kept.
+/// Runs a statement as the owner of the private tables, so `sql` must hold nothing that a user
+/// wrote. Its plan is kept.
 std::vector<Row> runPrivately(std::string_view sql, std::initializer_list<Field> parameters = {},
                               Sight sight = Sight::Transaction);
 

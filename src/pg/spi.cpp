@@ -6,8 +6,8 @@
 #include <utility>
 
 #include <fmt/format.h>
-#include "base/interrupt.hpp"
 
+#include "base/interrupt.hpp"
 #include "pg/convert.hpp"
 #include "pg/guard.hpp"
 #include "pg/scope.hpp"
