@@ -14,6 +14,7 @@ struct LoweringContext {
     Instant now = 0;                ///< What `START = NOW` means.
     std::string_view statement;     ///< The stream of the script to run; empty for its last.
     std::string_view macroLibrary;  ///< A script whose macros every query may call.
+    syntax::Dialect dialect = syntax::Dialect::Auto;
 };
 
 /// The chosen query, after the queries of the script and of the model that feed it. Its patterns

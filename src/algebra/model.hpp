@@ -11,6 +11,7 @@
 #include "mapping/stream.hpp"
 #include "ontology/ontology.hpp"
 #include "rdf/vocabulary.hpp"
+#include "syntax/dialect.hpp"
 
 namespace starql::algebra {
 
@@ -23,6 +24,7 @@ struct RegisteredQuery {
     std::string statement;  ///< Its own name in that script; empty for the last statement.
     Parameters parameters;
     Instant registeredAt = 0;  ///< What `START = NOW` means in it.
+    syntax::Dialect dialect = syntax::Dialect::Auto;
 };
 
 struct Model {
@@ -35,6 +37,7 @@ struct Model {
 
     /// The instant at which the clocks of a zone show `local`; the later one if there are two.
     std::function<Instant(Instant local, const std::string& zone)> fromLocalTime;
+    bool holdsUnicode = true;  ///< The database's text can have any character, not only ASCII.
 };
 
 }  // namespace starql::algebra

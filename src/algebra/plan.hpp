@@ -208,6 +208,7 @@ struct QueryPlan {
     Columns answer;           ///< The answer is the set of these columns of the last step.
     /// Those that tell its rows apart. If they are fewer, a row leaves before its successor comes.
     Columns answerKey;
+    bool distinct = true;  ///< If not, the answer has a row as often as the last step has.
 
     bool operator==(const QueryPlan&) const = default;
 };

@@ -49,8 +49,9 @@ struct Query {
     std::vector<Source> sources;
     std::vector<std::string> ontologies;  ///< TBOX; empty for all.
     std::vector<std::string> staticData;  ///< STATIC ABOX; empty for all.
-    Node root;                            ///< A `Distinct` on the variables of `columns`.
-    std::vector<ResultColumn> columns;    ///< For CONSTRUCT: subject, predicate, object.
+    Node root;
+    bool distinct = true;  ///< `root` is a `Distinct` on `columns`. If not, the answer is a bag.
+    std::vector<ResultColumn> columns;  ///< For CONSTRUCT: subject, predicate, object.
     /// The CONSTRUCT template, which tells readers of this stream what it can hold.
     std::vector<rdf::TriplePattern> constructed;
 };

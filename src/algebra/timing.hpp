@@ -51,6 +51,9 @@ struct Timing {
     std::optional<Grid> buckets;   ///< Facts of one bucket share a state; none: those of one time.
     Duration stampOffset = 0;      ///< Added to a pulse to give the time of its rows.
     Emission emission = Emission::All;
+    /// The query has no source. Its one pulse sees the facts of all mappings, whatever their time,
+    /// and its rows have none.
+    bool once = false;
 
     /// The part of `range` that lies between START and END.
     [[nodiscard]] TimeRange clip(TimeRange range) const {

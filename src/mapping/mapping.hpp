@@ -18,6 +18,7 @@ struct TripleMap {
     TermMap subject;
     TermMap predicate;
     TermMap object;
+    std::optional<TermMap> graph;  ///< None for the default graph.
 
     auto operator<=>(const TripleMap&) const = default;
 };

@@ -18,6 +18,20 @@ MappedTerm mappedTerm(const TermMap& map, const sql::Select& source) {
     return {TermShape(map, std::move(types)), map.columns};
 }
 
+MappedTriple mappedTriple(const TripleMap& map, const Mapping& mapping) {
+    const sql::Select& source = mapping.source;
+    MappedTriple triple{&mapping,
+                        {mappedTerm(map.subject, source), mappedTerm(map.predicate, source),
+                         mappedTerm(map.object, source)}};
+    for (const MappedTerm& term : triple.terms) {
+        std::ranges::copy(term.outputs, std::back_inserter(triple.outputs));
+    }
+    if (map.graph) {
+        std::ranges::copy(map.graph->columns, std::back_inserter(triple.outputs));
+    }
+    return triple;
+}
+
 bool maySatisfy(const MappedTriple& triple, const Premise& premise) {
     const TermShape& predicate = triple.terms[predicatePlace].shape;
     const TermShape& object = triple.terms[objectPlace].shape;
@@ -37,12 +51,9 @@ std::pair<std::string, std::string> headingOf(const rdf::Term& predicate, const 
 }  // namespace
 
 void StatedTriples::add(const Mapping& mapping) {
-    for (const auto& [subject, predicate, object] : mapping.triples) {
+    for (const TripleMap& triple : mapping.triples) {
         checkInterrupt();
-        mapped_.push_back(
-            {&mapping,
-             {mappedTerm(subject, mapping.source), mappedTerm(predicate, mapping.source),
-              mappedTerm(object, mapping.source)}});
+        mapped_.push_back(mappedTriple(triple, mapping));
         const auto constant = [&](std::size_t place) {
             return mapped_.back().terms.at(place).shape.constant().value_or(rdf::Term{});
         };

@@ -24,6 +24,7 @@ struct MappedTerm {
 struct MappedTriple {
     const Mapping* mapping = nullptr;
     std::array<MappedTerm, 3> terms;
+    std::vector<std::size_t> outputs;  ///< All that the triple needs, those of its graph included.
 };
 
 /// Refers to the mappings and assertions that it is given, which must outlive it.

@@ -19,6 +19,7 @@ struct TermMap {
     std::string language;
     bool encoded = false;  ///< Column values are made IRI-safe (R2RML, section 7.3).
     std::string base;      ///< Put before an IRI that comes out relative.
+    std::string mapping;   ///< For errors to name; empty where no value can make an invalid term.
 
     auto operator<=>(const TermMap&) const = default;
 };

@@ -12,19 +12,25 @@
 
 #include "pg/postgres.hpp"
 
+extern "C" {
+#include "mb/pg_wchar.h"
+}
+
 namespace starql::pg {
 namespace {
 
 std::vector<algebra::RegisteredQuery> loadQueries(const Spi& spi) {
     std::vector<algebra::RegisteredQuery> queries;
     for (const Row& row : spi.read(R"(
-        SELECT name, query, statement, params, (extract(epoch FROM registered_at) * 1000000)::bigint
+        SELECT name, query, statement, params, (extract(epoch FROM registered_at) * 1000000)::bigint,
+               dialect
         FROM starql.stored_queries ORDER BY name)")) {
         queries.push_back({.name = row.text(0),
                            .text = row.text(1),
                            .statement = row.text(2),
                            .parameters = readParameters(row.text(3)),
-                           .registeredAt = row.integer(4)});
+                           .registeredAt = row.integer(4),
+                           .dialect = dialectOf(row.text(5))});
     }
     return queries;
 }
@@ -61,7 +67,8 @@ std::vector<mapping::Stream> loadStreams(const Spi& spi) {
 }
 
 algebra::Model loadModel() {
-    algebra::Model model{.fromLocalTime = fromLocalTime};
+    algebra::Model model{.fromLocalTime = fromLocalTime,
+                         .holdsUnicode = GetDatabaseEncoding() == PG_UTF8};
     std::vector<MappingDefinition> definitions;
     {
         const SettingsScope settings;
@@ -93,16 +100,19 @@ const algebra::RegisteredQuery* findQuery(const algebra::Model& model, std::stri
     return found != model.queries.end() ? &*found : nullptr;
 }
 
-void checkDialect(std::string_view dialect) {
-    constexpr std::array notOffered{"sparql", "rspql", "csparql", "cqels", "lars"};
-    if (dialect == "auto" || dialect == "starql") {
-        return;
+syntax::Dialect dialectOf(std::string_view name) {
+    constexpr std::array notOffered{"rspql", "csparql", "cqels", "lars"};
+    if (name == "auto") {
+        return syntax::Dialect::Auto;
     }
-    if (std::ranges::find(notOffered, dialect) != notOffered.end()) {
-        throw Error(ErrorCode::Unsupported, "dialect \"{}\" is not supported", dialect);
+    if (name == "starql" || name == "sparql") {
+        return name == "starql" ? syntax::Dialect::Starql : syntax::Dialect::Sparql;
     }
-    throw Error(ErrorCode::InvalidValue, "unknown dialect \"{}\"", dialect)
-        .hint(R"(Use "auto" or "starql".)");
+    if (std::ranges::find(notOffered, name) != notOffered.end()) {
+        throw Error(ErrorCode::Unsupported, "dialect \"{}\" is not supported", name);
+    }
+    throw Error(ErrorCode::InvalidValue, "unknown dialect \"{}\"", name)
+        .hint(R"(Use "auto", "starql" or "sparql".)");
 }
 
 }  // namespace starql::pg

@@ -28,7 +28,7 @@ std::string foldName(std::string_view name);
 /// The query that was registered as `name`, in any case; null if there is none.
 const algebra::RegisteredQuery* findQuery(const algebra::Model& model, std::string_view name);
 
-/// Throws unless `dialect` names a query language that is offered.
-void checkDialect(std::string_view dialect);
+/// Throws unless it names a query language that is offered.
+syntax::Dialect dialectOf(std::string_view name);
 
 }  // namespace starql::pg

@@ -17,18 +17,19 @@ bool isName(std::string_view query) {
     return !query.empty() && query.find_first_of(" \t\r\n{([") == std::string_view::npos;
 }
 
-/// The text that `query` is or names, and what to compile it against.
+/// The text that a request has or names, and what to compile it against.
 std::pair<std::string_view, algebra::LoweringContext> resolve(const algebra::Model& model,
-                                                              const std::string& query,
-                                                              algebra::Parameters parameters) {
+                                                              const QueryRequest& request) {
+    const std::string& query = request.query;
     algebra::LoweringContext context{
-        .model = model, .parameters = std::move(parameters), .now = now()};
+        .model = model, .parameters = request.parameters, .now = now(), .dialect = request.dialect};
     std::string_view text = query;
     if (const algebra::RegisteredQuery* registered = findQuery(model, query)) {
         text = registered->text;
         context.parameters.insert(registered->parameters.begin(), registered->parameters.end());
         context.now = registered->registeredAt;
         context.statement = registered->statement;
+        context.dialect = registered->dialect;
     } else if (isName(query)) {
         throw Error(ErrorCode::UndefinedObject, "query \"{}\" does not exist", query)
             .hint("Pass the text of a query, or a name from starql.queries.");
@@ -73,9 +74,9 @@ std::vector<std::string> PreparedQuery::columnNames() const {
     return names;
 }
 
-PreparedQuery prepareQuery(const algebra::Model& model, const std::string& query,
-                           algebra::Parameters parameters, Warnings& warnings) {
-    const auto [text, context] = resolve(model, query, std::move(parameters));
+PreparedQuery prepareQuery(const algebra::Model& model, const QueryRequest& request,
+                           Warnings& warnings) {
+    const auto [text, context] = resolve(model, request);
     const bool incremental = settings().enableIncremental;
     PreparedQuery prepared{.script = algebra::compile(text, context, warnings,
                                                       incremental ? algebra::Optimisation::On
@@ -88,9 +89,8 @@ PreparedQuery prepareQuery(const algebra::Model& model, const std::string& query
     return prepared;
 }
 
-void adviseOn(const algebra::Model& model, const std::string& query, algebra::Parameters parameters,
-              Warnings& warnings) {
-    const auto [text, context] = resolve(model, query, std::move(parameters));
+void adviseOn(const algebra::Model& model, const QueryRequest& request, Warnings& warnings) {
+    const auto [text, context] = resolve(model, request);
     algebra::advise(text, context, warnings);
 }
 

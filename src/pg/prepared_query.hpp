@@ -21,12 +21,19 @@ struct PreparedQuery {
     [[nodiscard]] std::vector<std::string> columnNames() const;
 };
 
-/// `query` is a text or a registered name, and `parameters` override the registered ones.
-PreparedQuery prepareQuery(const algebra::Model& model, const std::string& query,
-                           algebra::Parameters parameters, Warnings& warnings);
+/// A query as its caller gives it.
+struct QueryRequest {
+    std::string query;                                ///< A text, or a registered name.
+    algebra::Parameters parameters;                   ///< They override the registered ones.
+    syntax::Dialect dialect = syntax::Dialect::Auto;  ///< Of a text.
+
+    auto operator<=>(const QueryRequest&) const = default;
+};
+
+PreparedQuery prepareQuery(const algebra::Model& model, const QueryRequest& request,
+                           Warnings& warnings);
 
 /// Adds the warnings that only validation gives, for a query that `prepareQuery` accepts.
-void adviseOn(const algebra::Model& model, const std::string& query, algebra::Parameters parameters,
-              Warnings& warnings);
+void adviseOn(const algebra::Model& model, const QueryRequest& request, Warnings& warnings);
 
 }  // namespace starql::pg

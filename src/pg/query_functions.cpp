@@ -22,10 +22,10 @@ struct Positions {
 };
 
 PreparedQuery prepare(const Arguments& arguments, Positions at) {
-    checkDialect(arguments.text(at.dialect));
+    const QueryRequest request{arguments.text(at.query), readParameters(arguments.json(at.params)),
+                               dialectOf(arguments.text(at.dialect))};
     Warnings warnings;
-    PreparedQuery query = prepareQuery(loadModel(), arguments.text(at.query),
-                                       readParameters(arguments.json(at.params)), warnings);
+    PreparedQuery query = prepareQuery(loadModel(), request, warnings);
     warn(warnings);
     return query;
 }
@@ -109,16 +109,17 @@ STARQL_FUNCTION(starql_explain) {
 }
 
 STARQL_FUNCTION(starql_validate) {
-    checkDialect(arguments.text(2));
-    const std::string query = arguments.text(0);
+    QueryRequest request{.query = arguments.text(0), .dialect = dialectOf(arguments.text(2))};
     const std::string parameters = arguments.json(1);
     const algebra::Model model = loadModel();
     Warnings warnings;
-    const std::optional<Diagnostic> failure =
-        attempt([&] { prepareQuery(model, query, readParameters(parameters), warnings); });
+    const std::optional<Diagnostic> failure = attempt([&] {
+        request.parameters = readParameters(parameters);
+        prepareQuery(model, request, warnings);
+    });
     if (!failure) {
         // Advice unfolds variations of the query, whose faults are not the query's.
-        attempt([&] { adviseOn(model, query, readParameters(parameters), warnings); });
+        attempt([&] { adviseOn(model, request, warnings); });
     }
     ResultSet result(arguments);
     if (failure) {

@@ -181,7 +181,7 @@ std::string registerAll(const Arguments& arguments) {
     const std::string params = arguments.json(3);
     const Request request{
         .dialect = arguments.text(4), .replace = arguments.boolean(2), .schema = currentSchema()};
-    checkDialect(request.dialect);
+    dialectOf(request.dialect);
     readParameters(params);
 
     ModelChange change;

@@ -52,7 +52,8 @@ std::vector<TableColumn> resultColumns(const algebra::Model& model,
                                                     {.model = model,
                                                      .parameters = query.parameters,
                                                      .now = query.registeredAt,
-                                                     .statement = query.statement},
+                                                     .statement = query.statement,
+                                                     .dialect = query.dialect},
                                                     warnings);
     const std::vector<algebra::ResultType> types = algebra::resultTypes(script);
     std::vector<TableColumn> columns;

@@ -217,13 +217,11 @@ Branch rowsOf(const mapping::MappedTriple& triple) {
             branch.conditions.back().scope = {0};
         }
     }
-    for (const mapping::MappedTerm& term : triple.terms) {
-        for (const std::size_t output : term.outputs) {
-            if (const auto column = asColumn(source.outputs[output].value)) {
-                requirePresent(branch, *column);
-            } else if (!source.outputs[output].column.notNull) {
-                branch.present.push_back(outputOf(source, output));
-            }
+    for (const std::size_t output : triple.outputs) {
+        if (const auto column = asColumn(source.outputs[output].value)) {
+            requirePresent(branch, *column);
+        } else if (!source.outputs[output].column.notNull) {
+            branch.present.push_back(outputOf(source, output));
         }
     }
     return branch;

@@ -10,7 +10,7 @@ namespace starql::pg {
 LivePlan compileLive(const std::string& name, const std::string& owner) {
     const algebra::Model model = loadModel();
     Warnings givenAtRegistration;
-    PreparedQuery prepared = prepareQuery(model, name, {}, givenAtRegistration);
+    PreparedQuery prepared = prepareQuery(model, {name}, givenAtRegistration);
 
     std::set<std::string> sources;
     std::vector<std::string> upstream;
