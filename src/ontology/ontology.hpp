@@ -31,6 +31,8 @@ struct IgnoredAxiom {
 };
 
 struct Ontology {
+    std::string iri;  ///< Empty if the document gives none, like `versionIri`.
+    std::string versionIri;
     std::vector<Axiom> axioms;
     std::vector<NegativeAxiom> negativeAxioms;
     /// The document's axioms that are used, wholly or in part. Declarations, annotations and
