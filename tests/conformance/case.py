@@ -1,0 +1,31 @@
+"""What the module of a suite gives to the runner, and how it reads the files of the suite."""
+
+import csv
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from server import Session
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    """Unique within its suite."""
+    setup: str
+    """A psql script that runs in the suite's directory. Cases with the same share a database."""
+    judge: Callable[[Session], str | None]
+    """Says what is wrong, if anything. A `ServerError` that it lets through is a failure too."""
+    skipped_for: str = ""
+    """Why the case counts as skipped. It is judged all the same, to show that the reason holds."""
+
+
+def read_text(path: Path) -> str:
+    """Keeps line ends and a byte order mark as they are."""
+    return path.read_bytes().decode()
+
+
+def read_table(path: Path) -> list[dict[str, str]]:
+    """The lines of a tab-separated file with a header."""
+    with path.open(encoding="utf-8", newline="") as table:
+        return list(csv.DictReader(table, delimiter="\t"))
