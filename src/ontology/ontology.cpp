@@ -236,7 +236,7 @@ private:
 }  // namespace
 
 Ontology readOntology(std::string_view text, std::string_view formatName, std::string_view base,
-                      std::string_view scope) {
+                      std::string_view scope, std::span<const Triple> /*imported*/) {
     const std::vector<Triple> triples =
         rdf::readTriples(text, rdf::formatOf(formatName, text), base, scope);
     return AxiomReader(triples).read();

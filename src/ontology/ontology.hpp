@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -44,10 +45,14 @@ struct Ontology {
     Classes classes;  ///< Declared or used, without `owl:Thing` and `owl:Nothing`.
     Properties properties;
     std::vector<rdf::Triple> assertions;
+    /// What the document itself says its names are, as `rdf:type` triples. An RDF document that
+    /// imports it cannot be read without them.
+    std::vector<rdf::Triple> declarations;
 };
 
-/// Reads UTF-8 `text`; the other arguments are those of `rdf::formatOf` and `rdf::readTriples`.
+/// Reads UTF-8 `text` in a syntax of RDF, or in `owlxml` or `functional`. `imported` are the
+/// declarations of what it imports; the other arguments are those of `rdf::readTriples`.
 Ontology readOntology(std::string_view text, std::string_view formatName, std::string_view base,
-                      std::string_view scope);
+                      std::string_view scope, std::span<const rdf::Triple> imported = {});
 
 }  // namespace starql::ontology
