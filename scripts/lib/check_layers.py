@@ -31,7 +31,8 @@ def includes(file: Path) -> Iterator[tuple[int, str, bool]]:
 
 
 def fault(file: Path, layer: str, header: str, *, quoted: bool, ours: bool) -> str | None:
-    if header.startswith("boost/spirit/") and file.suffix != ".cpp":
+    # An .ipp file is a part of the .cpp files that include it.
+    if (header.startswith("boost/spirit/") or header.endswith(".ipp")) and file.suffix == ".hpp":
         return "Spirit X3 belongs in .cpp files"
     if ours:
         used = header.split("/")[0]
@@ -43,7 +44,7 @@ def fault(file: Path, layer: str, header: str, *, quoted: bool, ours: bool) -> s
 
 def faults(sources: Path) -> Iterator[str]:
     uses: dict[str, set[str]] = {layer: set() for layer in RANKS}
-    for file in sorted(sources.rglob("*.[ch]pp")):
+    for file in sorted(sources.rglob("*.[chi]pp")):
         layer = file.relative_to(sources).parts[0]
         if layer not in RANKS:
             yield f"{file}: is in no layer"

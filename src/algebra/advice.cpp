@@ -7,8 +7,8 @@
 #include "algebra/advice/empty_pattern.hpp"
 #include "algebra/advice/mismatches.hpp"
 #include "algebra/advice/possible_terms.hpp"
+#include "algebra/compile.hpp"
 #include "algebra/simplify.hpp"
-#include "algebra/starql/macro_library.hpp"
 #include "algebra/starql/sources.hpp"
 #include "algebra/unfold.hpp"
 #include "algebra/variables.hpp"
@@ -256,7 +256,7 @@ void checkStreams(std::string_view text, const Script& script, const Model& mode
 
 void advise(std::string_view text, const LoweringContext& context, Warnings& warnings) {
     Warnings alreadyGiven;
-    const Script script = lowerStarql(text, withMacroLibrary(context), alreadyGiven);
+    const Script script = lower(text, context, alreadyGiven);
     checkStreams(text, script, context.model, warnings);
     Adviser(text, context.model, script, warnings).run();
 }

@@ -3,16 +3,24 @@
 #include <algorithm>
 
 #include "algebra/locating.hpp"
+#include "algebra/lower_sparql.hpp"
+#include "algebra/lower_starql.hpp"
 #include "algebra/simplify.hpp"
 #include "algebra/starql/macro_library.hpp"
 #include "algebra/unfold.hpp"
 
 namespace starql::algebra {
 
+Script lower(std::string_view text, const LoweringContext& context, Warnings& warnings) {
+    return syntax::dialectOf(text, context.dialect) == syntax::Dialect::Sparql
+               ? lowerSparql(text, context, warnings)
+               : lowerStarql(text, withMacroLibrary(context), warnings);
+}
+
 Script compile(std::string_view text, const LoweringContext& context, Warnings& warnings,
                Optimisation optimisation) {
     return locatingDiagnostics(text, warnings, [&] {
-        Script script = lowerStarql(text, withMacroLibrary(context), warnings);
+        Script script = lower(text, context, warnings);
         const auto optimise = [&] {
             if (optimisation == Optimisation::On) {
                 std::ranges::for_each(script.queries, simplify);

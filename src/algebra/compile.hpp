@@ -3,10 +3,13 @@
 
 #include <string_view>
 
-#include "algebra/lower_starql.hpp"
+#include "algebra/lowering/context.hpp"
 #include "algebra/script.hpp"
 
 namespace starql::algebra {
+
+/// Parses and lowers a text of any language. Its patterns are not yet unfolded.
+Script lower(std::string_view text, const LoweringContext& context, Warnings& warnings);
 
 enum class Optimisation : bool { Off, On };
 

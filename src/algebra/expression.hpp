@@ -13,6 +13,7 @@ using rdf::Variable;
 enum class Function : std::uint8_t {
     Variable,
     Constant,
+    Unbound,
     // Arithmetic. A failed computation, such as a division by zero, is unbound.
     Add,
     Subtract,

@@ -104,6 +104,13 @@ void moveSpans(Node& node, Span span) {
     }
 }
 
+void checkIsStream(const RegisteredQuery& registered) {
+    if (syntax::dialectOf(registered.text, registered.dialect) != syntax::Dialect::Starql) {
+        throw Error(ErrorCode::Syntax, "query \"{}\" has no window, so it cannot be a source",
+                    registered.name);
+    }
+}
+
 /// Lowers queries on demand, each after its sources.
 class Cascade {
 public:
@@ -207,6 +214,7 @@ private:
         try {
             std::unique_ptr<Unit>& unit = registered_[&registered];
             if (!unit) {
+                checkIsStream(registered);
                 unit = std::make_unique<Unit>(registered.text, registered.parameters,
                                               registered.registeredAt, context_->model, library_,
                                               allowance_, alreadyGiven_);

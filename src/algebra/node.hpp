@@ -42,6 +42,7 @@ struct Scan {
     std::vector<std::size_t> present;  ///< Guard: these columns are not null.
     std::vector<std::size_t> truths;   ///< Guard: these boolean columns are true.
     std::vector<ScanOutput> outputs;
+    bool distinct = false;  ///< It is static, and a key keeps any two rows from one solution.
 };
 
 struct Values {

@@ -77,9 +77,13 @@ public:
         for (const ResultColumn& column : query_.columns) {
             wanted.insert(column.variable);
         }
-        Relation root = plan(query_.root, {.wanted = wanted});
+        Relation root = plan(
+            query_.root, {wanted, query_.distinct ? Multiplicity::Ignored : Multiplicity::Counted});
         root = root.window ? graph_.set(std::move(root)) : std::move(root);
-        QueryPlan result{.name = query_.name, .timing = query_.timing, .sources = query_.sources};
+        QueryPlan result{.name = query_.name,
+                         .timing = query_.timing,
+                         .sources = query_.sources,
+                         .distinct = query_.distinct};
         for (const ResultColumn& column : query_.columns) {
             result.answer.push_back(root.columns.at(column.variable));
         }

@@ -27,6 +27,7 @@ Spelling spellingOf(Function function) {
     case Function::GreaterOrEqual: return {">=", true};
     case Function::And: return {"AND", true};
     case Function::Or: return {"OR", true};
+    case Function::Unbound: return {"unbound"};
     case Function::Abs: return {"ABS"};
     case Function::Not: return {"NOT"};
     case Function::SameTerm: return {"sameTerm"};

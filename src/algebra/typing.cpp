@@ -238,6 +238,7 @@ Kinds kindsOf(const Expression& expression, const KindsByVariable& bindings) {
     switch (expression.function) {
     case Function::Variable: return kindsOf(expression.variable, bindings);
     case Function::Constant: return kindsOfTerm(expression.constant);
+    case Function::Unbound: return 0;
     case Function::Add:
     case Function::Multiply:
     case Function::Divide:

@@ -10,6 +10,7 @@ Answer::Answer(const algebra::QueryPlan& plan, std::pmr::memory_resource* memory
     : columns_(plan.answer),
       key_(plan.answerKey),
       emission_(plan.timing.emission),
+      distinct_(plan.distinct),
       keys_(key_.size(), memory),
       members_(memory),
       touched_(memory) {
@@ -59,6 +60,10 @@ void Answer::emit(Instant stamp, Rows* rows) {
     if (emission_ == Emission::All) {
         for (const Slot slot : members_) {
             give(Emission::All, slot);
+            for (std::int64_t copy = 1; !distinct_ && copy < keys_.at(slot).count; ++copy) {
+                checkInterrupt();
+                give(Emission::All, slot);
+            }
         }
     }
 }

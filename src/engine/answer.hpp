@@ -5,7 +5,7 @@
 
 namespace starql::engine {
 
-/// The current answer of a query, as a set, and what each pulse emits of it.
+/// The current answer of a query, and what each pulse emits of it.
 class Answer {
 public:
     Answer(const algebra::QueryPlan& plan, std::pmr::memory_resource* memory);
@@ -32,6 +32,7 @@ private:
     ColumnList columns_;
     ColumnList key_;
     algebra::Emission emission_;
+    bool distinct_;
     RowMap<State> keys_;
     std::optional<Rows> rows_;  ///< By slot, unless the key is the whole row.
     std::pmr::vector<Slot> members_;

@@ -20,6 +20,9 @@ TimeRange Evaluation::schedule(const Period& period) {
     for (std::size_t query = 0; query < queries_.size(); ++query) {
         lifetimes_.push_back(lifetimeOf(query, period));
     }
+    if (queries_.back().timing->once) {
+        return lifetimes_.back();
+    }
     const auto bounded = [](Instant time) { return std::clamp(time, beginningOfTime, endOfTime); };
     return lifetimes_.back()
         .shifted(queries_.back().timing->stampOffset)
@@ -31,6 +34,9 @@ TimeRange Evaluation::schedule(const Period& period) {
 /// otherwise the data bounds it (decision 4 of the language).
 TimeRange Evaluation::lifetimeOf(std::size_t query, const Period& period) {
     const algebra::Timing& timing = *queries_[query].timing;
+    if (timing.once) {
+        return {0, 0};
+    }
     const bool firstFromData = !timing.start && !period.since;
     const bool lastFromData = !timing.end && !period.until;
     TimeRange lifetime = timing.clip({});

@@ -76,6 +76,7 @@ Value Evaluator::evaluate(const Value* const* rows) const {
     switch (function_) {
     case Function::Variable:
     case Function::Constant: return leaf(rows);
+    case Function::Unbound: return {};
     case Function::Add: return calculate(rows, add);
     case Function::Subtract: return calculate(rows, subtract);
     case Function::Multiply: return calculate(rows, multiply);

@@ -72,7 +72,7 @@ private:
             seen.insert(except[i], columns);
         }
         for (std::size_t i = 0; i < these.size(); ++i) {
-            if (seen.insert(these[i], columns).fresh) {
+            if (seen.insert(these[i], columns).fresh || !query_.distinct) {
                 rows.append(stamp, these[i]);
             }
         }

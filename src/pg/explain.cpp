@@ -50,8 +50,10 @@ void addIndented(Lines& lines, std::string_view text) {
 
 void addQuery(Lines& lines, const Explanation& explanation, std::size_t index) {
     const algebra::Query& query = explanation.query.script.queries[index];
-    lines.push_back(fmt::format("Query{}{}, every {}", query.name.empty() ? "" : " ", query.name,
-                                algebra::describeDuration(query.timing.pulses.step)));
+    lines.push_back(fmt::format(
+        "Query{}{}, {}", query.name.empty() ? "" : " ", query.name,
+        query.timing.once ? "once"
+                          : "every " + algebra::describeDuration(query.timing.pulses.step)));
     for (const algebra::Source& source : query.sources) {
         lines.push_back("  From " + algebra::describe(source));
     }
@@ -135,9 +137,10 @@ std::vector<std::string> explainAsText(const Explanation& explanation) {
         addQuery(lines, explanation, query);
     }
     const TimeRange times = explanation.times;
-    lines.push_back(times.empty() ? "Times: none"
-                                  : fmt::format("Times: {} to {}", instantText(times.first),
-                                                instantText(times.last)));
+    lines.push_back(
+        times.empty() || script.queries.back().timing.once
+            ? "Times: none"
+            : fmt::format("Times: {} to {}", instantText(times.first), instantText(times.last)));
     const Slicing& slicing = explanation.slicing;
     lines.push_back(slicing.workers == 0 ? "Serial, because " + slicing.serialReason
                                          : fmt::format("Parallel: {} slices, workers planned: {}",

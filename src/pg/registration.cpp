@@ -23,8 +23,12 @@ struct Definition {
     std::string text;
     std::string statement;  ///< As in `RegisteredQuery`.
     std::string params;     ///< JSON, as the server writes it.
+    std::string dialect;    ///< As the caller named it.
 
-    bool operator==(const Definition&) const = default;
+    /// No text is a query in two dialects.
+    bool operator==(const Definition& other) const {
+        return text == other.text && statement == other.statement && params == other.params;
+    }
 };
 
 struct StoredQuery {
@@ -34,21 +38,20 @@ struct StoredQuery {
 };
 
 struct Request {
-    std::string dialect;
     bool replace = false;
     Field schema;  ///< The caller's current one.
 };
 
 std::optional<StoredQuery> findStored(const Spi& spi, const std::string& name) {
     const auto rows = spi.read(R"(
-        SELECT query, statement, params, owner, result_schema
+        SELECT query, statement, params, owner, result_schema, dialect
         FROM starql.stored_queries WHERE name = $1)",
                                {name});
     if (rows.empty()) {
         return std::nullopt;
     }
     const Row& row = rows.front();
-    return StoredQuery{.definition = {row.text(0), row.text(1), row.text(2)},
+    return StoredQuery{.definition = {row.text(0), row.text(1), row.text(2), row.text(5)},
                        .owner = row.text(3),
                        .schema = row.text(4)};
 }
@@ -93,10 +96,12 @@ using NamedDefinitions = std::vector<std::pair<std::string, Definition>>;
 
 /// One for each stream of a script; `name` replaces that of the last.
 NamedDefinitions definitionsOf(const std::string& text, const Field& name,
-                               const std::string& params) {
+                               const std::string& params, const std::string& dialect) {
+    const bool isScript = syntax::dialectOf(text, dialectOf(dialect)) == syntax::Dialect::Starql;
     NamedDefinitions definitions;
-    for (const std::string& stream : syntax::streamNames(text)) {
-        definitions.emplace_back(foldName(stream), Definition{text, stream, params});
+    for (const std::string& stream :
+         isScript ? syntax::streamNames(text) : std::vector<std::string>(1)) {
+        definitions.emplace_back(foldName(stream), Definition{text, stream, params, dialect});
     }
     auto& [lastName, last] = definitions.at(definitions.size() - 1);
     last.statement.clear();
@@ -124,13 +129,15 @@ const algebra::RegisteredQuery& enter(algebra::Model& model, const std::string& 
                              .text = definition.text,
                              .statement = definition.statement,
                              .parameters = readParameters(definition.params),
-                             .registeredAt = now()});
+                             .registeredAt = now(),
+                             .dialect = dialectOf(definition.dialect)});
     return model.queries.back();
 }
 
 void store(ModelChange& change, const std::string& name, const StoredQuery& query,
-           const std::string& dialect, const std::string& columns) {
-    change.write(R"(
+           const std::string& columns) {
+    change.write(
+        R"(
         INSERT INTO starql.stored_queries AS former
             (name, query, statement, params, dialect, owner, result_schema, result_columns,
              registered_at)
@@ -139,8 +146,8 @@ void store(ModelChange& change, const std::string& name, const StoredQuery& quer
         SET (query, statement, params, dialect, owner, result_columns) =
                 ($2, $3, $4::jsonb, $5, $6, $8),
             registered_at = CASE former.query WHEN $2 THEN former.registered_at ELSE now() END)",
-                 {name, query.definition.text, nonEmptyField(query.definition.statement),
-                  query.definition.params, dialect, query.owner, query.schema, columns});
+        {name, query.definition.text, nonEmptyField(query.definition.statement),
+         query.definition.params, query.definition.dialect, query.owner, query.schema, columns});
     createRun(name);
     change.release(name);
 }
@@ -170,7 +177,7 @@ Warnings registerOne(ModelChange& change, algebra::Model& model, const std::stri
           {.definition = definition,
            .owner = former && table.isComplete() ? former->owner : currentRole(),
            .schema = schema},
-          request.dialect, toString(columns));
+          toString(columns));
     return warnings;
 }
 
@@ -179,16 +186,16 @@ std::string registerAll(const Arguments& arguments) {
     const std::string query = arguments.text(0);
     const Field name = arguments.optionalText(1);
     const std::string params = arguments.json(3);
-    const Request request{
-        .dialect = arguments.text(4), .replace = arguments.boolean(2), .schema = currentSchema()};
-    dialectOf(request.dialect);
+    const std::string dialect = arguments.text(4);
+    const Request request{.replace = arguments.boolean(2), .schema = currentSchema()};
+    dialectOf(dialect);
     readParameters(params);
 
     ModelChange change;
     const auto original = findStored(change.spi(), foldName(query));
     const NamedDefinitions definitions =
         original ? copyOf(change.spi(), original->definition, name.value_or(query), params)
-                 : definitionsOf(query, name, params);
+                 : definitionsOf(query, name, params, dialect);
     algebra::Model model = loadModel();
     Warnings warnings;
     for (const auto& [queryName, definition] : definitions) {

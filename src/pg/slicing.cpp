@@ -121,6 +121,9 @@ Slicing serially(TimeRange times, std::string_view reason) {
 
 Slicing chooseSlices(const algebra::Plan& plan, const engine::Evaluation& evaluation,
                      engine::Database& database, TimeRange times, const TupleDescData& result) {
+    if (plan.queries.back().timing.once) {
+        return serially(times, "the query has no window");
+    }
     if (const std::string_view obstacle = obstacleOf(times, result); !obstacle.empty()) {
         return serially(times, obstacle);
     }

@@ -49,7 +49,10 @@ void appendTuple(std::string& tuples, TupleDesc descriptor, ResultFormer::Tuple 
 
 TupleWriter::TupleWriter(const ResultShape& shape, TupleDesc descriptor,
                          const engine::TermPool& terms)
-    : former_(formerOf(shape, descriptor, terms)), descriptor_(descriptor), scratch_(server([] {
+    : former_(formerOf(shape, descriptor, terms)),
+      timeless_(shape.timeless),
+      descriptor_(descriptor),
+      scratch_(server([] {
           return AllocSetContextCreate(CurrentMemoryContext, "starql result",
                                        ALLOCSET_DEFAULT_SIZES);
       })) {}
@@ -62,7 +65,7 @@ void TupleWriter::forEachTuple(const engine::Rows& rows, Body body) {
             checkInterrupt();
             MemoryContextReset(scratch_);
         }
-        body(former_.form(rows.tag(i), rows[i]));
+        body(former_.form(timeless_ ? std::nullopt : std::optional(rows.tag(i)), rows[i]));
     }
     MemoryContextSwitchTo(callerContext);
 }

@@ -18,6 +18,7 @@ struct ResultShape {
 
     Form form = Form::Bindings;
     std::vector<std::string> names;
+    bool timeless = false;  ///< The time of every row is null.
 };
 
 class TupleWriter {
@@ -34,6 +35,7 @@ private:
     void forEachTuple(const engine::Rows& rows, Body body);
 
     ResultFormer former_;
+    bool timeless_;
     TupleDescData* descriptor_;
     MemoryContextData* scratch_;
 };

@@ -1,173 +1,13 @@
-// The grammar. `>` commits: no alternative is tried once a bracket or an operator has been read,
-// which keeps parsing linear however deep the nesting.
+// The grammar of STARQL.
 #include "syntax/starql_parser.hpp"
 
-#include <optional>
-
-#include <boost/spirit/home/x3/core.hpp>
-#include <boost/spirit/home/x3/directive/expect.hpp>
-#include <boost/spirit/home/x3/directive/with.hpp>
-#include <boost/spirit/home/x3/nonterminal.hpp>
-#include <boost/spirit/home/x3/operator.hpp>
-
-#include "syntax/starql_builder.hpp"
+#include "syntax/grammar.ipp"
 #include "syntax/starql_tokens.hpp"
 
 namespace starql::syntax {
 namespace {
 
-namespace x3 = boost::spirit::x3;
-using Iterator = const char*;
-
-/// The parsers below have no attribute: they tell the `TreeBuilder` of the context what they read.
-template <typename Derived>
-struct Primitive : x3::parser<Derived> {
-    // NOLINTBEGIN(readability-identifier-naming): X3 chooses these names.
-    using attribute_type = x3::unused_type;
-    static constexpr bool has_attribute = false;
-    // NOLINTEND(readability-identifier-naming)
-
-    template <typename Context, typename RuleContext, typename Attribute>
-    bool parse(Iterator& first, const Iterator& last, const Context& context, RuleContext& /*rule*/,
-               Attribute& /*attribute*/) const {
-        auto& builder = x3::get<TreeBuilder>(context);
-        const auto offset = [&] { return static_cast<std::size_t>(first - builder.text().data()); };
-        const std::size_t begin = builder.resume(offset());
-        const auto run = [&](const auto& parser) {
-            const bool matched = parser.parse(first, last, context, x3::unused, x3::unused);
-            return matched ? std::optional(offset()) : std::nullopt;
-        };
-        const std::optional<std::size_t> end = this->derived().read(builder, begin, run);
-        if (end) {
-            first = builder.text().data() + *end;
-        }
-        return end.has_value();
-    }
-};
-
-/// One token, which becomes a leaf if it has a kind. `read` gives the offset after it.
-struct TokenParser : Primitive<TokenParser> {
-    Expectations::Item item;
-    Scanner scan = nullptr;  ///< Null for a symbol, which is matched by the text of `item`.
-    bool (*accepts)(std::string_view value, std::string_view text) = nullptr;
-    std::optional<Kind> kind;
-
-    [[nodiscard]] constexpr TokenParser as(Kind leaf) const {
-        TokenParser parser = *this;
-        parser.kind = leaf;
-        return parser;
-    }
-
-    [[nodiscard]] std::optional<Token> match(std::string_view text) const {
-        if (scan == nullptr) {
-            const bool found = text.starts_with(item.text);
-            return found ? std::optional(Token{item.text.size(), std::string(item.text)})
-                         : std::nullopt;
-        }
-        std::optional<Token> token = scan(text);
-        return token && (accepts == nullptr || accepts(token->value, item.text)) ? token
-                                                                                 : std::nullopt;
-    }
-
-    template <typename Run>
-    std::optional<std::size_t> read(TreeBuilder& builder, std::size_t begin, Run /*run*/) const {
-        std::optional<Token> token = match(builder.text().substr(begin));
-        if (!token) {
-            builder.expectations().add(begin, item);
-            return std::nullopt;
-        }
-        const Span span{begin, begin + token->length};
-        builder.count(span);
-        if (kind) {
-            builder.push({.kind = *kind, .text = std::move(token->value), .span = span});
-        }
-        return span.end;
-    }
-};
-
-template <typename Subject>
-struct NodeParser : Primitive<NodeParser<Subject>> {
-    Subject subject;
-    Kind kind;
-    bool chain;
-
-    template <typename Run>
-    std::optional<std::size_t> read(TreeBuilder& builder, std::size_t begin, Run run) const {
-        const std::size_t base = builder.height();
-        const std::optional<std::size_t> end = run(subject);
-        if (end) {
-            builder.fold(base, kind, {begin, *end}, chain);
-        }
-        return end;
-    }
-};
-
-template <typename Subject>
-struct DescribedParser : Primitive<DescribedParser<Subject>> {
-    Subject subject;
-    std::string_view description;
-
-    template <typename Run>
-    std::optional<std::size_t> read(TreeBuilder& builder, std::size_t begin, Run run) const {
-        const std::size_t kept = builder.expectations().countAt(begin);
-        const std::optional<std::size_t> end = run(subject);
-        if (!end) {
-            builder.expectations().summarise(begin, kept, {description});
-        }
-        return end;
-    }
-};
-
-template <typename Subject>
-struct NestedParser : Primitive<NestedParser<Subject>> {
-    Subject subject;
-
-    template <typename Run>
-    std::optional<std::size_t> read(TreeBuilder& builder, std::size_t begin, Run run) const {
-        const NestingGuard guard = builder.nest(begin);
-        return run(subject);
-    }
-};
-
-constexpr TokenParser symbol(std::string_view text) {
-    return {.item = {.text = text, .quoted = true}};
-}
-
-constexpr TokenParser keyword(std::string_view text) {
-    return {.item = {text}, .scan = scanWord, .accepts = equalsIgnoringCase};
-}
-
-constexpr TokenParser leaf(Kind kind, Scanner scan, std::string_view description) {
-    return {.item = {description}, .scan = scan, .kind = kind};
-}
-
-constexpr TokenParser op(std::string_view text) {
-    return symbol(text).as(Kind::Operator);
-}
-
-/// A node over the trees that `subject` builds.
-template <typename Subject>
-constexpr NodeParser<Subject> node(Kind kind, const Subject& subject) {
-    return {{}, subject, kind, false};
-}
-
-/// The same, unless there is only one tree.
-template <typename Subject>
-constexpr NodeParser<Subject> chain(Kind kind, const Subject& subject) {
-    return {{}, subject, kind, true};
-}
-
-/// Errors name `description` in place of the tokens that `subject` can start with.
-template <typename Subject>
-constexpr DescribedParser<Subject> described(std::string_view description, const Subject& subject) {
-    return {{}, subject, description};
-}
-
-/// Counts against `maxNesting`. Every cycle of the grammar passes through one.
-template <typename Subject>
-constexpr NestedParser<Subject> nested(const Subject& subject) {
-    return {{}, x3::as_parser(subject)};
-}
+using namespace grammar;
 
 // NOLINTBEGIN(readability-identifier-naming): BOOST_SPIRIT_DEFINE looks for `<rule>_def`.
 
@@ -202,30 +42,13 @@ constexpr x3::rule<struct DefinitionRule> definition = "definition";
 
 // Terms and patterns
 
-constexpr auto comma = symbol(",");
-constexpr auto dot = symbol(".");
-constexpr auto open = symbol("(");
-constexpr auto close = symbol(")");
-constexpr auto star = symbol("*").as(Kind::Star);
-constexpr auto sign = op("+") | op("-");
 constexpr auto name = leaf(Kind::Name, scanName, "a name");
 constexpr auto callName = leaf(Kind::Name, scanCallName, "a name");
 constexpr auto variable = leaf(Kind::Variable, scanAnyVariable, "a variable");
-constexpr auto number = leaf(Kind::Number, scanNumber, "a number");
-constexpr auto fullIri = leaf(Kind::Iri, scanIri, "an IRI");
-constexpr TokenParser typeVerb{.item = {.text = "a", .quoted = true},
-                               .scan = scanWord,
-                               .accepts = [](auto value, auto text) { return value == text; },
-                               .kind = Kind::Type};
 
-constexpr auto iri_def = fullIri | leaf(Kind::PrefixedName, scanPrefixedName, "an IRI");
-constexpr auto literal_def =
-    node(Kind::Literal,
-         leaf(Kind::String, scanString, "a string") >>
-             -(leaf(Kind::Language, scanLanguage, "a language tag") | (symbol("^^") > iri)));
-constexpr auto term_def =
-    described("a term", iri | variable | literal | number | keyword("TRUE").as(Kind::Boolean) |
-                            keyword("FALSE").as(Kind::Boolean));
+constexpr auto iri_def = anyIri;
+constexpr auto literal_def = literalWith(iri);
+constexpr auto term_def = described("a term", iri | variable | literal | number | boolean);
 constexpr auto verb_def =
     described("a predicate", typeVerb | iri | variable | node(Kind::Inverse, symbol("^") > iri));
 
@@ -257,12 +80,7 @@ constexpr auto call_def =
 constexpr auto primary_def = (open > formula > close) | call | firstOrLast | term;
 constexpr auto factor_def =
     described("a value", primary | node(Kind::Negative, symbol("-") > nested(factor)));
-constexpr auto product =
-    chain(Kind::Arithmetic, factor >> *(described("an operator", op("*") | op("/")) > factor));
-constexpr auto sum =
-    chain(Kind::Arithmetic, product >> *(described("an operator", sign) > product));
-constexpr auto comparator =
-    described("an operator", op("<=") | op(">=") | op("!=") | op("<") | op(">") | op("="));
+constexpr auto sum = arithmeticOver(factor);
 constexpr auto comparison_def = chain(Kind::Comparison, sum >> *(comparator > sum));
 
 // Formulas
@@ -377,8 +195,6 @@ constexpr auto definition_def =
     node(Kind::MacroDefinition, keyword("AGGREGATE") > -(keyword("OPERATOR") >> !open) > callName >
                                     open > (macroParameter % comma) > close > keyword("AS") >
                                     node(Kind::Having, -keyword("HAVING") >> formula));
-constexpr auto prefix =
-    node(Kind::Prefix, keyword("PREFIX") > leaf(Kind::Name, scanPrefix, "a prefix") > fullIri);
 constexpr auto statement = (keyword("CREATE") > definition) | query;
 constexpr auto script = node(Kind::Script, *prefix >> +(statement >> -symbol(";")));
 
@@ -389,32 +205,10 @@ BOOST_SPIRIT_DEFINE(iri, literal, term, verb, triples, atom, anonymous, call, pr
 
 // NOLINTEND(readability-identifier-naming)
 
-bool readScript(TreeBuilder& builder) {
-    const std::string_view text = builder.text();
-    Iterator first = text.data();
-    const Iterator last = first + text.size();
-    try {
-        if (!x3::parse(first, last, x3::with<TreeBuilder>(builder)[script])) {
-            return false;
-        }
-    } catch (const x3::expectation_failure<Iterator>&) {
-        return false;
-    }
-    const std::size_t end = builder.resume(static_cast<std::size_t>(first - text.data()));
-    builder.expectations().add(end, {"end of input"});
-    return end == text.size();
-}
-
 }  // namespace
 
 Tree parseStarql(std::string_view text) {
-    return locatingErrors(text, [text] {
-        TreeBuilder builder(text);
-        if (!readScript(builder)) {
-            throw builder.expectations().error(text);
-        }
-        return builder.finish();
-    });
+    return parseWhole(text, script);
 }
 
 std::vector<std::string> streamNames(std::string_view text) {

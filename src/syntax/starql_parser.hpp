@@ -1,17 +1,13 @@
 // Reads STARQL in all of its published dialects.
 #pragma once
 
-#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "syntax/starql_tree.hpp"
+#include "syntax/tree.hpp"
 
 namespace starql::syntax {
-
-/// The most tokens in a script.
-constexpr std::size_t maxTokens = 100'000;
 
 /// A `Kind::Script`. Throws, with a line and a column, 42601 for wrong text, and 54000 for text
 /// that is longer than `maxTokens` or nested deeper than `maxNesting`.

@@ -284,6 +284,17 @@ std::optional<Token> scanPrefixedName(std::string_view text) {
     return name;
 }
 
+std::optional<Token> scanBlankLabel(std::string_view text) {
+    Cursor cursor(text);
+    if (!cursor.take("_:") ||
+        !cursor.takeIf([](CodePoint code) { return startsName(code) || isDigit(code); })) {
+        return std::nullopt;
+    }
+    cursor.takeWhile(continuesPrefixedName);
+    const std::size_t length = cursor.taken().find_last_not_of('.') + 1;
+    return Token{length, std::string(text.substr(2, length - 2))};
+}
+
 std::optional<Token> scanString(std::string_view text) {
     Cursor cursor(text);
     if (!cursor.take(R"(""")") && !cursor.take("'''") && !cursor.takeOneOf("\"'")) {

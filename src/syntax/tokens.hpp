@@ -30,6 +30,8 @@ std::optional<Token> scanIri(std::string_view text);
 std::optional<Token> scanPrefix(std::string_view text);
 /// `prefix:local`, whose value keeps the colon. Either part may be empty.
 std::optional<Token> scanPrefixedName(std::string_view text);
+/// `_:label`.
+std::optional<Token> scanBlankLabel(std::string_view text);
 std::optional<Token> scanString(std::string_view text);
 std::optional<Token> scanLanguage(std::string_view text);
 /// An integer, a decimal or a double, with or without a sign.

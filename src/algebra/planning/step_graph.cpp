@@ -130,7 +130,8 @@ std::size_t StepGraph::scanStepOf(const Scan& scan) {
 }
 
 Relation StepGraph::scan(const Scan& scan) {
-    Relation relation{.step = scanStepOf(scan), .constant = !scan.source};
+    Relation relation{
+        .step = scanStepOf(scan), .constant = !scan.source, .distinct = scan.distinct};
     const auto& outputs = std::get<ScanStep>(steps_[relation.step].kind).outputs;
     for (const ScanOutput& output : scan.outputs) {
         relation.columns[output.variable] = (scan.source ? 1 : 0) + indexOf(outputs, output.term);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "algebra/lowering/operators.hpp"
 #include "base/overloaded.hpp"
 #include "rdf/xsd.hpp"
 #include "syntax/tokens.hpp"
@@ -12,17 +13,6 @@ namespace {
 
 using syntax::equalsIgnoringCase;
 
-/// Each operator of a chain such as `a + b + c` adds a level.
-constexpr std::size_t maxExpressionDepth = 2 * maxNesting;
-
-constexpr std::pair<std::string_view, Function> operators[] = {
-    {"+", Function::Add},      {"-", Function::Subtract},
-    {"*", Function::Multiply}, {"/", Function::Divide},
-    {"=", Function::Equal},    {"!=", Function::NotEqual},
-    {"<", Function::Less},     {"<=", Function::LessOrEqual},
-    {">", Function::Greater},  {">=", Function::GreaterOrEqual},
-};
-
 constexpr std::pair<std::string_view, AggregateFunction> aggregateNames[] = {
     {"COUNT", AggregateFunction::Count},   {"SUM", AggregateFunction::Sum},
     {"AVG", AggregateFunction::Avg},       {"MIN", AggregateFunction::Min},
@@ -31,34 +21,6 @@ constexpr std::pair<std::string_view, AggregateFunction> aggregateNames[] = {
     {"CORR", AggregateFunction::Corr},     {"PearsonCorrelation", AggregateFunction::Corr},
     {"SLOPE", AggregateFunction::Slope},   {"REGR_SLOPE", AggregateFunction::Slope},
 };
-
-template <typename T, std::size_t Size>
-std::optional<T> lookUp(const std::pair<std::string_view, T> (&table)[Size],
-                        std::string_view name) {
-    const auto* found = std::ranges::find_if(
-        table, [name](const auto& entry) { return equalsIgnoringCase(entry.first, name); });
-    return found == std::end(table) ? std::nullopt : std::optional(found->second);
-}
-
-/// Moves its operands, which a braced list would copy.
-Expression binary(Function function, Expression left, Expression right) {
-    Expression result{.function = function};
-    result.operands.push_back(std::move(left));
-    result.operands.push_back(std::move(right));
-    return result;
-}
-
-Expression integer(std::string_view digits) {
-    return valueOf(rdf::literal(digits, rdf::xsd::integer));
-}
-
-void checkArity(const Tree& call, std::size_t given, std::size_t wanted) {
-    if (given != wanted) {
-        throw Error(ErrorCode::Syntax, "{} takes {}", call[0].text,
-                    wanted == 1 ? "one argument" : "two arguments")
-            .at(call.span);
-    }
-}
 
 bool mentionsTime(const Expression& expression) {
     return expression.function == Function::TimeOf ||
@@ -84,7 +46,7 @@ rdf::Argument ExpressionReader::argument(const Tree& term) {
 Expression ExpressionReader::comparison(const Tree& left, const Tree& comparator,
                                         const Tree& right) {
     Expression first = value(left);
-    Expression result = binary(*lookUp(operators, comparator.text), std::move(first), value(right));
+    Expression result = binary(functionOf(comparator), std::move(first), value(right));
     if (mentionsTime(result)) {
         placeInZone(result, comparator.span);
     }
@@ -106,11 +68,7 @@ void ExpressionReader::placeInZone(Expression& expression, Span span) const {
 }
 
 Expression ExpressionReader::value(const Tree& tree, std::size_t depth) {
-    if (depth > maxExpressionDepth) {
-        throw Error(ErrorCode::LimitExceeded, "expression has more than {} levels of operators",
-                    maxExpressionDepth)
-            .at(tree.span);
-    }
+    checkDepth(depth, tree.span);
     scope_->allowance().spend(tree.text.size(), tree.span);
     switch (tree.kind) {
     case Kind::Variable: return variable(tree, depth);
@@ -146,8 +104,7 @@ Expression ExpressionReader::arithmetic(const Tree& chain, std::size_t depth) {
     const std::size_t inner = depth + chain.children.size() / 2;
     Expression result = value(chain[0], inner);
     for (std::size_t i = 1; i < chain.children.size(); i += 2) {
-        result = binary(*lookUp(operators, chain[i].text), std::move(result),
-                        value(chain[i + 1], inner));
+        result = binary(functionOf(chain[i]), std::move(result), value(chain[i + 1], inner));
     }
     return result;
 }

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "algebra/starql/constants.hpp"
+#include "algebra/lowering/constants.hpp"
 #include "algebra/starql/schedule.hpp"
 #include "algebra/starql/scope.hpp"
 

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "algebra/starql/allowance.hpp"
-#include "syntax/starql_tree.hpp"
+#include "algebra/lowering/allowance.hpp"
+#include "syntax/tree.hpp"
 
 namespace starql::algebra::lowering {
 

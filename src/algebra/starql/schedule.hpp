@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 
+#include "algebra/lowering/constants.hpp"
 #include "algebra/model.hpp"
 #include "algebra/script.hpp"
-#include "algebra/starql/constants.hpp"
 
 namespace starql::algebra::lowering {
 

@@ -8,10 +8,10 @@
 #include <string>
 #include <vector>
 
+#include "algebra/lowering/allowance.hpp"
 #include "algebra/model.hpp"
-#include "algebra/starql/allowance.hpp"
 #include "algebra/variables.hpp"
-#include "syntax/starql_tree.hpp"
+#include "syntax/tree.hpp"
 
 namespace starql::algebra::lowering {
 

@@ -3,9 +3,9 @@
 
 #include <string_view>
 
+#include "algebra/lowering/constants.hpp"
 #include "algebra/model.hpp"
 #include "algebra/script.hpp"
-#include "algebra/starql/constants.hpp"
 
 namespace starql::algebra::lowering {
 

@@ -127,6 +127,14 @@ ontology::TBox tboxOf(const Model& model, std::span<const std::string> names) {
     return ontology::TBox(ontologies);
 }
 
+bool isPromised(const ontology::TBox& tbox, std::string_view property) {
+    const std::set<ontology::Role> below = tbox.rolesBelow(property);
+    return std::ranges::any_of(tbox.promises(), [&](const ontology::Promise& promise) {
+        const ontology::Role& role = promise.successor.role;
+        return below.contains(role) || below.contains(role.inverted());
+    });
+}
+
 Knowledge::Knowledge(const Model& model, const Script& script, const Query& query)
     : model_(&model), script_(&script), query_(&query), tbox_(tboxOf(model, query.ontologies)) {
     for (std::size_t source = 0; source < query.sources.size(); ++source) {
@@ -135,7 +143,7 @@ Knowledge::Knowledge(const Model& model, const Script& script, const Query& quer
         }
     }
     for (const mapping::Mapping& mapping : model.mappings) {
-        if (mapping.time ? sourcesByStream_.contains(mapping.time->stream)
+        if (mapping.time ? query.timing.once || sourcesByStream_.contains(mapping.time->stream)
                          : mapping.failure || picks(query.staticData, mapping.document)) {
             stated_.add(mapping);
         }
@@ -207,7 +215,7 @@ std::vector<Branch> Knowledge::rowsOfSource(std::size_t source) const {
 void Knowledge::addMapped(const mapping::MappedTriple& triple, Branch branch,
                           std::vector<Branch>& branches) const {
     const auto& time = triple.mapping->time;
-    if (!time) {
+    if (!time || query_->timing.once) {
         branches.push_back(std::move(branch));
         return;
     }

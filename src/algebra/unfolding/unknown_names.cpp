@@ -87,7 +87,7 @@ void UnknownNames::check(const Pattern& pattern, Warnings& warnings) {
         }
         const std::string& name = term->text;
         if (isClass ? stated(mapping::membersOf(name)) || promisedClass(name)
-                    : stated(mapping::pairsOf(name)) || promisedProperty(name)) {
+                    : stated(mapping::pairsOf(name)) || isPromised(tbox_, name)) {
             continue;
         }
         warnings.push_back(isClass ? warningOf("class", name, stated_.classes(tbox_))
@@ -118,14 +118,6 @@ bool UnknownNames::promisedClass(const std::string& name) const {
                std::ranges::any_of(successor.classes, [&](const std::string& each) {
                    return below.contains(ontology::namedClass(each));
                });
-    });
-}
-
-bool UnknownNames::promisedProperty(const std::string& name) const {
-    const std::set<ontology::Role> below = tbox_.rolesBelow(name);
-    return std::ranges::any_of(tbox_.promises(), [&](const ontology::Promise& promise) {
-        const ontology::Role& role = promise.successor.role;
-        return below.contains(role) || below.contains(role.inverted());
     });
 }
 

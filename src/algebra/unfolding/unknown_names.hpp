@@ -23,7 +23,6 @@ public:
 private:
     [[nodiscard]] bool stated(const rdf::TriplePattern& triple) const;
     [[nodiscard]] bool promisedClass(const std::string& name) const;
-    [[nodiscard]] bool promisedProperty(const std::string& name) const;
 
     const Script* script_;
     ontology::TBox tbox_;

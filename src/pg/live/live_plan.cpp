@@ -11,6 +11,11 @@ LivePlan compileLive(const std::string& name, const std::string& owner) {
     const algebra::Model model = loadModel();
     Warnings givenAtRegistration;
     PreparedQuery prepared = prepareQuery(model, {name}, givenAtRegistration);
+    if (prepared.script.queries.back().timing.once) {
+        throw Error(ErrorCode::InvalidValue, "query \"{}\" has no window, so it cannot run live",
+                    name)
+            .hint(fmt::format("Call {}_run() for its answer.", name));
+    }
 
     std::set<std::string> sources;
     std::vector<std::string> upstream;

@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <string>
 
-#include "algebra/starql/allowance.hpp"
+#include "algebra/lowering/allowance.hpp"
 #include "base/time.hpp"
 #include "rdf/term.hpp"
 #include "rdf/vocabulary.hpp"
-#include "syntax/starql_tree.hpp"
+#include "syntax/tree.hpp"
 
 namespace starql::algebra::lowering {
 
@@ -50,6 +50,7 @@ private:
     rdf::Term literal(const Tree& tree);
 
     rdf::Prefixes prefixes_;
+    std::string base_;
     Allowance* allowance_;
     Warnings* warnings_;
 };

@@ -1,4 +1,4 @@
-// The syntax tree of STARQL. All nodes have one type, so that macros are plain substitution.
+// The syntax tree of a query. All nodes have one type, so that macros are plain substitution.
 #pragma once
 
 #include <algorithm>
@@ -9,6 +9,9 @@
 #include "base/error.hpp"
 
 namespace starql::syntax {
+
+/// The most tokens in a script.
+constexpr std::size_t maxTokens = 100'000;
 
 /// Each kind is followed by its children, or by the text of a leaf.
 ///
@@ -72,6 +75,17 @@ enum class Kind : std::uint8_t {
     Atom,       ///< (Name | iri), term, term?
     Fill,       ///< Name, term: the use of a pattern parameter
     Literal,    ///< String, (Language | iri)?
+
+    // SPARQL alone. Its script is (Base | Prefix)*, Query; its query (Select | Ask), Group; and its
+    // Select has a Keyword?, then a Star or its items. Any term may be a BlankNode or a BlankLabel.
+    // `x NOT IN (y, z)` is a Comparison of x, Keyword, Operator, y, z.
+    Base,       ///< Iri
+    Ask,        ///< Nothing.
+    Group,      ///< (Subject | Filter)*, where a Subject that is a BlankNode may have no Predicate
+    Filter,     ///< expression
+    BlankNode,  ///< Predicate*
+    Positive,   ///< expression
+    BlankLabel,
 
     Name,
     Keyword,  ///< As it was written.

@@ -1,8 +1,9 @@
-#include "algebra/starql/constants.hpp"
+#include "algebra/lowering/constants.hpp"
 
 #include <optional>
 #include <utility>
 
+#include "rdf/iri.hpp"
 #include "rdf/xsd.hpp"
 #include "syntax/tokens.hpp"
 
@@ -121,15 +122,17 @@ Constants::Constants(const Tree& script, rdf::Prefixes known, Allowance& allowan
     : prefixes_(std::move(known)), allowance_(&allowance), warnings_(&warnings) {
     prefixes_.merge(rdf::standardPrefixes());
     for (const Tree& child : script.children) {
-        if (child.kind == Kind::Prefix) {
-            prefixes_[child[0].text] = child[1].text;
+        if (child.kind == Kind::Base) {
+            base_ = iri(child[0]);
+        } else if (child.kind == Kind::Prefix) {
+            prefixes_[child[0].text] = iri(child[1]);
         }
     }
 }
 
 std::string Constants::expand(const Tree& tree) const {
     if (tree.kind == Kind::Iri) {
-        return tree.text;
+        return rdf::resolveIri(tree.text, base_);
     }
     // The STARQL prototype has these two as keywords.
     if (equalsIgnoringCase(tree.text, "xsd:dateTime")) {

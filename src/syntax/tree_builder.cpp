@@ -1,9 +1,8 @@
-#include "syntax/starql_builder.hpp"
+#include "syntax/tree_builder.hpp"
 
 #include <iterator>
 
 #include "syntax/nesting.hpp"
-#include "syntax/starql_parser.hpp"
 #include "syntax/tokens.hpp"
 
 namespace starql::syntax {

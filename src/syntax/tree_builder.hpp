@@ -8,7 +8,7 @@
 
 #include "base/interrupt.hpp"
 #include "syntax/expectations.hpp"
-#include "syntax/starql_tree.hpp"
+#include "syntax/tree.hpp"
 
 namespace starql::syntax {
 

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string_view>
+
+#include "algebra/model.hpp"
+
+namespace starql::algebra {
+
+/// What gives a query's text its meaning.
+struct LoweringContext {
+    const Model& model;
+    Parameters parameters;
+    Instant now = 0;                ///< What `START = NOW` means.
+    std::string_view statement;     ///< The stream of the script to run; empty for its last.
+    std::string_view macroLibrary;  ///< A script whose macros every query may call.
+    syntax::Dialect dialect = syntax::Dialect::Auto;
+};
+
+}  // namespace starql::algebra

@@ -1,0 +1,55 @@
+#include "algebra/lowering/operators.hpp"
+
+#include "base/interrupt.hpp"
+#include "rdf/vocabulary.hpp"
+
+namespace starql::algebra::lowering {
+namespace {
+
+using syntax::Tree;
+
+constexpr std::size_t maxExpressionDepth = 2 * maxNesting;
+
+constexpr std::pair<std::string_view, Function> operators[] = {
+    {"+", Function::Add},      {"-", Function::Subtract},
+    {"*", Function::Multiply}, {"/", Function::Divide},
+    {"=", Function::Equal},    {"!=", Function::NotEqual},
+    {"<", Function::Less},     {"<=", Function::LessOrEqual},
+    {">", Function::Greater},  {">=", Function::GreaterOrEqual},
+};
+
+}  // namespace
+
+Function functionOf(const Tree& symbol) {
+    return std::ranges::find(operators, symbol.text, [](const auto& entry) { return entry.first; })
+        ->second;
+}
+
+Expression binary(Function function, Expression left, Expression right) {
+    Expression result{.function = function};
+    result.operands.push_back(std::move(left));
+    result.operands.push_back(std::move(right));
+    return result;
+}
+
+Expression integer(std::string_view digits) {
+    return valueOf(rdf::literal(digits, rdf::xsd::integer));
+}
+
+void checkArity(const Tree& call, std::size_t given, std::size_t wanted) {
+    if (given != wanted) {
+        throw Error(ErrorCode::Syntax, "{} takes {}", call[0].text,
+                    wanted == 1 ? "one argument" : "two arguments")
+            .at(call.span);
+    }
+}
+
+void checkDepth(std::size_t depth, Span span) {
+    if (depth > maxExpressionDepth) {
+        throw Error(ErrorCode::LimitExceeded, "expression has more than {} levels of operators",
+                    maxExpressionDepth)
+            .at(span);
+    }
+}
+
+}  // namespace starql::algebra::lowering

@@ -1,0 +1,16 @@
+// How often the solutions of a basic graph pattern occur.
+#pragma once
+
+#include "algebra/model.hpp"
+#include "algebra/variables.hpp"
+
+namespace starql::algebra::lowering {
+
+/// The solutions of `pattern` as SPARQL counts them: once for each way to match its blank nodes
+/// with named individuals, and once if they match only with individuals that an axiom promises.
+Node countedSolutions(Pattern pattern, const VariableSet& blankNodes, const Model& model,
+                      rdf::VariableNames& names);
+
+VariableSet variablesOf(const std::vector<rdf::TriplePattern>& triples);
+
+}  // namespace starql::algebra::lowering
