@@ -7,7 +7,6 @@
 #include "algebra/lower_starql.hpp"
 #include "algebra/simplify.hpp"
 #include "algebra/starql/macro_library.hpp"
-#include "algebra/unfold.hpp"
 
 namespace starql::algebra {
 
@@ -27,7 +26,7 @@ Script compile(std::string_view text, const LoweringContext& context, Warnings& 
             }
         };
         optimise();
-        unfold(script, context.model, warnings);
+        unfold(script, context.model, warnings, optimisation);
         optimise();
         return script;
     });

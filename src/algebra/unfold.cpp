@@ -52,6 +52,12 @@ Fragment conjunctionOf(std::vector<Fragment> inputs, const Interface& interface,
                                                 : joinOf(std::move(inputs), interface, hides);
 }
 
+bool isAscii(const Expression& expression) {
+    const auto plain = [](char byte) { return static_cast<unsigned char>(byte) < 0x80; };
+    return std::ranges::all_of(expression.constant.text, plain) &&
+           std::ranges::all_of(expression.operands, isAscii);
+}
+
 /// The interface of the outputs that occur in a part of a rewriting.
 Interface interfaceOf(const ontology::ConjunctiveQuery& query, const Pattern& pattern) {
     Interface interface {
@@ -92,8 +98,9 @@ Values addEqualities(const ontology::ConjunctiveQuery& query, const Pattern& pat
 
 class QueryUnfolder {
 public:
-    QueryUnfolder(const Model& model, Script& script, Query& query)
-        : model_(&model),
+    QueryUnfolder(const Model& model, Script& script, Query& query, Optimisation optimisation)
+        : optimisation_(optimisation),
+          model_(&model),
           script_(&script),
           query_(&query),
           knowledge_(model, script, query),
@@ -103,7 +110,7 @@ public:
         for (std::size_t source = 0; source < query_->sources.size(); ++source) {
             addSource(source);
         }
-        unfoldWithin(query_->root);
+        unfoldWithin(query_->root, {});
         shareReads(query_->root, context_.selections, script_->reads);
     }
 
@@ -117,11 +124,22 @@ private:
         std::ranges::move(branches, std::back_inserter(stateBranches_));
     }
 
-    void unfoldWithin(Node& node) {
+    /// Filters stay where they are while patterns are replaced, so `around` can refer to them.
+    void unfoldWithin(Node& node, Filters around) {
         checkInterrupt();
+        if (node.as<Group>() != nullptr) {
+            around.clear();
+        } else if (node.as<Join>() != nullptr && optimisation_ == Optimisation::On) {
+            addFilters(node, around);
+            std::erase_if(around, [&](const Expression* filter) {
+                return !model_->holdsUnicode && !isAscii(*filter);
+            });
+        }
         if (const auto* pattern = node.as<Pattern>()) {
             try {
+                context_.filters = std::move(around);
                 node = unfolded(*pattern);
+                context_.filters.clear();
             } catch (Error& error) {
                 error.diagnostic().span = error.diagnostic().span.value_or(pattern->span);
                 throw;
@@ -130,7 +148,7 @@ private:
             node.inputs = {statesInput(states->state)};
         } else {
             for (Node& input : node.inputs) {
-                unfoldWithin(input);
+                unfoldWithin(input, around);
             }
         }
     }
@@ -240,6 +258,7 @@ private:
         return joinOf(std::move(inputs), {}, false);
     }
 
+    Optimisation optimisation_;
     const Model* model_;
     Script* script_;
     Query* query_;
@@ -259,11 +278,11 @@ void checkNames(const Node& node, UnknownNames& names, Warnings& warnings) {
 
 }  // namespace
 
-void unfold(Script& script, const Model& model, Warnings& warnings) {
+void unfold(Script& script, const Model& model, Warnings& warnings, Optimisation optimisation) {
     UnknownNames names(model, script);
     for (Query& query : script.queries) {
         checkNames(query.root, names, warnings);
-        QueryUnfolder(model, script, query).run();
+        QueryUnfolder(model, script, query, optimisation).run();
     }
 }
 

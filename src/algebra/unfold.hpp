@@ -6,9 +6,13 @@
 
 namespace starql::algebra {
 
+enum class Optimisation : bool { Off, On };
+
 /// Rewrites and unfolds every `Pattern`, gives every `States` its input, and fills in the script's
 /// reads, extents and rewritings. What replaces a pattern binds its outputs and state, and needs
 /// nothing from its context. Warns, with the pattern's span, of names that nothing can supply.
-void unfold(Script& script, const Model& model, Warnings& warnings);
+/// With optimisation, a pattern may lack solutions that the filters around it would reject.
+void unfold(Script& script, const Model& model, Warnings& warnings,
+            Optimisation optimisation = Optimisation::Off);
 
 }  // namespace starql::algebra

@@ -94,6 +94,10 @@ std::optional<rdf::Term> TermShape::constant() const {
     return rdf::Term{map_.kind, map_.fixed.front(), datatype_, map_.language};
 }
 
+bool TermShape::isColumn() const {
+    return isPlainColumn(map_);
+}
+
 bool TermShape::injective() const {
     for (std::size_t column = 0; column + 1 < types_.size(); ++column) {
         if (firstDelimiter(column, map_.fixed[column + 1]) == std::string_view::npos) {

@@ -30,6 +30,8 @@ public:
     /// Empty unless it makes literals.
     [[nodiscard]] const std::string& datatype() const { return datatype_; }
     [[nodiscard]] std::optional<rdf::Term> constant() const;
+    /// Whether its text is that of one column and nothing else.
+    [[nodiscard]] bool isColumn() const;
 
     /// Whether different values always give different terms, so that terms can be compared column
     /// by column. `{a}/{b}` in an IRI is injective, `{a}-{b}` is not.

@@ -72,7 +72,7 @@ std::string onlyIf(std::string_view condition, std::string_view value) {
 }
 
 std::string toString(const Statement& statement) {
-    std::string text = "SELECT";
+    std::string text = statement.distinct ? "SELECT DISTINCT" : "SELECT";
     if (!statement.columns.empty()) {
         text += fmt::format(" {}", fmt::join(statement.columns, ", "));
     }

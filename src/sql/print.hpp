@@ -40,6 +40,7 @@ struct Statement {
     std::vector<std::string> where;
     std::string orderBy;
     bool firstRowOnly = false;
+    bool distinct = false;
 };
 
 std::string toString(const Statement& statement);

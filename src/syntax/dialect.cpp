@@ -1,7 +1,9 @@
 #include "syntax/dialect.hpp"
 
+#include "base/interrupt.hpp"
 #include "syntax/sparql_parser.hpp"
 #include "syntax/starql_parser.hpp"
+#include "syntax/tokens.hpp"
 
 namespace starql::syntax {
 namespace {
@@ -12,11 +14,21 @@ bool isOnlyStarql(const Tree& script) {
     return last.kind != Kind::Query || last.find(Kind::Source) != nullptr;
 }
 
-/// How much of the text was understood. That includes a construct that is refused.
-std::size_t progressOf(const Error& error) {
-    const Diagnostic& fault = error.diagnostic();
-    const Span span = fault.span.value_or(Span{});
-    return fault.code == ErrorCode::Unsupported ? span.end : span.begin;
+/// Whether a `[` is followed by `NOW`.
+bool seemsToHaveWindow(std::string_view text) {
+    for (std::size_t at = text.find('['); at != std::string_view::npos; at = text.find('[')) {
+        checkInterrupt();
+        text.remove_prefix(at + 1);
+        text.remove_prefix(blankLength(text));
+        if (equalsIgnoringCase(scanWord(text).value_or(Token{}).value, "NOW")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+std::size_t offsetOf(const Error& error) {
+    return error.diagnostic().span.value_or(Span{}).begin;
 }
 
 }  // namespace
@@ -26,22 +38,20 @@ Dialect dialectOf(std::string_view text, Dialect given) {
         return given;
     }
     std::size_t readAsStarql = text.size();
-    bool isStarql = false;
     try {
         if (isOnlyStarql(parseStarql(text))) {
             return Dialect::Starql;
         }
-        isStarql = true;
     } catch (const Error& error) {
-        readAsStarql = progressOf(error);
+        readAsStarql = offsetOf(error);
     }
     try {
         parseSparql(text);
         return Dialect::Sparql;
     } catch (const Error& error) {
-        const bool isRefused = error.diagnostic().code == ErrorCode::Unsupported;
-        return progressOf(error) > readAsStarql || (isStarql && isRefused) ? Dialect::Sparql
-                                                                           : Dialect::Starql;
+        const bool isLikelier =
+            error.diagnostic().code == ErrorCode::Unsupported || offsetOf(error) > readAsStarql;
+        return isLikelier && !seemsToHaveWindow(text) ? Dialect::Sparql : Dialect::Starql;
     }
 }
 

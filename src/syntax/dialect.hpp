@@ -8,7 +8,8 @@ namespace starql::syntax {
 /// The language of a query. `Auto` leaves it to the text.
 enum class Dialect : std::uint8_t { Auto, Starql, Sparql };
 
-/// `given`, unless it is `Auto`; never `Auto`. Wrong text is of the language that reads most of it.
+/// `given`, unless it is `Auto`; never `Auto`. Wrong text gets the language that it comes closest
+/// to.
 Dialect dialectOf(std::string_view text, Dialect given);
 
 }  // namespace starql::syntax

@@ -33,14 +33,6 @@ void dropRepetitions(std::vector<Item>& items, Same same) {
     items = std::move(kept);
 }
 
-void addAlias(Branch& branch, const sql::Table& table, std::string_view mapping) {
-    Alias alias{.table = &table, .slots = std::vector<Slot>(table.columns.size())};
-    alias.mappings.insert(mapping);
-    std::iota(alias.slots.begin(), alias.slots.end(), branch.slotCount);
-    branch.slotCount += alias.slots.size();
-    branch.aliases.push_back(std::move(alias));
-}
-
 std::vector<std::size_t> allAliases(const sql::Select& source) {
     return indexesBelow(std::max<std::size_t>(source.tables.size(), 1));
 }
@@ -190,6 +182,29 @@ bool sameRows(const sql::Table& left, const sql::Table& right) {
                                left.subquery == right.subquery);
 }
 
+Alias& addAlias(Branch& branch, const sql::Table& table) {
+    Alias alias{.table = &table, .slots = std::vector<Slot>(table.columns.size())};
+    std::iota(alias.slots.begin(), alias.slots.end(), branch.slotCount);
+    branch.slotCount += alias.slots.size();
+    return branch.aliases.emplace_back(std::move(alias));
+}
+
+std::optional<sql::Key> referencedColumns(const sql::ForeignKey& key, const sql::Table& parent) {
+    // With ONLY, a partitioned parent is empty.
+    if (parent.relation != key.parent || parent.rowSecurity || parent.only) {
+        return std::nullopt;
+    }
+    sql::Key columns;
+    for (const std::string& name : key.parentColumns) {
+        const auto named = std::ranges::find(parent.columns, name, &sql::Column::name);
+        if (named == parent.columns.end()) {
+            return std::nullopt;
+        }
+        columns.push_back(static_cast<std::size_t>(named - parent.columns.begin()));
+    }
+    return columns;
+}
+
 Operand outputOf(const sql::Select& source, std::size_t output) {
     const auto& [column, value] = source.outputs[output];
     return {value, column.type, asColumn(value) ? std::vector<std::size_t>{} : allAliases(source)};
@@ -200,8 +215,8 @@ Branch rowsOf(const mapping::MappedTriple& triple) {
     const sql::Select& source = triple.mapping->source;
     Branch branch;
     for (const std::size_t alias : allAliases(source)) {
-        addAlias(branch, source.tables.empty() ? oneRow : *source.tables[alias],
-                 triple.mapping->name);
+        addAlias(branch, source.tables.empty() ? oneRow : *source.tables[alias])
+            .mappings.insert(triple.mapping->name);
     }
     for (const sql::Key& key : source.declaredKeys) {
         declareKey(branch, source, key);

@@ -131,6 +131,13 @@ void renumber(Operand& operand, NewNumber newNumber) {
 
 bool sameRows(const sql::Table& left, const sql::Table& right);
 
+/// Adds a use of the table whose columns are in new slots.
+Alias& addAlias(Branch& branch, const sql::Table& table);
+
+/// The index of the column that each of the key's columns references. None if `parent` is another
+/// table, or may lack a row that the key promises.
+std::optional<sql::Key> referencedColumns(const sql::ForeignKey& key, const sql::Table& parent);
+
 /// The rows that yield a triple, without any equation.
 Branch rowsOf(const mapping::MappedTriple& triple);
 

@@ -120,15 +120,59 @@ bool extends(const Branch& general, const Branch& specific, std::vector<std::siz
     return false;
 }
 
+bool isPresent(const Branch& branch, sql::ColumnRef column) {
+    return branch.columnAt(column).notNull ||
+           std::ranges::any_of(branch.present, [&](const Operand& operand) {
+               return branch.agree(operand, {plainColumn(column)});
+           });
+}
+
+/// Joins the row that a foreign key of `child` guarantees, which changes no solution.
+void addParent(Branch& branch, std::size_t child, const sql::ForeignKey& key,
+               const sql::Table& parent, const sql::Key& referenced) {
+    Alias& added = addAlias(branch, parent);
+    for (std::size_t i = 0; i < referenced.size(); ++i) {
+        added.slots[referenced[i]] = branch.slotOf({child, key.columns[i]});
+        branch.present.push_back({sql::plainColumn({branch.aliases.size() - 1, referenced[i]})});
+    }
+}
+
+/// `specific` with the tables of `general` that its foreign keys lead to; none if there are none.
+std::optional<Branch> withParents(const Branch& specific, const Branch& general) {
+    std::optional<Branch> chased;
+    for (std::size_t child = 0; child < specific.aliases.size(); ++child) {
+        const auto present = [&](std::size_t column) {
+            return isPresent(specific, {child, column});
+        };
+        for (const sql::ForeignKey& key : specific.aliases[child].table->foreignKeys) {
+            const auto parent =
+                std::ranges::find(general.aliases, key.parent,
+                                  [](const Alias& each) -> auto& { return each.table->relation; });
+            const auto referenced = parent == general.aliases.end()
+                                        ? std::nullopt
+                                        : referencedColumns(key, *parent->table);
+            if (referenced && std::ranges::all_of(key.columns, present)) {
+                addParent(chased ? *chased : chased.emplace(specific), child, key, *parent->table,
+                          *referenced);
+            }
+        }
+    }
+    return chased;
+}
+
 bool contains(const Branch& general, const Branch& specific) {
     checkInterrupt();
     const auto shared = [&](const std::shared_ptr<const Facts>& facts) {
         return std::ranges::find(specific.facts, facts) != specific.facts.end();
     };
+    if (!std::ranges::includes(specific.constants, general.constants) ||
+        !std::ranges::all_of(general.facts, shared)) {
+        return false;
+    }
+    const std::optional<Branch> chased = withParents(specific, general);
     std::vector<std::size_t> image;
     int steps = 0;
-    return std::ranges::includes(specific.constants, general.constants) &&
-           std::ranges::all_of(general.facts, shared) && extends(general, specific, image, steps);
+    return extends(general, chased ? *chased : specific, image, steps);
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
-// Containment of branches, by homomorphism (Chandra and Merlin, 1977).
+// Containment of branches, by homomorphism (Chandra and Merlin, 1977) after one step along foreign
+// keys.
 #pragma once
 
 #include <cstddef>

@@ -115,21 +115,17 @@ using References = std::map<std::size_t, std::size_t>;
 
 std::optional<References> joinAlong(const sql::ForeignKey& key, const Branch& branch,
                                     AliasPair pair) {
-    const sql::Table& parent = *branch.aliases[pair.gone].table;
-    // With ONLY, a partitioned parent is empty.
-    if (parent.relation != key.parent || parent.rowSecurity || parent.only) {
+    const auto referenced = referencedColumns(key, *branch.aliases[pair.gone].table);
+    if (!referenced) {
         return std::nullopt;
     }
     References references;
     for (std::size_t i = 0; i < key.columns.size(); ++i) {
-        const auto named =
-            std::ranges::find(parent.columns, key.parentColumns[i], &sql::Column::name);
-        const auto column = static_cast<std::size_t>(named - parent.columns.begin());
-        if (named == parent.columns.end() ||
-            branch.slotOf({pair.gone, column}) != branch.slotOf({pair.heir, key.columns[i]})) {
+        if (branch.slotOf({pair.gone, (*referenced)[i]}) !=
+            branch.slotOf({pair.heir, key.columns[i]})) {
             return std::nullopt;
         }
-        references[column] = key.columns[i];
+        references[(*referenced)[i]] = key.columns[i];
     }
     return references;
 }

@@ -1,6 +1,7 @@
 #include "algebra/unfolding/reads.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <set>
 #include <string>
@@ -41,6 +42,7 @@ Conditions conditionsOf(const Selection& selection) {
             conditions.push_back(sql::isNotNull(field.sql));
         }
     }
+    std::ranges::copy(selection.prefilters, std::back_inserter(conditions));
     return conditions;
 }
 
@@ -68,7 +70,8 @@ public:
     void serve(const Selection& selection, Scan& scan) {
         const std::string guard = sql::conjunction(particular(selection.conditions));
         if (!guard.empty()) {
-            scan.truths.push_back(columnFor({guard, sql::ColumnType::Boolean}, {}));
+            scan.truths.push_back(columnFor(
+                {.sql = guard, .type = sql::ColumnType::Boolean, .hasEquality = true}, {}));
         }
         for (const Field& field : selection.present) {
             if (!includes(common_, sql::isNotNull(field.sql))) {
@@ -81,6 +84,7 @@ public:
             }
         }
         alternatives_.insert(sql::conjunction(particular(conditionsOf(selection))));
+        distinct_ = distinct_ && selection.repeats;
         mappings_.insert(selection.mappings.begin(), selection.mappings.end());
     }
 
@@ -96,6 +100,7 @@ public:
         }
         // Static rows without columns can only show that there are some.
         statement.firstRowOnly = statement.columns.empty();
+        statement.distinct = distinct_ && !statement.firstRowOnly;
         return {toString(statement), types_, rows_->stream, {mappings_.begin(), mappings_.end()}};
     }
 
@@ -113,6 +118,7 @@ private:
         if (index == columns_.size()) {
             columns_.push_back(text);
             types_.push_back(field.type);
+            distinct_ = distinct_ && field.hasEquality;
         }
         return index;
     }
@@ -123,6 +129,7 @@ private:
     std::vector<sql::ColumnType> types_;
     std::set<std::string> alternatives_;  ///< What each scan adds to `common_`.
     std::set<std::string> mappings_;
+    bool distinct_ = true;  ///< The database can spare every scan its duplicates.
 };
 
 std::size_t intern(Read read, std::vector<Read>& reads) {

@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "algebra/unfolding/uniqueness.hpp"
 #include "base/interrupt.hpp"
 #include "base/overloaded.hpp"
 
@@ -22,13 +23,15 @@ public:
           context_(&context),
           names_(interface.names),
           components_(partition(branch, context.streams)),
-          columnsBySlot_(branch.columnsBySlot()) {}
+          columnsBySlot_(branch.columnsBySlot()),
+          given_(components_.size()) {}
 
     Fragment build() && {
         for (const Component& component : components_) {
             const Stamp* stamp = stampOf(*branch_, component);
             scans_.push_back(stamp == nullptr ? Scan{} : timedScan(stamp->source));
             selections_.push_back(selectionOf(*branch_, component));
+            selections_.back().prefilters = prefiltersOf(*branch_, component, context_->filters);
         }
         std::set<Slot> joined;
         for (const Equation& equation : branch_->equations) {
@@ -41,6 +44,10 @@ public:
         }
         std::vector<Fragment> inputs;
         for (std::size_t i = 0; i < scans_.size(); ++i) {
+            if (!scans_[i].source) {
+                scans_[i].distinct = identifiesRows(*branch_, components_[i], std::move(given_[i]));
+                selections_[i].repeats = !scans_[i].distinct;
+            }
             scans_[i].read = context_->selections.size();
             context_->selections.push_back(std::move(selections_[i]));
             inputs.push_back(fragmentOf(std::move(scans_[i])));
@@ -139,6 +146,9 @@ private:
         std::vector<std::size_t> fields;
         for (const Operand& operand : operands) {
             fields.push_back(addField(component, operand));
+            if (const auto column = operand.column(); column && equation.shape->injective()) {
+                given_[component].insert(branch_->slotOf(*column));
+            }
         }
         bind(scans_[component], equation.argument, equation.shape->over(std::move(fields)),
              equation.shape->injective() && coversKey(components_[component], operands));
@@ -172,6 +182,7 @@ private:
             const Variable key = hidden(branch_->columnAt(first).name);
             for (const auto& [component, operand] : spread) {
                 scans_[component].outputs.push_back({key, ownTerm(addField(component, operand))});
+                given_[component].insert(slot);
             }
         }
     }
@@ -223,6 +234,7 @@ private:
     std::map<Variable, std::vector<Variable>> names_;
     std::vector<Component> components_;
     std::vector<std::vector<sql::ColumnRef>> columnsBySlot_;
+    std::vector<std::set<Slot>> given_;  ///< For each component: those that its scan's terms tell.
     std::vector<Scan> scans_;            ///< One for each component.
     std::vector<Selection> selections_;  ///< Likewise.
     std::vector<Expression> filters_;
@@ -233,6 +245,9 @@ private:
 
 Fragment scansOf(Branch branch, const Interface& interface, ScanContext& context) {
     checkInterrupt();
+    if (contradicts(branch, context.filters)) {
+        return {{.operation = Union{}}};
+    }
     inlineLookups(branch);
     return ScanBuilder(branch, interface, context).build();
 }

@@ -8,6 +8,7 @@
 
 #include "algebra/node.hpp"
 #include "algebra/unfolding/branch.hpp"
+#include "algebra/unfolding/pushdown.hpp"
 #include "algebra/unfolding/selection.hpp"
 
 namespace starql::algebra::unfolding {
@@ -30,6 +31,7 @@ struct ScanContext {
     std::span<const mapping::Stream> streams;
     rdf::VariableNames* variables = nullptr;
     std::vector<Selection> selections;  ///< `Scan::read` indexes these until reads are shared.
+    Filters filters;                    ///< On the pattern at hand.
 };
 
 /// The branch must bind every variable of the interface, whose state it binds if it has a time.

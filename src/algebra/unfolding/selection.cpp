@@ -137,7 +137,10 @@ Selection selectionOf(const Branch& branch, const Component& component) {
 }
 
 Field fieldOf(const Branch& branch, const Component& component, const Operand& operand) {
-    return {print(branch, component, operand), operand.type, !operand.column()};
+    const auto column = operand.column();
+    return {print(branch, component, operand), operand.type, !column,
+            column ? !branch.columnAt(*column).equalityClass.empty()
+                   : operand.type == sql::ColumnType::Integer};
 }
 
 std::string extentOf(std::span<const Branch> branches) {

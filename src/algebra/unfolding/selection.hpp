@@ -27,7 +27,8 @@ struct RowSource {
 struct Field {
     std::string sql;
     sql::ColumnType type = sql::ColumnType::Other;
-    bool computed = false;  ///< It might fail in a row that does not meet the conditions.
+    bool computed = false;     ///< It might fail in a row that does not meet the conditions.
+    bool hasEquality = false;  ///< Its values are equal in SQL only if their terms are.
 
     bool operator==(const Field&) const = default;
 };
@@ -38,6 +39,8 @@ struct Selection {
     std::vector<Field> present;           ///< Must not be null.
     std::vector<Field> fields;            ///< What the scan's terms are made from.
     std::set<std::string> mappings;
+    std::vector<std::string> prefilters;  ///< The scan needs no row that fails one, but may get it.
+    bool repeats = false;                 ///< It is static, and several rows may give one solution.
 };
 
 /// The rows of a component, with no fields yet.

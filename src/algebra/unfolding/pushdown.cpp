@@ -1,0 +1,233 @@
+#include "algebra/unfolding/pushdown.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "algebra/index_arithmetic.hpp"
+#include "algebra/unfolding/selection.hpp"
+#include "base/indexes.hpp"
+#include "base/interrupt.hpp"
+#include "rdf/vocabulary.hpp"
+#include "sql/comparison.hpp"
+#include "sql/constant.hpp"
+#include "sql/print.hpp"
+
+namespace starql::algebra::unfolding {
+namespace {
+
+using sql::Comparator;
+
+/// An SQL condition. Empty if it is true, and none if it is false.
+using Implied = std::optional<std::string>;
+
+Implied anything() {
+    return std::string();
+}
+
+Implied both(const Implied& left, const Implied& right) {
+    if (!left || !right) {
+        return std::nullopt;
+    }
+    return left->empty() || right->empty() ? *left + *right
+                                           : sql::conjunction(std::array{*left, *right});
+}
+
+/// Of `right function left` if `mirrored`.
+Comparator comparatorOf(Function function, bool mirrored) {
+    switch (function) {
+    case Function::Less: return mirrored ? Comparator::Greater : Comparator::Less;
+    case Function::LessOrEqual:
+        return mirrored ? Comparator::GreaterOrEqual : Comparator::LessOrEqual;
+    case Function::Greater: return mirrored ? Comparator::Less : Comparator::Greater;
+    case Function::GreaterOrEqual:
+        return mirrored ? Comparator::LessOrEqual : Comparator::GreaterOrEqual;
+    case Function::NotEqual: return Comparator::NotEqual;
+    default: return Comparator::Equal;
+    }
+}
+
+/// Whether no other term has its value.
+bool equalsOnlyItself(const rdf::Term& term) {
+    return term.kind != rdf::TermKind::Literal || term.datatype == rdf::xsd::string ||
+           !term.language.empty();
+}
+
+class Pushdown {
+public:
+    Pushdown(const Branch& branch, const Component& component)
+        : branch_(&branch), component_(&component) {}
+
+    [[nodiscard]] Implied of(const Expression& condition, bool negated) const {
+        checkInterrupt();
+        switch (condition.function) {
+        case Function::Not: return of(condition.operands.front(), !negated);
+        case Function::And: return negated ? ofAny(condition, negated) : ofAll(condition, negated);
+        case Function::Or: return negated ? ofAll(condition, negated) : ofAny(condition, negated);
+        case Function::SameTerm: return negated ? anything() : ofComparison(condition, false);
+        default:
+            return isComparison(condition.function) ? ofComparison(condition, negated) : anything();
+        }
+    }
+
+    /// Of the equation's term being `term`.
+    [[nodiscard]] Implied ofTerm(const Equation& equation, const rdf::Term& term) const {
+        if (!equation.shape->injective()) {
+            return equation.shape->admits(term) ? anything() : std::nullopt;
+        }
+        const auto values = equation.shape->valuesOf(term);
+        Implied all = values ? anything() : std::nullopt;
+        for (std::size_t i = 0; values && i < values->size(); ++i) {
+            all = both(all, ofLexicalForm(equation.operands[i], (*values)[i]));
+        }
+        return all;
+    }
+
+private:
+    [[nodiscard]] Implied ofAll(const Expression& connective, bool negated) const {
+        Implied all = anything();
+        for (const Expression& operand : connective.operands) {
+            all = both(all, of(operand, negated));
+        }
+        return all;
+    }
+
+    [[nodiscard]] Implied ofAny(const Expression& connective, bool negated) const {
+        std::vector<std::string> alternatives;
+        for (const Expression& operand : connective.operands) {
+            Implied implied = of(operand, negated);
+            if (implied == anything()) {
+                return implied;
+            }
+            if (implied) {
+                alternatives.push_back(std::move(*implied));
+            }
+        }
+        return alternatives.empty() ? std::nullopt : Implied(sql::disjunction(alternatives));
+    }
+
+    [[nodiscard]] Implied ofComparison(const Expression& comparison, bool negated) const {
+        const bool mirrored = comparison.operands[0].function != Function::Variable;
+        const Expression& subject = comparison.operands[mirrored ? 1 : 0];
+        const Expression& other = comparison.operands[mirrored ? 0 : 1];
+        if (subject.function != Function::Variable) {
+            return anything();
+        }
+        const bool ofTerms =
+            other.function == Function::Constant && !negated &&
+            (comparison.function == Function::SameTerm ||
+             (comparison.function == Function::Equal && equalsOnlyItself(other.constant)));
+        const Comparator comparator = comparatorOf(
+            negated ? complementOf(comparison.function) : comparison.function, mirrored);
+        Implied all = anything();
+        for (const Equation& equation : branch_->equations) {
+            if (equation.argument == rdf::Argument(subject.variable)) {
+                all = both(all, ofTerms
+                                    ? ofTerm(equation, other.constant)
+                                    : ofValues(equation, comparator, other, negated).value_or(""));
+            }
+        }
+        return all;
+    }
+
+    /// Nothing if no condition is known.
+    [[nodiscard]] std::optional<std::string> ofValues(const Equation& equation,
+                                                      Comparator comparator,
+                                                      const Expression& other, bool negated) const {
+        const auto left = literalsOf(equation);
+        if (left && other.function == Function::Constant) {
+            return sql::impliedBy(*left, comparator, other.constant, negated);
+        }
+        const auto partner = std::ranges::find(branch_->equations, rdf::Argument(other.variable),
+                                               &Equation::argument);
+        if (!left || other.function != Function::Variable || partner == branch_->equations.end()) {
+            return std::nullopt;
+        }
+        const auto right = literalsOf(*partner);
+        return right ? sql::impliedBy(*left, comparator, *right) : std::nullopt;
+    }
+
+    [[nodiscard]] Implied ofLexicalForm(const Operand& operand, std::string_view lexical) const {
+        const auto natural = literalsOf(operand, mapping::naturalDatatype(operand.type));
+        if (!natural) {
+            return anything();
+        }
+        if (!takesConstants(*natural->column)) {
+            return sql::impliedByLexicalForm(*natural, lexical).value_or("");
+        }
+        const auto constant = constantFor(*natural->column, lexical);
+        return constant ? Implied(sql::equals(natural->sql, *constant)) : std::nullopt;
+    }
+
+    [[nodiscard]] std::optional<sql::Literals> literalsOf(const Equation& equation) const {
+        return equation.shape->isColumn()
+                   ? literalsOf(equation.operands.front(), equation.shape->datatype())
+                   : std::nullopt;
+    }
+
+    /// Of a column of the component that is joined to the operand, or is the operand. A computed
+    /// value has none: it could fail in a row that its source leaves out.
+    [[nodiscard]] std::optional<sql::Literals> literalsOf(const Operand& operand,
+                                                          std::string_view datatype) const {
+        const auto column = operand.column();
+        for (const std::size_t alias : *component_) {
+            const std::vector<Slot>& slots = branch_->aliases[alias].slots;
+            const auto found =
+                column ? std::ranges::find(slots, branch_->slotOf(*column)) : slots.end();
+            if (found != slots.end()) {
+                const sql::ColumnRef own{alias, static_cast<std::size_t>(found - slots.begin())};
+                return sql::Literals{fieldOf(*branch_, *component_, {plainColumn(own)}).sql,
+                                     &branch_->columnAt(own), rdf::datatypeOf(datatype)};
+            }
+        }
+        return std::nullopt;
+    }
+
+    const Branch* branch_;
+    const Component* component_;
+};
+
+}  // namespace
+
+void addFilters(const Node& node, Filters& filters) {
+    checkInterrupt();
+    if (const auto* filter = node.as<Filter>()) {
+        if (std::ranges::count(filters, &filter->condition) == 0) {
+            filters.push_back(&filter->condition);
+        }
+    } else if (node.as<Join>() != nullptr || node.as<Distinct>() != nullptr) {
+        for (const Node& input : node.inputs) {
+            addFilters(input, filters);
+        }
+    }
+}
+
+bool contradicts(const Branch& branch, const Filters& filters) {
+    const Component everything = indexesBelow(branch.aliases.size());
+    const Pushdown pushdown(branch, everything);
+    return std::ranges::any_of(
+        filters, [&](const Expression* filter) { return !pushdown.of(*filter, false); });
+}
+
+std::vector<std::string> prefiltersOf(const Branch& branch, const Component& component,
+                                      const Filters& filters) {
+    const Pushdown pushdown(branch, component);
+    std::vector<std::string> conditions;
+    const auto add = [&](const Implied& implied) {
+        const std::string condition = implied.value_or("false");
+        if (!condition.empty() && std::ranges::count(conditions, condition) == 0) {
+            conditions.push_back(condition);
+        }
+    };
+    for (const Equation& equation : branch.equations) {
+        if (const auto* constant = std::get_if<rdf::Term>(&equation.argument)) {
+            add(pushdown.ofTerm(equation, *constant));
+        }
+    }
+    for (const Expression* filter : filters) {
+        add(pushdown.of(*filter, false));
+    }
+    return conditions;
+}
+
+}  // namespace starql::algebra::unfolding
