@@ -1,6 +1,7 @@
 #include "algebra/unfolding/containment.hpp"
 
 #include <algorithm>
+#include <bitset>
 #include <optional>
 #include <utility>
 
@@ -30,12 +31,28 @@ public:
     }
 
 private:
-    [[nodiscard]] std::optional<Operand> imageOf(Operand operand) const {
-        if (std::ranges::max(operand.aliases()) >= image_.size()) {
-            return std::nullopt;
-        }
-        renumber(operand, [&](std::size_t alias) { return image_[alias]; });
-        return operand;
+    [[nodiscard]] bool hasImage(const Operand& operand) const {
+        const auto mapped = [&](std::size_t alias) { return alias < image_.size(); };
+        return std::ranges::all_of(operand.scope, mapped) &&
+               std::ranges::all_of(operand.expression.columns, mapped, &sql::ColumnRef::table);
+    }
+
+    [[nodiscard]] sql::ColumnRef imageOf(sql::ColumnRef column) const {
+        return {image_[column.table], column.column};
+    }
+
+    /// Whether the image of `wanted` is the text of `found`.
+    [[nodiscard]] bool becomes(const Operand& wanted, const Operand& found) const {
+        return wanted.expression.fixed == found.expression.fixed &&
+               std::ranges::equal(wanted.expression.columns, found.expression.columns, {},
+                                  [&](sql::ColumnRef column) { return imageOf(column); });
+    }
+
+    [[nodiscard]] bool agrees(const Operand& wanted, const Operand& found) const {
+        const auto first = wanted.column();
+        const auto second = found.column();
+        return !hasImage(wanted) || (first && second ? specific_->agree(imageOf(*first), *second)
+                                                     : becomes(wanted, found));
     }
 
     [[nodiscard]] bool keepsConstant(Slot slot, sql::ColumnRef image) const {
@@ -64,35 +81,32 @@ private:
 
     [[nodiscard]] bool keepsEquation(const Equation& equation) const {
         const auto sameOperand = [&](const Operand& wanted, const Operand& found) {
-            const auto image = imageOf(wanted);
-            return !image || specific_->agree(*image, found);
+            return agrees(wanted, found);
         };
         return std::ranges::any_of(specific_->equations, [&](const Equation& other) {
-            return other.argument == equation.argument && *other.shape == *equation.shape &&
-                   std::ranges::equal(equation.operands, other.operands, sameOperand);
+            return other.argument == equation.argument &&
+                   std::ranges::equal(equation.operands, other.operands, sameOperand) &&
+                   *other.shape == *equation.shape;
         });
     }
 
     [[nodiscard]] bool keepsStamp(const Stamp& stamp) const {
-        const auto image = imageOf(stamp.time);
         return std::ranges::any_of(specific_->stamps, [&](const Stamp& other) {
             return other.source == stamp.source &&
-                   (!image || other.time.expression == image->expression);
+                   (!hasImage(stamp.time) || becomes(stamp.time, other.time));
         });
     }
 
     [[nodiscard]] bool keepsCondition(const Operand& condition) const {
-        const auto image = imageOf(condition);
-        return !image || std::ranges::any_of(specific_->conditions, [&](const Operand& other) {
-            return other.expression == image->expression;
-        });
+        return !hasImage(condition) ||
+               std::ranges::any_of(specific_->conditions,
+                                   [&](const Operand& other) { return becomes(condition, other); });
     }
 
     [[nodiscard]] bool keepsPresent(const Operand& operand) const {
-        const auto image = imageOf(operand);
-        return !image || std::ranges::any_of(specific_->present, [&](const Operand& other) {
-            return specific_->agree(*image, other);
-        });
+        return !hasImage(operand) ||
+               std::ranges::any_of(specific_->present,
+                                   [&](const Operand& other) { return agrees(operand, other); });
     }
 
     const Branch* general_;
@@ -175,6 +189,31 @@ bool contains(const Branch& general, const Branch& specific) {
     return extends(general, chased ? *chased : specific, image, steps);
 }
 
+/// A branch of a union, with the names of its tables hashed to bits. They settle most comparisons.
+struct Member {
+    explicit Member(Branch& of) : branch(&of) {
+        const auto bitOf = [&](std::string_view name) {
+            return std::hash<std::string_view>{}(name) % needs.size();
+        };
+        for (const Alias& alias : of.aliases) {
+            needs.set(bitOf(alias.table->subquery.empty() ? alias.table->relation.name
+                                                          : alias.table->subquery));
+            for (const sql::ForeignKey& key : alias.table->foreignKeys) {
+                supplies.set(bitOf(key.parent.name));
+            }
+        }
+        supplies |= needs;
+    }
+
+    [[nodiscard]] bool contains(const Member& other) const {
+        return (needs & ~other.supplies).none() && unfolding::contains(*branch, *other.branch);
+    }
+
+    Branch* branch;
+    std::bitset<256> needs;
+    std::bitset<256> supplies;
+};
+
 }  // namespace
 
 bool embeds(const Branch& general, const Branch& specific, std::span<const std::size_t> image) {
@@ -185,15 +224,21 @@ void dropContained(std::vector<Branch>& branches) {
     if (branches.size() > maxComparedBranches) {
         return;
     }
-    std::vector<Branch> kept;
+    std::vector<Member> kept;
     for (Branch& branch : branches) {
+        const Member added(branch);
         if (std::ranges::none_of(kept,
-                                 [&](const Branch& other) { return contains(other, branch); })) {
-            std::erase_if(kept, [&](const Branch& other) { return contains(branch, other); });
-            kept.push_back(std::move(branch));
+                                 [&](const Member& other) { return other.contains(added); })) {
+            std::erase_if(kept, [&](const Member& other) { return added.contains(other); });
+            kept.push_back(added);
         }
     }
-    branches = std::move(kept);
+    std::vector<Branch> rest;
+    rest.reserve(kept.size());
+    for (const Member& member : kept) {
+        rest.push_back(std::move(*member.branch));
+    }
+    branches = std::move(rest);
 }
 
 }  // namespace starql::algebra::unfolding
