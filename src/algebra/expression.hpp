@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "rdf/pattern.hpp"
@@ -34,6 +35,8 @@ enum class Function : std::uint8_t {
     SameTerm,
     Bound,
     IsLiteral,
+    InDatatypes,  ///< Whether the first operand is a value of the others, which are constant IRIs.
+    DataValue,    ///< A term that is the same for all literals of one value, as OWL 2 has it.
     EqualityKey,  ///< A term that is the same for all values that are equal to the operand.
     ScaleOf,      ///< A term that is the same for values whose order arithmetic keeps.
     TimeOf,       ///< The `xsd:dateTime` of a state.
@@ -69,6 +72,14 @@ inline Expression valueOf(rdf::Term constant) {
 
 inline Expression call(Function function, std::vector<Expression> operands) {
     return {.function = function, .operands = std::move(operands)};
+}
+
+inline Expression inDatatypes(Variable value, const std::vector<std::string>& datatypes) {
+    Expression test = call(Function::InDatatypes, {valueOf(value)});
+    for (const std::string& datatype : datatypes) {
+        test.operands.push_back(valueOf(rdf::iri(datatype)));
+    }
+    return test;
 }
 
 enum class AggregateFunction : std::uint8_t {

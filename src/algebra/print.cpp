@@ -33,6 +33,8 @@ Spelling spellingOf(Function function) {
     case Function::SameTerm: return {"sameTerm"};
     case Function::Bound: return {"BOUND"};
     case Function::IsLiteral: return {"isLiteral"};
+    case Function::InDatatypes: return {"inDatatypes"};
+    case Function::DataValue: return {"value"};
     case Function::EqualityKey: return {"key"};
     case Function::ScaleOf: return {"scale"};
     case Function::TimeOf: return {"TIME"};

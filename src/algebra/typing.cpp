@@ -247,6 +247,7 @@ Kinds kindsOf(const Expression& expression, const KindsByVariable& bindings) {
         return promoted(operands.front(), operands.back()) |
                when(operands.front() & operands.back() & (dateTime | date), decimal);
     case Function::TimeOf: return dateTime;
+    case Function::DataValue:
     case Function::ScaleOf:
     case Function::EqualityKey: return operands.front() | floating | bigint;
     case Function::Equal:
@@ -260,6 +261,7 @@ Kinds kindsOf(const Expression& expression, const KindsByVariable& bindings) {
     case Function::Not:
     case Function::SameTerm:
     case Function::Bound:
+    case Function::InDatatypes:
     case Function::IsLiteral: break;
     }
     return boolean;

@@ -52,6 +52,10 @@ Evaluator::Evaluator(const algebra::Expression& expression, std::span<const std:
         constant_ = pool.fromTerm(expression.constant);
     } else if (function_ == Function::Variable) {
         locate(static_cast<std::size_t>(expression.variable), widths);
+    } else if (function_ == Function::InDatatypes) {
+        for (const algebra::Expression& datatype : std::span(expression.operands).subspan(1)) {
+            values_ = values_ & rdf::ValueSpace(datatype.constant.text);
+        }
     } else if (const Outcomes satisfying = outcomesThatSatisfy(function_); satisfying != 0) {
         unknownOn_ = logic_ == algebra::Logic::ThreeValued ? outcomesThatAreErrors(function_) : 0;
         trueOn_ = satisfying & ~unknownOn_;
@@ -84,6 +88,10 @@ Value Evaluator::evaluate(const Value* const* rows) const {
     case Function::Abs: return absolute(operands_[0].evaluate(rows), *pool_);
     case Function::EqualityKey: return equalityKey(operands_[0].evaluate(rows));
     case Function::ScaleOf: return scaleOf(operands_[0].evaluate(rows));
+    case Function::DataValue: {
+        const Value term = operands_[0].evaluate(rows);
+        return term.bound() ? pool_->fromTerm(rdf::canonicalValue(pool_->toTerm(term))) : term;
+    }
     case Function::TimeOf: {
         const Value state = operands_[0].evaluate(rows);
         return state.kind() == Value::Kind::State ? Value::instant(state.asTime()) : Value();
@@ -99,6 +107,7 @@ Value Evaluator::evaluate(const Value* const* rows) const {
     case Function::Not:
     case Function::SameTerm:
     case Function::Bound:
+    case Function::InDatatypes:
     case Function::IsLiteral: break;
     }
     const Truth truth = test(rows);
@@ -125,6 +134,7 @@ Evaluator::Truth Evaluator::test(const Value* const* rows) const {
     case Function::Not: return negation(operands_[0].test(rows));
     case Function::Bound: return truthOf(operands_[0].evaluate(rows).bound());
     case Function::SameTerm:
+    case Function::InDatatypes:
     case Function::IsLiteral: return testTerms(rows);
     default: return effectiveTruth(evaluate(rows));
     }
@@ -157,6 +167,9 @@ Evaluator::Truth Evaluator::testTerms(const Value* const* rows) const {
     const Value second = function_ == Function::SameTerm ? operands_[1].evaluate(rows) : first;
     if (!first.bound() || !second.bound()) {
         return logic_ == algebra::Logic::ThreeValued ? Truth::Unknown : Truth::False;
+    }
+    if (function_ == Function::InDatatypes) {
+        return truthOf(values_.contains(pool_->toTerm(first)));
     }
     return truthOf(function_ == Function::SameTerm ? first == second : first.isLiteral());
 }

@@ -10,6 +10,7 @@
 #include "engine/comparison.hpp"
 #include "engine/term_pool.hpp"
 #include "engine/value.hpp"
+#include "rdf/value_space.hpp"
 
 namespace starql::engine {
 
@@ -74,6 +75,7 @@ private:
     Value constant_;
     std::vector<Evaluator> operands_;
     TermPool* pool_;
+    rdf::ValueSpace values_;  ///< Of `InDatatypes`.
 };
 
 }  // namespace starql::engine

@@ -174,7 +174,7 @@ Value TermBuilder::makeLiteral() {
     if (datatype_ == Datatype::Other) {
         return pool_->literal(text_, map_.datatype);
     }
-    if (!rdf::isValid(text_, datatype_)) {
+    if (!map_.keepsIllTyped && !rdf::isValid(text_, datatype_)) {
         throw Error(ErrorCode::InvalidData, "value {} is not valid for datatype <{}>",
                     excerpt(text_), map_.datatype)
             .hint(

@@ -1,6 +1,7 @@
 #include "mapping/inference.hpp"
 
 #include "base/interrupt.hpp"
+#include "rdf/value_space.hpp"
 #include "rdf/vocabulary.hpp"
 
 namespace starql::mapping {
@@ -8,12 +9,6 @@ namespace {
 
 using ontology::Concept;
 using ontology::ConceptKind;
-
-/// A premise, and the place in which it finds an individual.
-struct Occurrence {
-    Premise premise;
-    std::size_t place = subjectPlace;
-};
 
 std::array<Occurrence, 2> allIndividuals() {
     return {Occurrence{}, Occurrence{{.objectIsIndividual = true}, objectPlace}};
@@ -30,20 +25,11 @@ Occurrence occurrenceOf(const Concept& basic) {
 
 /// The rules that infer members of a class, other than from their being stated.
 void addClassRules(const ontology::TBox& tbox, const std::string& name, std::vector<Rule>& rules) {
-    const auto add = [&](const Occurrence& member) {
-        rules.push_back({member.premise, {member.place, rdf::iri(rdf::type), rdf::iri(name)}});
-    };
-    const std::set<Concept> below = tbox.conceptsBelow(name);
-    if (below.contains(ontology::namedClass(ontology::owlThing))) {
-        for (const Occurrence& individual : allIndividuals()) {
-            add(individual);
-        }
-        return;
-    }
-    for (const Concept& basic : below) {
-        checkInterrupt();
-        if (basic != ontology::namedClass(name)) {
-            add(occurrenceOf(basic));
+    const Occurrence stated = occurrenceOf(ontology::namedClass(name));
+    for (Occurrence& member : occurrencesOf(tbox, ontology::namedClass(name))) {
+        if (member != stated) {
+            rules.push_back(
+                {std::move(member.premise), {member.place, rdf::iri(rdf::type), rdf::iri(name)}});
         }
     }
 }
@@ -83,11 +69,14 @@ bool allows(const std::optional<rdf::Term>& wanted, const rdf::Term* found) {
 }
 
 /// A null term is unknown.
-bool maySatisfy(const Premise& premise, const rdf::Term* predicate, const rdf::Term* object) {
+bool maySatisfy(const Premise& premise, const rdf::Term* subject, const rdf::Term* predicate,
+                const rdf::Term* object) {
     const bool noIndividual = (predicate != nullptr && isType(*predicate)) ||
                               (object != nullptr && object->kind == rdf::TermKind::Literal);
     return allows(premise.predicate, predicate) && allows(premise.object, object) &&
-           !(premise.objectIsIndividual && noIndividual);
+           allows(premise.subject, subject) && !(premise.objectIsIndividual && noIndividual) &&
+           (premise.datatypes.empty() || object == nullptr ||
+            rdf::ValueSpace(premise.datatypes).contains(*object));
 }
 
 }  // namespace
@@ -97,12 +86,38 @@ bool isType(const rdf::Term& predicate) {
 }
 
 bool Premise::holdsOf(const rdf::Triple& triple) const {
-    return maySatisfy(*this, &triple.predicate, &triple.object);
+    return maySatisfy(*this, &triple.subject, &triple.predicate, &triple.object);
 }
 
 bool Premise::mayHoldOf(const rdf::TriplePattern& triple) const {
-    return maySatisfy(*this, std::get_if<rdf::Term>(&triple.predicate),
+    return maySatisfy(*this, std::get_if<rdf::Term>(&triple.subject),
+                      std::get_if<rdf::Term>(&triple.predicate),
                       std::get_if<rdf::Term>(&triple.object));
+}
+
+std::vector<Occurrence> occurrencesOf(const ontology::TBox& tbox, const Concept& basic) {
+    const std::set<Concept> below = tbox.conceptsBelowAny({basic});
+    const Concept thing = ontology::namedClass(ontology::owlThing);
+    if (below.contains(thing)) {
+        const auto all = allIndividuals();
+        return {all.begin(), all.end()};
+    }
+    std::vector<Occurrence> occurrences;
+    for (const Concept& each : below) {
+        checkInterrupt();
+        if (const auto* restriction = tbox.dataRestriction(each.iri)) {
+            for (const ontology::Role& role : tbox.rolesBelow(restriction->property)) {
+                occurrences.push_back(
+                    {{.predicate = rdf::iri(role.property), .datatypes = restriction->range}});
+            }
+        } else if (const auto* nominal = tbox.nominal(each.iri)) {
+            occurrences.push_back(occurrenceOf(thing));
+            occurrences.back().premise.subject = nominal->individual;
+        } else {
+            occurrences.push_back(occurrenceOf(each));
+        }
+    }
+    return occurrences;
 }
 
 std::vector<Rule> rulesFor(const ontology::TBox& tbox, const rdf::TriplePattern& pattern) {

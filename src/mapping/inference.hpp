@@ -30,11 +30,26 @@ struct Premise {
     std::optional<rdf::Term> predicate;
     std::optional<rdf::Term> object;  ///< A class; only with `rdf:type`.
     bool objectIsIndividual = false;  ///< It is no literal, and the predicate is not `rdf:type`.
+    std::optional<rdf::Term> subject;
+    ontology::DataRange datatypes;  ///< Unless empty: the object is a value of them all.
 
     [[nodiscard]] bool holdsOf(const rdf::Triple& triple) const;
     /// Whether some instance of a CONSTRUCT template's triple could satisfy it.
     [[nodiscard]] bool mayHoldOf(const rdf::TriplePattern& triple) const;
+
+    bool operator==(const Premise&) const = default;
 };
+
+/// A premise, and the place in which it finds an individual.
+struct Occurrence {
+    Premise premise;
+    std::size_t place = subjectPlace;
+
+    bool operator==(const Occurrence&) const = default;
+};
+
+/// Between them they find all named members of the concept.
+std::vector<Occurrence> occurrencesOf(const ontology::TBox& tbox, const ontology::Concept& basic);
 
 /// A place of the stated triple, or a constant.
 using Origin = std::variant<std::size_t, rdf::Term>;

@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "base/interrupt.hpp"
+#include "rdf/value_space.hpp"
 #include "rdf/vocabulary.hpp"
 
 namespace starql::mapping {
@@ -32,6 +33,14 @@ MappedTriple mappedTriple(const TripleMap& map, const Mapping& mapping) {
     return triple;
 }
 
+bool mayGive(const TermShape& shape, const rdf::ValueSpace& values) {
+    if (const auto constant = shape.constant()) {
+        return values.contains(*constant);
+    }
+    return shape.kind() == rdf::TermKind::Literal &&
+           !(values & rdf::ValueSpace(shape.datatype())).empty();
+}
+
 bool maySatisfy(const MappedTriple& triple, const Premise& premise) {
     const TermShape& predicate = triple.terms[predicatePlace].shape;
     const TermShape& object = triple.terms[objectPlace].shape;
@@ -39,7 +48,11 @@ bool maySatisfy(const MappedTriple& triple, const Premise& premise) {
                                        isType(predicate.constant().value_or(rdf::Term{})))) {
         return false;
     }
-    return (!premise.predicate || predicate.admits(*premise.predicate)) &&
+    if (!premise.datatypes.empty() && !mayGive(object, rdf::ValueSpace(premise.datatypes))) {
+        return false;
+    }
+    return (!premise.subject || triple.terms[subjectPlace].shape.admits(*premise.subject)) &&
+           (!premise.predicate || predicate.admits(*premise.predicate)) &&
            (!premise.object || object.admits(*premise.object));
 }
 
@@ -49,6 +62,15 @@ std::pair<std::string, std::string> headingOf(const rdf::Term& predicate, const 
 }
 
 }  // namespace
+
+bool givesOnly(const TermShape& shape, const ontology::DataRange& range) {
+    const rdf::ValueSpace values(range);
+    if (const auto constant = shape.constant()) {
+        return values.contains(*constant);
+    }
+    return shape.kind() == rdf::TermKind::Literal &&
+           values.includes(rdf::ValueSpace(shape.datatype()));
+}
 
 void StatedTriples::add(const Mapping& mapping) {
     for (const TripleMap& triple : mapping.triples) {
@@ -102,7 +124,7 @@ StatedTriples::Matches StatedTriples::find(const Premise& premise) const {
 std::set<std::string> StatedTriples::classes(const ontology::TBox& tbox) const {
     std::set<std::string> names(tbox.classes().begin(), tbox.classes().end());
     for (const auto& [heading, triples] : headings_) {
-        if (!heading.second.empty()) {
+        if (!heading.second.empty() && heading.second != ontology::owlThing) {
             names.insert(heading.second);
         }
     }

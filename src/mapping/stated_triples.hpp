@@ -27,6 +27,9 @@ struct MappedTriple {
     std::vector<std::size_t> outputs;  ///< All that the triple needs, those of its graph included.
 };
 
+/// Whether every valid term of the shape is a value in the range.
+bool givesOnly(const TermShape& shape, const ontology::DataRange& range);
+
 /// Refers to the mappings and assertions that it is given, which must outlive it.
 class StatedTriples {
 public:

@@ -20,6 +20,7 @@ struct TermMap {
     bool encoded = false;  ///< Column values are made IRI-safe (R2RML, section 7.3).
     std::string base;      ///< Put before an IRI that comes out relative.
     std::string mapping;   ///< For errors to name; empty where no value can make an invalid term.
+    bool keepsIllTyped = false;  ///< A literal that is not valid for `datatype` is no error.
 
     auto operator<=>(const TermMap&) const = default;
 };

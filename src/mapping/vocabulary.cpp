@@ -6,6 +6,7 @@
 #include "base/interrupt.hpp"
 #include "mapping/inference.hpp"
 #include "mapping/stated_triples.hpp"
+#include "rdf/value_space.hpp"
 
 namespace starql::mapping {
 namespace {
@@ -33,16 +34,23 @@ Supply supplyOf(const rdf::TriplePattern& pattern, const ontology::TBox& tbox,
     return supply;
 }
 
+/// The datatype that lies within all the others; empty if there is none, or if it says nothing.
+std::string narrowest(const ontology::DataRange& range) {
+    const rdf::ValueSpace common(range);
+    const auto found = std::ranges::find_if(
+        range, [&](const std::string& datatype) { return rdf::ValueSpace(datatype) == common; });
+    return found == range.end() || common == rdf::ValueSpace() ? "" : *found;
+}
+
 VocabularyEntry propertyEntry(const std::string& name, const ontology::TBox& tbox,
                               const Supply& supply) {
     VocabularyEntry entry{.iri = name,
                           .kind = NameKind::ObjectProperty,
                           .mappings = {supply.mappings.begin(), supply.mappings.end()}};
-    const auto declared = tbox.properties().find(name);
     if (supply.datatypes.size() == 1) {
         entry.datatype = *supply.datatypes.begin();
-    } else if (supply.datatypes.empty() && declared != tbox.properties().end()) {
-        entry.datatype = declared->second.datatype;
+    } else if (supply.datatypes.empty()) {
+        entry.datatype = narrowest(tbox.rangeOf(name));
     }
     if (tbox.isDataProperty(name) || supply.datatypes.size() > supply.datatypes.count("")) {
         entry.kind = NameKind::DataProperty;

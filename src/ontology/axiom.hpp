@@ -2,16 +2,42 @@
 #pragma once
 
 #include <compare>
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
 
+#include "rdf/term.hpp"
+
 namespace starql::ontology {
 
 constexpr std::string_view owlThing = "http://www.w3.org/2002/07/owl#Thing";
 constexpr std::string_view owlNothing = "http://www.w3.org/2002/07/owl#Nothing";
+constexpr std::string_view topObjectProperty = "http://www.w3.org/2002/07/owl#topObjectProperty";
+constexpr std::string_view topDataProperty = "http://www.w3.org/2002/07/owl#topDataProperty";
+constexpr std::string_view bottomObjectProperty =
+    "http://www.w3.org/2002/07/owl#bottomObjectProperty";
+constexpr std::string_view bottomDataProperty = "http://www.w3.org/2002/07/owl#bottomDataProperty";
+
+constexpr bool isBuiltInProperty(std::string_view iri) {
+    return iri == topObjectProperty || iri == topDataProperty || iri == bottomObjectProperty ||
+           iri == bottomDataProperty;
+}
+
+/// Whether a class stands for an expression, and so appears in no answer. Its name is no IRI.
+constexpr bool isAuxiliary(std::string_view className) {
+    return className.find('<') != std::string_view::npos || className.starts_with("ObjectOneOf(");
+}
+
+/// The auxiliary class for an expression within an existential restriction. Only unnamed
+/// individuals are in it. `digest` tells apart the places in which the expression is used.
+std::string fillerClass(std::size_t digest, std::string_view expression);
+bool isFillerClass(std::string_view name);
+
+/// The values that are in all of these datatypes.
+using DataRange = std::vector<std::string>;
 
 /// A property, read forwards or backwards.
 struct Role {
@@ -21,6 +47,10 @@ struct Role {
     [[nodiscard]] Role inverted() const { return {property, !inverse}; }
     auto operator<=>(const Role&) const = default;
 };
+
+inline bool isBottom(const Role& role) {
+    return role.property == bottomObjectProperty || role.property == bottomDataProperty;
+}
 
 enum class ConceptKind : std::uint8_t {
     Class,     ///< The members of a class.
@@ -45,15 +75,22 @@ inline Concept some(const Role& role) {
     return {role.inverse ? ConceptKind::Objects : ConceptKind::Subjects, role.property};
 }
 
+/// The R of ∃R.
+inline Role roleOf(const Concept& existential) {
+    return {existential.iri, existential.kind == ConceptKind::Objects};
+}
+
 struct SubClass {
     Concept sub;
     std::string super;
 };
 
-/// What an existential restriction promises: a neighbour along `role` that is in all of `classes`.
+/// What an existential restriction promises: a neighbour along `role` that is in all of `classes`,
+/// or a value that is in all of `datatypes`.
 struct Successor {
     Role role;
     std::vector<std::string> classes;
+    DataRange datatypes;
 
     auto operator<=>(const Successor&) const = default;
 };
@@ -81,8 +118,29 @@ struct Reflexive {
     std::string property;
 };
 
+/// Defines the auxiliary class `name` as whatever has a value of the property in `range`.
+struct DataRestriction {
+    std::string property;
+    DataRange range;
+    std::string name;
+};
+
+/// Defines the auxiliary class `name` as having one member. An assertion must put that member in
+/// `owl:Thing`.
+struct Nominal {
+    rdf::Term individual;
+    std::string name;
+};
+
+struct DatatypeDefinition {
+    std::string datatype;
+    DataRange range;
+    bool isExact = true;  ///< If not, the datatype has only some of the range's values.
+};
+
 /// An axiom that derives facts.
-using Axiom = std::variant<SubClass, Existential, SubRole, Reflexive>;
+using Axiom = std::variant<SubClass, Existential, SubRole, Reflexive, DataRestriction, Nominal,
+                           DatatypeDefinition>;
 
 /// No individual is in two of them. One that is listed twice is empty.
 struct DisjointConcepts {
@@ -98,10 +156,29 @@ struct Irreflexive {
     std::string property;
 };
 
-/// An axiom that facts can violate. It has no effect on the answers over consistent facts.
+/// Every object of the property is a value in the range. This narrows promised values, too.
+struct Range {
+    std::string property;
+    DataRange range;
+};
+
+/// The concept is empty if the range is, as each of its members is promised a value in it.
+struct NeedsValue {
+    Concept holder;
+    DataRange range;
+};
+
+/// An axiom that facts can violate.
 struct NegativeAxiom {
-    std::variant<DisjointConcepts, DisjointRoles, Irreflexive> condition;
+    using Condition = std::variant<DisjointConcepts, DisjointRoles, Irreflexive, Range, NeedsValue>;
+
+    Condition condition;
     std::string text;  ///< The axiom that it comes from, in OWL's functional syntax.
 };
+
+/// A name is its IRI, and an expression is in OWL's functional syntax.
+std::string toString(const Role& role);
+std::string toString(const Concept& basic);
+std::string toString(const Successor& successor);
 
 }  // namespace starql::ontology

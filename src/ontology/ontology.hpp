@@ -20,7 +20,6 @@ enum class PropertyKind : std::uint8_t { Unknown, Object, Data };
 
 struct Property {
     PropertyKind kind = PropertyKind::Unknown;
-    std::string datatype;  ///< The range of a data property, if one is stated.
 };
 
 using Classes = std::set<std::string, std::less<>>;

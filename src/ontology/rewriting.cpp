@@ -67,12 +67,22 @@ private:
         for (const TriplePattern& triple : pattern) {
             checkInterrupt();
             if (const std::string* name = nameOf(triple)) {
-                const bool isClass = name != iriOf(triple.predicate);
-                whole.atoms.push_back(
-                    {nodeOf(triple.subject), isClass ? noNode : nodeOf(triple.object), *name});
+                addAtoms(triple, *name, whole.atoms);
             }
         }
         return whole;
+    }
+
+    void addAtoms(const TriplePattern& triple, const std::string& name, Atoms& atoms) {
+        const Node subject = nodeOf(triple.subject);
+        if (&name != iriOf(triple.predicate)) {
+            atoms.push_back({subject, noNode, name});
+        } else if (reasoner_.tbox().isUniversal(name)) {
+            atoms.push_back({subject, noNode, owlThing});
+            atoms.push_back({nodeOf(triple.object), noNode, owlThing});
+        } else {
+            atoms.push_back({subject, nodeOf(triple.object), name});
+        }
     }
 
     std::vector<Part> split(const Part& whole) {

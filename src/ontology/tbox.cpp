@@ -4,6 +4,7 @@
 
 #include "base/interrupt.hpp"
 #include "base/overloaded.hpp"
+#include "rdf/value_space.hpp"
 
 namespace starql::ontology {
 
@@ -14,14 +15,20 @@ TBox::TBox(std::span<const Ontology* const> ontologies) {
             checkInterrupt();
             Property& property = properties_[iri];
             property.kind = std::max(property.kind, stated.kind);
-            property.datatype = property.datatype.empty() ? stated.datatype : property.datatype;
         }
         for (const Axiom& axiom : ontology->axioms) {
             checkInterrupt();
             add(axiom);
         }
+        for (const NegativeAxiom& axiom : ontology->negativeAxioms) {
+            if (const auto* stated = std::get_if<Range>(&axiom.condition)) {
+                DataRange& range = ranges_[stated->property];
+                range.insert(range.end(), stated->range.begin(), stated->range.end());
+            }
+        }
     }
     propagatePropertyKinds();
+    classifyPromisedValues();
 
     const Concept thing = namedClass(owlThing);
     for (const std::string& iri : classes_) {
@@ -36,6 +43,8 @@ TBox::TBox(std::span<const Ontology* const> ontologies) {
         }
     }
     reflexive_ = roles_.above({reflexive_.begin(), reflexive_.end()});
+    const Role top{std::string(topObjectProperty)};
+    universal_ = roles_.above({top, top.inverted()});
 }
 
 void TBox::add(const Axiom& axiom) {
@@ -53,7 +62,10 @@ void TBox::add(const Axiom& axiom) {
                 reflexive_.insert(role);
                 concepts_.include(namedClass(owlThing), some(role));
             }
-        });
+        },
+        [&](const DataRestriction& it) { dataRestrictions_.emplace(it.name, it); },
+        [&](const Nominal& it) { nominals_.emplace(it.name, it); },
+        [&](const DatatypeDefinition& it) { datatypes_[it.datatype].push_back(it); });
 }
 
 void TBox::add(const Existential& axiom) {
@@ -76,10 +88,86 @@ void TBox::propagatePropertyKinds() {
             }
         }
         for (const Role& role : roles_.below(std::move(declared))) {
-            PropertyKind& known = properties_[role.property].kind;
-            known = known == PropertyKind::Unknown ? kind : known;
+            if (!isBuiltInProperty(role.property)) {
+                PropertyKind& known = properties_[role.property].kind;
+                known = known == PropertyKind::Unknown ? kind : known;
+            }
         }
     }
+}
+
+/// Whoever is promised a value that must lie in a restriction's range is in the restriction.
+void TBox::classifyPromisedValues() {
+    std::multimap<Role, const DataRestriction*> restrictions;
+    for (auto& [name, restriction] : dataRestrictions_) {
+        restriction.range = resolve(std::move(restriction.range), true);
+        restrictions.emplace(Role{restriction.property}, &restriction);
+    }
+    if (restrictions.empty()) {
+        return;
+    }
+    for (const auto& [successor, holders] : promises_) {
+        const rdf::ValueSpace values = rdf::ValueSpace(resolve(successor.datatypes)) &
+                                       rdf::ValueSpace(rangeOf(successor.role.property));
+        for (const Role& role : rolesAbove(successor.role)) {
+            for (auto [at, end] = restrictions.equal_range(role); at != end; ++at) {
+                checkInterrupt();
+                if (rdf::ValueSpace(at->second->range).includes(values)) {
+                    for (const Concept& holder : holders) {
+                        concepts_.include(holder, namedClass(at->second->name));
+                    }
+                }
+            }
+        }
+    }
+}
+
+DataRange TBox::resolve(DataRange range) const {
+    return resolve(std::move(range), false);
+}
+
+/// With `onlyExact`, a datatype without an exact definition stays, and so is known by name alone.
+DataRange TBox::resolve(DataRange range, bool onlyExact) const {
+    DataRange resolved;
+    std::set<std::string> seen;
+    for (std::size_t next = 0; next < range.size(); ++next) {
+        checkInterrupt();
+        const std::string datatype = range[next];
+        if (!seen.insert(datatype).second) {
+            continue;
+        }
+        const auto defined = datatypes_.find(datatype);
+        if (defined == datatypes_.end() ||
+            (onlyExact && std::ranges::none_of(defined->second, &DatatypeDefinition::isExact))) {
+            resolved.push_back(datatype);
+            continue;
+        }
+        for (const DatatypeDefinition& definition : defined->second) {
+            range.insert(range.end(), definition.range.begin(), definition.range.end());
+        }
+    }
+    // Only a cycle of definitions leaves nothing, and it says nothing about which values there are.
+    return resolved.empty() && onlyExact ? range : resolved;
+}
+
+DataRange TBox::rangeOf(std::string_view property) const {
+    DataRange range;
+    for (const Role& role : rolesAbove({std::string(property)})) {
+        if (const auto stated = ranges_.find(role.property); stated != ranges_.end()) {
+            range.insert(range.end(), stated->second.begin(), stated->second.end());
+        }
+    }
+    return resolve(std::move(range));
+}
+
+const DataRestriction* TBox::dataRestriction(std::string_view className) const {
+    const auto found = dataRestrictions_.find(className);
+    return found == dataRestrictions_.end() ? nullptr : &found->second;
+}
+
+const Nominal* TBox::nominal(std::string_view className) const {
+    const auto found = nominals_.find(className);
+    return found == nominals_.end() ? nullptr : &found->second;
 }
 
 std::set<Concept> TBox::conceptsBelow(std::string_view classIri) const {
@@ -108,7 +196,12 @@ std::set<Role> TBox::rolesAbove(const Role& role) const {
 }
 
 bool TBox::isReflexive(std::string_view property) const {
-    return !reflexive_.empty() && reflexive_.contains(Role{std::string(property)});
+    return property == topObjectProperty ||
+           (!reflexive_.empty() && reflexive_.contains(Role{std::string(property)}));
+}
+
+bool TBox::isUniversal(std::string_view property) const {
+    return property == topObjectProperty || universal_.contains(Role{std::string(property)});
 }
 
 bool TBox::isDataProperty(std::string_view property) const {

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -43,7 +44,18 @@ public:
 
     /// Whether the property relates every individual to itself, as stated or by inference.
     [[nodiscard]] bool isReflexive(std::string_view property) const;
+    /// Whether it relates every individual to every other as well.
+    [[nodiscard]] bool isUniversal(std::string_view property) const;
     [[nodiscard]] bool isDataProperty(std::string_view property) const;
+
+    /// `range` without defined datatypes. Where a definition is not exact, it has further values.
+    [[nodiscard]] DataRange resolve(DataRange range) const;
+    /// The resolved ranges of the property and of those above it, together.
+    [[nodiscard]] DataRange rangeOf(std::string_view property) const;
+
+    /// What defines an auxiliary class, with its range resolved; null for any other class.
+    [[nodiscard]] const DataRestriction* dataRestriction(std::string_view className) const;
+    [[nodiscard]] const Nominal* nominal(std::string_view className) const;
 
     /// All that existential axioms promise, each once.
     [[nodiscard]] const std::vector<Promise>& promises() const { return promises_; }
@@ -54,12 +66,22 @@ private:
     void add(const Axiom& axiom);
     void add(const Existential& axiom);
     void propagatePropertyKinds();
+    void classifyPromisedValues();
+    [[nodiscard]] DataRange resolve(DataRange range, bool onlyExact) const;
+
+    template <typename Value>
+    using ByName = std::map<std::string, Value, std::less<>>;
 
     Classes classes_;
     Properties properties_;
     Hierarchy<Concept> concepts_;
     Hierarchy<Role> roles_;
     std::set<Role> reflexive_;
+    std::set<Role> universal_;
+    ByName<DataRange> ranges_;
+    ByName<std::vector<DatatypeDefinition>> datatypes_;
+    ByName<DataRestriction> dataRestrictions_;
+    ByName<Nominal> nominals_;
     std::vector<Promise> promises_;
     std::map<Successor, std::size_t> promiseOf_;
     std::map<Concept, std::vector<std::size_t>> promisesTo_;

@@ -33,10 +33,6 @@ bool intersect(const NodeSet& first, const NodeSet& second) {
     return std::ranges::any_of(first, [&](Node node) { return second.contains(node); });
 }
 
-Role roleOf(const Concept& existential) {
-    return {existential.iri, existential.kind == ConceptKind::Objects};
-}
-
 /// The concepts whose members a triple pattern for `generator` finds.
 std::set<Concept> foundBy(const Concept& generator, const TBox& tbox) {
     if (generator.kind == ConceptKind::Class) {
@@ -61,7 +57,7 @@ std::set<Concept> mostGeneral(const std::vector<Concept>& holders, Reasoner& rea
     std::set<Concept> covered;
     for (const Concept& candidate : candidates) {
         reasoner.spend(1);
-        if (!covered.contains(candidate)) {
+        if (!covered.contains(candidate) && !isFillerClass(candidate.iri)) {
             for (const Concept& found : foundBy(candidate, reasoner.tbox())) {
                 reasoner.spend(1);
                 chosen.erase(found);

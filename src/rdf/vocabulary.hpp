@@ -14,6 +14,7 @@ constexpr std::string_view xsdNamespace = "http://www.w3.org/2001/XMLSchema#";
 
 constexpr std::string_view type = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type";
 constexpr std::string_view langString = "http://www.w3.org/1999/02/22-rdf-syntax-ns#langString";
+constexpr std::string_view rdfsLiteral = "http://www.w3.org/2000/01/rdf-schema#Literal";
 
 namespace xsd {
 constexpr std::string_view string = "http://www.w3.org/2001/XMLSchema#string";

@@ -305,6 +305,7 @@ std::optional<Branch> conjoin(Branch left, Branch right) {
     append(left.present, right.present);
     append(left.stamps, right.stamps);
     append(left.equations, right.equations);
+    append(left.valueTests, right.valueTests);
     append(left.facts, right.facts);
 
     const auto possible = [&](const std::shared_ptr<const Facts>& facts) {

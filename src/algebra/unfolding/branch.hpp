@@ -57,6 +57,13 @@ struct Equation {
     std::vector<Operand> operands;
 };
 
+/// The term that a shape makes from the operands must be a value in the range.
+struct ValueTest {
+    ontology::DataRange range;
+    const mapping::TermShape* shape = nullptr;
+    std::vector<Operand> operands;
+};
+
 /// A time that must lie in the window of a source.
 struct Stamp {
     std::size_t source = 0;
@@ -69,6 +76,7 @@ struct Constructed {
     std::size_t source = 0;
     std::vector<std::pair<std::size_t, rdf::Argument>> places;
     bool objectIsIndividual = false;
+    ontology::DataRange datatypes;  ///< As in `mapping::Premise`.
 };
 
 /// A conjunct that needs no SQL. Branches share them and compare them by address.
@@ -83,6 +91,7 @@ struct Branch {
     std::vector<Operand> present;
     std::vector<Stamp> stamps;
     std::vector<Equation> equations;
+    std::vector<ValueTest> valueTests;  ///< The engine does these.
     std::map<Variable, rdf::Term> constants;
     std::vector<std::shared_ptr<const Facts>> facts;
 
@@ -110,6 +119,11 @@ void forEachOperand(AnyBranch& branch, Visit visit) {
     }
     for (auto& stamp : branch.stamps) {
         visit(stamp.time);
+    }
+    for (auto& test : branch.valueTests) {
+        for (auto& operand : test.operands) {
+            visit(operand);
+        }
     }
     for (auto& equation : branch.equations) {
         for (auto& operand : equation.operands) {

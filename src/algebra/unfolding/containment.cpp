@@ -25,6 +25,7 @@ public:
                                        [&](const auto& item) { return (this->*check)(item); });
         };
         return keepsSlots() && all(general_->equations, &Embedding::keepsEquation) &&
+               all(general_->valueTests, &Embedding::keepsValueTest) &&
                all(general_->stamps, &Embedding::keepsStamp) &&
                all(general_->conditions, &Embedding::keepsCondition) &&
                all(general_->present, &Embedding::keepsPresent);
@@ -79,14 +80,25 @@ private:
         return true;
     }
 
-    [[nodiscard]] bool keepsEquation(const Equation& equation) const {
+    /// Of two equations, or two value tests.
+    template <typename Term>
+    [[nodiscard]] bool sameTerm(const Term& general, const Term& specific) const {
         const auto sameOperand = [&](const Operand& wanted, const Operand& found) {
             return agrees(wanted, found);
         };
+        return std::ranges::equal(general.operands, specific.operands, sameOperand) &&
+               *general.shape == *specific.shape;
+    }
+
+    [[nodiscard]] bool keepsEquation(const Equation& equation) const {
         return std::ranges::any_of(specific_->equations, [&](const Equation& other) {
-            return other.argument == equation.argument &&
-                   std::ranges::equal(equation.operands, other.operands, sameOperand) &&
-                   *other.shape == *equation.shape;
+            return other.argument == equation.argument && sameTerm(equation, other);
+        });
+    }
+
+    [[nodiscard]] bool keepsValueTest(const ValueTest& test) const {
+        return std::ranges::any_of(specific_->valueTests, [&](const ValueTest& other) {
+            return other.range == test.range && sameTerm(test, other);
         });
     }
 

@@ -23,10 +23,11 @@ bool picks(std::span<const std::string> names, const std::string& name) {
 struct Match {
     Branch constants;  ///< What the constants of the conclusion demand.
     std::vector<std::pair<std::size_t, rdf::Argument>> places;  ///< Demands on the stated triple.
+    const ontology::DataRange* datatypes = nullptr;             ///< Those of the premise.
 };
 
 std::optional<Match> matchOf(const Rule& rule, const rdf::TriplePattern& triple) {
-    Match match;
+    Match match{.datatypes = &rule.premise.datatypes};
     for (std::size_t i = 0; i < rule.conclusion.size(); ++i) {
         const mapping::Origin& origin = rule.conclusion.at(i);
         const rdf::Argument& argument = *placesOf(triple).at(i);
@@ -41,9 +42,19 @@ std::optional<Match> matchOf(const Rule& rule, const rdf::TriplePattern& triple)
             match.places.emplace_back(place, *term);
         }
     };
+    addPremise(mapping::subjectPlace, rule.premise.subject);
     addPremise(mapping::predicatePlace, rule.premise.predicate);
     addPremise(mapping::objectPlace, rule.premise.object);
     return match;
+}
+
+std::vector<Operand> operandsOf(const mapping::MappedTerm& term, const mapping::Mapping& mapping) {
+    std::vector<Operand> operands;
+    operands.reserve(term.outputs.size());
+    for (const std::size_t output : term.outputs) {
+        operands.push_back(outputOf(mapping.source, output));
+    }
+    return operands;
 }
 
 std::optional<Branch> mappedBranch(const mapping::MappedTriple& triple, const Match& match) {
@@ -57,11 +68,12 @@ std::optional<Branch> mappedBranch(const mapping::MappedTriple& triple, const Ma
             }
             continue;
         }
-        Equation equation{argument, &term.shape};
-        for (const std::size_t output : term.outputs) {
-            equation.operands.push_back(outputOf(triple.mapping->source, output));
-        }
-        branch.equations.push_back(std::move(equation));
+        branch.equations.push_back({argument, &term.shape, operandsOf(term, *triple.mapping)});
+    }
+    const mapping::MappedTerm& object = triple.terms[mapping::objectPlace];
+    if (!match.datatypes->empty() && !mapping::givesOnly(object.shape, *match.datatypes)) {
+        branch.valueTests.push_back(
+            {*match.datatypes, &object.shape, operandsOf(object, *triple.mapping)});
     }
     return decompose(branch) ? std::optional(std::move(branch)) : std::nullopt;
 }
@@ -110,7 +122,7 @@ void addConstructed(const Script& script, const Query& query, const mapping::Pre
         if (producer && std::ranges::any_of(script.queries[*producer].constructed, supplies)) {
             branches.push_back(match.constants);
             branches.back().facts.push_back(std::make_shared<const Facts>(
-                Constructed{source, match.places, premise.objectIsIndividual}));
+                Constructed{source, match.places, premise.objectIsIndividual, premise.datatypes}));
         }
     }
 }

@@ -22,9 +22,16 @@ public:
         : branch_(&branch), labels_(indexesBelow(branch.aliases.size())) {
         forEachOperand(branch, [&](const Operand& operand) { unite(operand.aliases()); });
         for (const Equation& equation : branch.equations) {
-            for (const Operand& operand : equation.operands) {
-                unite({equation.operands.front().aliases().front(), operand.aliases().front()});
-            }
+            uniteOperands(equation.operands);
+        }
+        for (const ValueTest& test : branch.valueTests) {
+            uniteOperands(test.operands);
+        }
+    }
+
+    void uniteOperands(std::span<const Operand> operands) {
+        for (const Operand& operand : operands) {
+            unite({operands.front().aliases().front(), operand.aliases().front()});
         }
     }
 

@@ -37,6 +37,9 @@ public:
         for (const Equation& equation : branch_->equations) {
             addEquation(equation, joined);
         }
+        for (const ValueTest& test : branch_->valueTests) {
+            addValueTest(test);
+        }
         for (Slot slot = 0; slot < branch_->slotCount; ++slot) {
             if (!joined.contains(slot)) {
                 joinOnValue(slot);
@@ -86,6 +89,12 @@ private:
         const Variable value = hidden("term");
         scan.outputs.push_back({value, term});
         filters_.push_back(call(Function::SameTerm, {valueOf(value), std::move(other)}));
+    }
+
+    void requireValue(Scan& scan, const mapping::TermMap& term, const ontology::DataRange& range) {
+        const Variable value = hidden("value");
+        scan.outputs.push_back({value, term});
+        filters_.push_back(inDatatypes(value, range));
     }
 
     /// Makes the scan give only the rows whose term is the argument.
@@ -172,6 +181,16 @@ private:
         }
     }
 
+    void addValueTest(const ValueTest& test) {
+        const std::size_t component = componentOf(test.operands.front().aliases().front());
+        std::vector<std::size_t> fields;
+        fields.reserve(test.operands.size());
+        for (const Operand& operand : test.operands) {
+            fields.push_back(addField(component, operand));
+        }
+        requireValue(scans_[component], test.shape->over(std::move(fields)), test.range);
+    }
+
     void joinOnValue(Slot slot) {
         if (columnsBySlot_[slot].size() < 2 || branch_->fixed.contains(slot)) {
             return;
@@ -219,6 +238,9 @@ private:
         Scan scan = timedScan(constructed.source);
         for (const auto& [place, argument] : constructed.places) {
             bind(scan, argument, ownTerm(place));
+        }
+        if (!constructed.datatypes.empty()) {
+            requireValue(scan, ownTerm(mapping::objectPlace), constructed.datatypes);
         }
         if (constructed.objectIsIndividual) {
             const Variable object = hidden("object");

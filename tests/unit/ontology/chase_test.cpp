@@ -123,6 +123,8 @@ private:
         }
     }
 
+    static void apply(const auto& /*axiom*/) { FAIL() << "no such axiom is generated"; }
+
     void apply(const Reflexive& axiom) { apply(SubClass{namedClass(owlThing), axiom.property}); }
 
     void apply(const Existential& axiom) {

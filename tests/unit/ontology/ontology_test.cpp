@@ -14,7 +14,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 std::string show(const std::string& iri) {
-    return withoutNamespaces(iri);
+    return withoutNamespaces(toString(namedClass(iri)));
 }
 
 std::string show(const Role& role) {
@@ -44,18 +44,25 @@ std::string showAxioms(const Ontology& ontology) {
         shown.push_back(match(
             axiom, [](const SubClass& it) { return show(it.sub) + " < " + show(it.super); },
             [](const Existential& it) {
-                return fmt::format("{} < some {}({})", show(it.sub), show(it.successor.role),
-                                   showAll(it.successor.classes));
+                return fmt::format("{} < some {}({}{})", show(it.sub), show(it.successor.role),
+                                   showAll(it.successor.classes), showAll(it.successor.datatypes));
             },
             [](const SubRole& it) { return show(it.sub) + " < " + show(it.super); },
-            [](const Reflexive& it) { return "reflexive " + show(it.property); }));
+            [](const Reflexive& it) { return "reflexive " + show(it.property); },
+            [](const DataRestriction& it) { return "define " + show(it.name); },
+            [](const Nominal& it) { return "define " + show(it.name); },
+            [](const DatatypeDefinition& it) {
+                return show(it.datatype) + (it.isExact ? " = " : " < ") + showAll(it.range);
+            }));
     }
     for (const NegativeAxiom& axiom : ontology.negativeAxioms) {
         shown.push_back(match(
             axiom.condition,
             [](const DisjointConcepts& it) { return "disjoint " + showAll(it.concepts); },
             [](const DisjointRoles& it) { return "disjoint " + showAll(it.roles); },
-            [](const Irreflexive& it) { return "irreflexive " + show(it.property); }));
+            [](const Irreflexive& it) { return "irreflexive " + show(it.property); },
+            [](const Range& it) { return "range " + show(it.property) + ": " + showAll(it.range); },
+            [](const NeedsValue& it) { return show(it.holder) + " needs " + showAll(it.range); }));
     }
     return fmt::format("{}", fmt::join(shown, "; "));
 }
@@ -72,7 +79,24 @@ TEST(Ontology, ReadsAllOfTheProfile) {
         {":A owl:equivalentClass [owl:onProperty :p; owl:someValuesFrom owl:Thing] .",
          "A < some p(); some p < A"},
         {":A rdfs:subClassOf [owl:onProperty :p; owl:minCardinality 1] .", "A < some p()"},
-        {":A rdfs:subClassOf [owl:onProperty :d; owl:someValuesFrom xsd:int] .", "A < some d()"},
+        {":A rdfs:subClassOf [owl:onProperty :d; owl:someValuesFrom xsd:int] .", "A < some d(int)"},
+        {":A rdfs:subClassOf [owl:onProperty :d; owl:someValuesFrom"
+         " [a rdfs:Datatype; owl:intersectionOf (xsd:int xsd:string)]] .",
+         "A < some d(int, string); A needs int, string"},
+        {"[owl:onProperty :d; owl:someValuesFrom xsd:int] rdfs:subClassOf :A .",
+         "define DataSomeValuesFrom(d int); DataSomeValuesFrom(d int) < A"},
+        {":d rdfs:range [a rdfs:Datatype; owl:intersectionOf (xsd:int xsd:decimal)] .",
+         "range d: int, decimal"},
+        {":T a rdfs:Datatype; owl:equivalentClass xsd:int .", "T = int"},
+        {":A rdfs:subClassOf [owl:onProperty :p; owl:someValuesFrom owl:Nothing] .",
+         "A < some p(Nothing); disjoint Nothing, Nothing"},
+        {":A rdfs:subClassOf [owl:onProperty owl:bottomObjectProperty; owl:minCardinality 1] .",
+         "disjoint A, A"},
+        {":p owl:inverseOf owl:bottomObjectProperty .", "disjoint p, p"},
+        {"owl:topObjectProperty rdfs:subPropertyOf :p .",
+         "reflexive topObjectProperty; topObjectProperty < p"},
+        {":a owl:differentFrom :a .",
+         "define ObjectOneOf(a); disjoint ObjectOneOf(a), ObjectOneOf(a)"},
         {"[owl:onProperty :d; owl:someValuesFrom rdfs:Literal] rdfs:subClassOf :A .", "some d < A"},
         {":A rdfs:subClassOf owl:Nothing .", "disjoint A, A"},
         {"owl:Thing rdfs:subClassOf :A .", "Thing < A"},
@@ -96,7 +120,33 @@ TEST(Ontology, ReadsAllOfTheProfile) {
         const Ontology ontology = exampleOntology(turtle);
         EXPECT_EQ(showAxioms(ontology), expected) << turtle;
         EXPECT_EQ(ontology.axiomsInUse, 1) << turtle;
-        EXPECT_TRUE(ontology.ignored.empty() && ontology.assertions.empty()) << turtle;
+        EXPECT_TRUE(ontology.ignored.empty()) << turtle;
+    }
+}
+
+TEST(Ontology, UsesAxiomsWhollyThatTheProfileCanExpress) {
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {":A rdfs:subClassOf [owl:onProperty :p; owl:cardinality 0] .", "disjoint A, some p"},
+        {":A rdfs:subClassOf [owl:onProperty :p; owl:minCardinality 0] .", ""},
+        {"[owl:intersectionOf (:A :B)] rdfs:subClassOf owl:Nothing .", "disjoint A, B"},
+        {"[] a owl:AllDisjointClasses; owl:members (:A [owl:unionOf (:B :C)] :D) .",
+         "disjoint A, B; disjoint D, B; disjoint A, C; disjoint D, C; disjoint A, D"},
+        {":A rdfs:subClassOf [owl:onProperty :p; owl:someValuesFrom"
+         " [owl:onProperty :q; owl:someValuesFrom :B]] .",
+         "ObjectSomeValuesFrom(q B) < some q(B); A < some p(ObjectSomeValuesFrom(q B))"},
+        {":a a [owl:complementOf :A] .",
+         "define ObjectOneOf(a); disjoint ObjectOneOf(a), A; a, type, Thing"},
+        {":a a [owl:intersectionOf (:A [owl:onProperty [owl:inverseOf :p]; owl:hasValue :b])] .",
+         "; a, type, A; b, p, a"},
+    };
+    for (const auto& [turtle, expected] : cases) {
+        const Ontology ontology = exampleOntology(turtle);
+        std::string shown = showAxioms(ontology);
+        for (const auto& [subject, predicate, object] : ontology.assertions) {
+            shown += "; " + showAll(std::array{subject.text, predicate.text, object.text});
+        }
+        EXPECT_EQ(shown, expected) << turtle;
+        EXPECT_TRUE(ontology.ignored.empty()) << turtle;
     }
 }
 
@@ -109,8 +159,15 @@ TEST(Ontology, UsesWhatItCanOfOtherAxiomsAndListsThem) {
          "EquivalentClasses(A ObjectSomeValuesFrom(p B))"},
         {":A rdfs:subClassOf [owl:onProperty :p; owl:qualifiedCardinality 2; owl:onClass :B] .",
          "A < some p(B)", "SubClassOf(A ObjectExactCardinality(2 p B))"},
-        {":A rdfs:subClassOf [owl:onProperty :p; owl:cardinality 0] .", "",
-         "SubClassOf(A ObjectExactCardinality(0 p))"},
+        {":A rdfs:subClassOf [owl:onProperty :p; owl:maxCardinality 1] .", "",
+         "SubClassOf(A ObjectMaxCardinality(1 p))"},
+        {":A rdfs:subClassOf [owl:onProperty :p; owl:hasValue :b] .", "A < some p()",
+         "SubClassOf(A ObjectHasValue(p b))"},
+        {":d rdfs:range [a rdfs:Datatype; owl:onDatatype xsd:int] .", "range d: int",
+         "DataPropertyRange(d DatatypeRestriction(int))"},
+        {"[owl:onProperty :d; owl:someValuesFrom [a rdfs:Datatype; owl:onDatatype xsd:int]]"
+         " rdfs:subClassOf :A .",
+         "", "SubClassOf(DataSomeValuesFrom(d DatatypeRestriction(int)) A)"},
         {":A rdfs:subClassOf [owl:onProperty :p; owl:allValuesFrom :B] .", "",
          "SubClassOf(A ObjectAllValuesFrom(p B))"},
         {"[owl:onProperty :p; owl:hasValue :b] rdfs:subClassOf :A .", "",
@@ -123,7 +180,6 @@ TEST(Ontology, UsesWhatItCanOfOtherAxiomsAndListsThem) {
         {":p owl:propertyChainAxiom (:q :r) .", "",
          "SubObjectPropertyOf(ObjectPropertyChain(q r) p)"},
         {":a owl:sameAs :b .", "", "SameIndividual(a b)"},
-        {":a a [owl:complementOf :A] .", "", "ClassAssertion(ObjectComplementOf(A) a)"},
         {":A rdfs:subclassOf :B .", "", "A subclassOf B"},
         {":A rdfs:subClassOf 'B' .", "", "SubClassOf(A \"B\")"},
         {":A rdfs:subClassOf [owl:onProperty :p] .", "", "SubClassOf(A Malformed())"},
@@ -188,7 +244,7 @@ TEST(TBox, ClassifiesAcrossOntologies) {
     EXPECT_EQ(showAll(tbox.conceptsBelow("x:Unknown")), "Unknown");
     EXPECT_EQ(showAll(tbox.rolesBelow("x:partOf")), "hasMotor-, hasPart-, partOf");
     EXPECT_EQ(showAll(tbox.classes()), "Assembly, Motor, Pump, Whole");
-    EXPECT_EQ(show(tbox.properties().at("x:value").datatype), "double");
+    EXPECT_EQ(showAll(tbox.rangeOf("x:flow")), "double");
     EXPECT_TRUE(tbox.isDataProperty("x:flow"));
     EXPECT_FALSE(tbox.isDataProperty("x:hasPart"));
 }
