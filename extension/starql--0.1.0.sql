@@ -320,6 +320,11 @@ RETURNS TABLE(document text, "position" integer, stream text, error text)
 LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'starql_analyse_mappings';
 COMMENT ON FUNCTION starql.analyse_mappings IS 'the computed columns of starql.mappings';
 
+CREATE FUNCTION starql.count_cache_use()
+RETURNS TABLE(mappings_analysed bigint, plans_made bigint, plans_reused bigint, plans_kept bigint)
+LANGUAGE c ROWS 1 AS 'MODULE_PATHNAME', 'starql_count_cache_use';
+COMMENT ON FUNCTION starql.count_cache_use IS 'the row of starql.session_cache';
+
 CREATE FUNCTION starql.worker_reports()
 RETURNS TABLE(name text, pid integer, revision bigint, state text, watermark bigint,
               waiting_for text, state_bytes bigint)
@@ -413,7 +418,12 @@ SELECT iri, kind, datatype, mappings FROM starql.list_vocabulary();
 COMMENT ON VIEW starql.vocabulary
 IS 'the classes and properties, and the mappings that supply each directly or by inference';
 
+CREATE VIEW starql.session_cache AS
+SELECT mappings_analysed, plans_made, plans_reused, plans_kept FROM starql.count_cache_use();
+COMMENT ON VIEW starql.session_cache IS 'how often this session has analysed mappings and planned queries';
+
 GRANT SELECT ON
     starql.prefixes, starql.ontologies, starql.graphs, starql.streams, starql.mappings,
-    starql.queries, starql.query_errors, starql.query_status, starql.ignored_axioms, starql.vocabulary
+    starql.queries, starql.query_errors, starql.query_status, starql.ignored_axioms, starql.vocabulary,
+    starql.session_cache
 TO PUBLIC;

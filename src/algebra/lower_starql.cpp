@@ -37,8 +37,8 @@ Emission emissionOf(const Tree& keyword) {
 
 /// One text, with the declarations that its queries share. Its parts point at each other.
 struct Unit {
-    Unit(std::string_view text, const Parameters& values, Instant now, const Model& model,
-         const Tree& library, Allowance& allowance, Warnings& warnings)
+    Unit(std::string_view text, const Parameters& values, const std::function<Instant()>& now,
+         const Model& model, const Tree& library, Allowance& allowance, Warnings& warnings)
         : tree(syntax::parseStarql(text)),
           parameters{.values = &values},
           constants(tree, model.prefixes, allowance, warnings),
@@ -215,9 +215,10 @@ private:
             std::unique_ptr<Unit>& unit = registered_[&registered];
             if (!unit) {
                 checkIsStream(registered);
-                unit = std::make_unique<Unit>(registered.text, registered.parameters,
-                                              registered.registeredAt, context_->model, library_,
-                                              allowance_, alreadyGiven_);
+                unit = std::make_unique<Unit>(
+                    registered.text, registered.parameters,
+                    [at = registered.registeredAt] { return at; }, context_->model, library_,
+                    allowance_, alreadyGiven_);
             }
             Statement& statement = unit->choose(registered.statement);
             if (statement.name.empty()) {

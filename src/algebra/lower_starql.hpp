@@ -1,6 +1,7 @@
 // From STARQL text to the algebra.
 #pragma once
 
+#include <functional>
 #include <string_view>
 
 #include "algebra/lowering/context.hpp"

@@ -2,22 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
 
-#include "pg/convert.hpp"
-#include "pg/documents.hpp"
-#include "pg/scope.hpp"
 #include "pg/spi.hpp"
-#include "pg/stored_mappings.hpp"
 
 #include "pg/postgres.hpp"
 
-extern "C" {
-#include "mb/pg_wchar.h"
-}
-
 namespace starql::pg {
-namespace {
 
 std::vector<algebra::RegisteredQuery> loadQueries(const Spi& spi) {
     std::vector<algebra::RegisteredQuery> queries;
@@ -34,8 +24,6 @@ std::vector<algebra::RegisteredQuery> loadQueries(const Spi& spi) {
     }
     return queries;
 }
-
-}  // namespace
 
 rdf::Prefixes loadPrefixes(const Spi& spi) {
     rdf::Prefixes prefixes = rdf::standardPrefixes();
@@ -64,26 +52,6 @@ std::vector<mapping::Stream> loadStreams(const Spi& spi) {
                            .trackChanges = row.boolean(9)});
     }
     return streams;
-}
-
-algebra::Model loadModel() {
-    algebra::Model model{.fromLocalTime = fromLocalTime,
-                         .holdsUnicode = GetDatabaseEncoding() == PG_UTF8};
-    std::vector<MappingDefinition> definitions;
-    {
-        const SettingsScope settings;
-        const Spi spi;
-        model.prefixes = loadPrefixes(spi);
-        model.ontologies = loadOntologies(spi);
-        model.graphs = loadGraphs(spi);
-        model.streams = loadStreams(spi);
-        model.queries = loadQueries(spi);
-        definitions = loadMappings(spi);
-    }
-    for (Description& description : describe(definitions, model.streams, OnFailure::Defer)) {
-        model.mappings.push_back(std::move(description.mapping));
-    }
-    return model;
 }
 
 std::string foldName(std::string_view name) {

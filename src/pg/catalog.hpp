@@ -11,13 +11,10 @@ namespace starql::pg {
 
 class Spi;
 
-/// The model that the active snapshot shows, its mappings analysed with the caller's rights. A
-/// mapping that cannot be analysed carries its error. Not for parallel mode.
-algebra::Model loadModel();
-
 /// Parts of the model. They need a `SettingsScope`.
 rdf::Prefixes loadPrefixes(const Spi& spi);
 std::vector<mapping::Stream> loadStreams(const Spi& spi);
+std::vector<algebra::RegisteredQuery> loadQueries(const Spi& spi);
 
 /// The `params` of a query, from the text that `Arguments::json` gives.
 algebra::Parameters readParameters(std::string_view json);

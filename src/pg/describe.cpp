@@ -231,6 +231,8 @@ Description describeOne(const MappingDefinition& definition, const StreamRelatio
     std::optional<Diagnostic> failure = attempt([&] {
         Query& query = analyseSource(definition.source.text(), definition.searchPath, fault);
         description = SourceReader(definition, query, streams).describe(relations);
+        description.dependencies =
+            dependenciesOf(query, definition.source.text(), definition.searchPath);
     });
     if (!failure) {
         return description;

@@ -13,6 +13,7 @@
 #include "base/error.hpp"
 #include "mapping/mapping.hpp"
 #include "mapping/stream.hpp"
+#include "pg/describe_dependencies.hpp"
 #include "syntax/obda_passage.hpp"
 #include "syntax/obda_target.hpp"
 
@@ -37,6 +38,7 @@ struct Description {
     /// Set if the mapping is static although it reads a stream or names a time, and its definition
     /// does not ask for that.
     std::optional<Diagnostic> warning;
+    Dependencies dependencies;
 };
 
 enum class OnFailure : std::uint8_t {

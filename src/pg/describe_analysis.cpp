@@ -192,4 +192,10 @@ Query& analyseSource(const std::string& sql, const std::string& searchPath,
     }
 }
 
+std::vector<Oid> schemasOnPath(const std::string& searchPath) {
+    std::vector<Oid> schemas;
+    std::ranges::transform(schemasOf(searchPath), std::back_inserter(schemas), &Schema::oid);
+    return schemas;
+}
+
 }  // namespace starql::pg

@@ -3,8 +3,10 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/error.hpp"
+#include "pg/server_types.hpp"
 
 struct Query;
 
@@ -15,5 +17,8 @@ namespace starql::pg {
 /// `sql`, `fault` receives it: a server error cannot carry a span.
 Query& analyseSource(const std::string& sql, const std::string& searchPath,
                      std::optional<Span>& fault);
+
+/// Those that exist, in order.
+std::vector<Oid> schemasOnPath(const std::string& searchPath);
 
 }  // namespace starql::pg

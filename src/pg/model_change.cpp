@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "pg/catalog.hpp"
+#include "pg/model_cache.hpp"
 #include "pg/result_table.hpp"
 #include "pg/roles.hpp"
 
@@ -47,9 +48,9 @@ void ModelChange::findWorkingQueries() {
     if (rows.empty()) {
         return;
     }
-    const algebra::Model model = loadModel();
+    const SharedModel model = currentModel();
     for (const Row& row : rows) {
-        const Compilation before = tryCompile(model, *findQuery(model, row.text(0)));
+        const Compilation before = tryCompile(*model, *findQuery(*model, row.text(0)));
         if (before.failure || before.columns != row.text(1)) {
             continue;
         }
@@ -65,10 +66,10 @@ void ModelChange::finish() {
     if (working_.empty()) {
         return;
     }
-    const algebra::Model model = loadModel();
+    const SharedModel model = currentModel();
     Warnings fresh;
     for (const auto& [name, before] : working_) {
-        const Compilation after = tryCompile(model, *findQuery(model, name));
+        const Compilation after = tryCompile(*model, *findQuery(*model, name));
         if (after.failure) {
             throw refusal(name, fmt::format("It would fail with: {}.", after.failure->message));
         }

@@ -8,8 +8,8 @@
 #include "mapping/vocabulary.hpp"
 #include "ontology/tbox.hpp"
 #include "pg/arguments.hpp"
-#include "pg/catalog.hpp"
 #include "pg/documents.hpp"
+#include "pg/plan_cache.hpp"
 #include "pg/result_set.hpp"
 #include "pg/scope.hpp"
 #include "pg/spi.hpp"
@@ -53,18 +53,18 @@ STARQL_FUNCTION(starql_list_ignored_axioms) {
 
 STARQL_FUNCTION(starql_list_vocabulary) {
     ResultSet rows(arguments);
-    const algebra::Model model = loadModel();
+    const SharedModel model = currentModel();
     std::vector<const ontology::Ontology*> ontologies;
     std::vector<rdf::Triple> assertions;
-    for (const auto& [name, ontology] : model.ontologies) {
+    for (const auto& [name, ontology] : model->ontologies) {
         ontologies.push_back(&ontology);
         assertions.insert(assertions.end(), ontology.assertions.begin(), ontology.assertions.end());
     }
-    for (const auto& [name, triples] : model.graphs) {
+    for (const auto& [name, triples] : model->graphs) {
         assertions.insert(assertions.end(), triples.begin(), triples.end());
     }
     const ontology::TBox tbox(ontologies);
-    for (const auto& entry : mapping::vocabulary(tbox, model.mappings, assertions)) {
+    for (const auto& entry : mapping::vocabulary(tbox, model->mappings, assertions)) {
         rows.add({textDatum(entry.iri), textDatum(toString(entry.kind)), textOrNull(entry.datatype),
                   textArray(entry.mappings)});
     }
@@ -73,14 +73,22 @@ STARQL_FUNCTION(starql_list_vocabulary) {
 
 STARQL_FUNCTION(starql_analyse_mappings) {
     ResultSet rows(arguments);
-    const algebra::Model model = loadModel();
+    const SharedModel model = currentModel();
     std::map<std::string, int> positions;
-    for (const mapping::Mapping& mapping : model.mappings) {
+    for (const mapping::Mapping& mapping : model->mappings) {
         const int position = ++positions[mapping.document];
         rows.add({textDatum(mapping.document), Int32GetDatum(position),
                   textOrNull(mapping.time ? mapping.time->stream : ""),
                   textOrNull(mapping.failure ? mapping.failure->message : "")});
     }
+    PG_RETURN_VOID();
+}
+
+STARQL_FUNCTION(starql_count_cache_use) {
+    ResultSet rows(arguments);
+    const PlanCacheStatistics plans = planCacheStatistics();
+    rows.add({Int64GetDatum(mappingsAnalysed()), Int64GetDatum(plans.made),
+              Int64GetDatum(plans.reused), Int64GetDatum(plans.kept)});
     PG_RETURN_VOID();
 }
 

@@ -1,13 +1,14 @@
 #include "pg/prepared_query.hpp"
 
+#include <set>
+#include <utility>
+
 #include "algebra/advice.hpp"
 #include "algebra/compile.hpp"
 #include "algebra/planner.hpp"
 #include "pg/catalog.hpp"
 #include "pg/convert.hpp"
-#include "pg/scope.hpp"
 #include "pg/settings.hpp"
-#include "pg/spi.hpp"
 
 namespace starql::pg {
 namespace {
@@ -22,12 +23,12 @@ std::pair<std::string_view, algebra::LoweringContext> resolve(const algebra::Mod
                                                               const QueryRequest& request) {
     const std::string& query = request.query;
     algebra::LoweringContext context{
-        .model = model, .parameters = request.parameters, .now = now(), .dialect = request.dialect};
+        .model = model, .parameters = request.parameters, .now = now, .dialect = request.dialect};
     std::string_view text = query;
     if (const algebra::RegisteredQuery* registered = findQuery(model, query)) {
         text = registered->text;
         context.parameters.insert(registered->parameters.begin(), registered->parameters.end());
-        context.now = registered->registeredAt;
+        context.now = [registered] { return registered->registeredAt; };
         context.statement = registered->statement;
         context.dialect = registered->dialect;
     } else if (isName(query)) {
@@ -37,31 +38,50 @@ std::pair<std::string_view, algebra::LoweringContext> resolve(const algebra::Mod
     return {text, std::move(context)};
 }
 
-std::string searchPathOf(const algebra::Script& script, const algebra::Model& model) {
-    std::vector<std::string> mappings;
+std::vector<const MappingOrigin*> mappingsOf(const algebra::Script& script,
+                                             const SessionModel& model) {
+    std::set<std::string_view> names;
     for (const algebra::Read& read : script.reads) {
-        mappings.insert(mappings.end(), read.mappings.begin(), read.mappings.end());
+        names.insert(read.mappings.begin(), read.mappings.end());
     }
     // A stream's extent reads all its mappings.
+    std::set<std::string_view> streams;
     for (const algebra::Query& query : script.queries) {
-        for (const mapping::Mapping& mapping : model.mappings) {
-            if (mapping.time && std::ranges::count(query.sources, mapping.time->stream,
-                                                   &algebra::Source::name) > 0) {
-                mappings.push_back(mapping.name);
-            }
+        for (const algebra::Source& source : query.sources) {
+            streams.insert(source.name);
         }
     }
-    const SettingsScope scope;
-    const Spi spi;
+    std::vector<const MappingOrigin*> origins;
+    for (std::size_t index = 0; index < model.mappings.size(); ++index) {
+        const mapping::Mapping& mapping = model.mappings[index];
+        if (names.contains(mapping.name) ||
+            (mapping.time && streams.contains(mapping.time->stream))) {
+            origins.push_back(model.origins[index].get());
+        }
+    }
+    return origins;
+}
+
+std::string searchPathOf(const std::vector<const MappingOrigin*>& mappings) {
+    std::set<std::string> paths;
+    for (const MappingOrigin* origin : mappings) {
+        paths.insert(origin->definition.searchPath);
+    }
+    paths.erase("");
     std::string path = "pg_catalog, ";
-    for (const Row& row : spi.read(R"(
-             SELECT DISTINCT d.search_path
-             FROM starql.stored_mapping_documents d JOIN starql.stored_mappings m ON m.document = d.name
-             WHERE m.name = ANY ($1::text[]) AND d.search_path <> '' ORDER BY 1)",
-                                   {arrayField(mappings)})) {
-        path += row.text(0) + ", ";
+    for (const std::string& each : paths) {
+        path += each + ", ";
     }
     return path + "pg_temp";
+}
+
+std::vector<Oid> relationsOf(const std::vector<const MappingOrigin*>& mappings) {
+    std::set<Oid> relations;
+    for (const MappingOrigin* origin : mappings) {
+        relations.insert(origin->dependencies.relations.begin(),
+                         origin->dependencies.relations.end());
+    }
+    return {relations.begin(), relations.end()};
 }
 
 }  // namespace
@@ -74,22 +94,32 @@ std::vector<std::string> PreparedQuery::columnNames() const {
     return names;
 }
 
-PreparedQuery prepareQuery(const algebra::Model& model, const QueryRequest& request,
+PreparedQuery prepareQuery(const SessionModel& model, const QueryRequest& request,
                            Warnings& warnings) {
-    const auto [text, context] = resolve(model, request);
+    auto [text, context] = resolve(model, request);
+    bool readsClock = false;
+    if (findQuery(model, request.query) == nullptr) {
+        context.now = [&] {
+            readsClock = true;
+            return now();
+        };
+    }
     const bool incremental = settings().enableIncremental;
     PreparedQuery prepared{.script = algebra::compile(text, context, warnings,
                                                       incremental ? algebra::Optimisation::On
                                                                   : algebra::Optimisation::Off),
                            .streams = model.streams};
-    prepared.searchPath = searchPathOf(prepared.script, model);
+    const std::vector<const MappingOrigin*> mappings = mappingsOf(prepared.script, model);
+    prepared.searchPath = searchPathOf(mappings);
+    prepared.relations = relationsOf(mappings);
+    prepared.readsClock = readsClock;
     if (incremental) {
         prepared.plan = algebra::makePlan(prepared.script);
     }
     return prepared;
 }
 
-void adviseOn(const algebra::Model& model, const QueryRequest& request, Warnings& warnings) {
+void adviseOn(const SessionModel& model, const QueryRequest& request, Warnings& warnings) {
     const auto [text, context] = resolve(model, request);
     algebra::advise(text, context, warnings);
 }

@@ -4,12 +4,12 @@
 #include <string>
 #include <vector>
 
-#include "algebra/model.hpp"
 #include "algebra/plan.hpp"
+#include "pg/model_cache.hpp"
 
 namespace starql::pg {
 
-/// A query compiled against the current model, for the engine that the settings choose.
+/// A query compiled against a model, for the engine that the settings choose.
 struct PreparedQuery {
     algebra::Script script;
     std::optional<algebra::Plan> plan;  ///< None for the reference evaluator.
@@ -17,6 +17,8 @@ struct PreparedQuery {
     /// For the bodies of the functions that mappings, views and policies call: `pg_catalog`, then
     /// the schemas that the query's mappings were defined with. The caller's path has no say.
     std::string searchPath;
+    std::vector<Oid> relations;  ///< Those that its mappings name, whether it reads them or not.
+    bool readsClock = false;     ///< It holds the time at which it was prepared.
 
     [[nodiscard]] std::vector<std::string> columnNames() const;
 };
@@ -30,10 +32,11 @@ struct QueryRequest {
     auto operator<=>(const QueryRequest&) const = default;
 };
 
-PreparedQuery prepareQuery(const algebra::Model& model, const QueryRequest& request,
+/// It takes no locks; `acquireQuery` gives a query that may be run.
+PreparedQuery prepareQuery(const SessionModel& model, const QueryRequest& request,
                            Warnings& warnings);
 
 /// Adds the warnings that only validation gives, for a query that `prepareQuery` accepts.
-void adviseOn(const algebra::Model& model, const QueryRequest& request, Warnings& warnings);
+void adviseOn(const SessionModel& model, const QueryRequest& request, Warnings& warnings);
 
 }  // namespace starql::pg

@@ -3,6 +3,7 @@
 
 #include "pg/catalog.hpp"
 #include "pg/explain.hpp"
+#include "pg/plan_cache.hpp"
 
 #include "pg/postgres.hpp"
 
@@ -21,11 +22,11 @@ struct Positions {
     int dialect;
 };
 
-PreparedQuery prepare(const Arguments& arguments, Positions at) {
+std::shared_ptr<const PreparedQuery> prepare(const Arguments& arguments, Positions at) {
     const QueryRequest request{arguments.text(at.query), readParameters(arguments.json(at.params)),
                                dialectOf(arguments.text(at.dialect))};
     Warnings warnings;
-    PreparedQuery query = prepareQuery(loadModel(), request, warnings);
+    auto query = acquireQuery(request, warnings);
     warn(warnings);
     return query;
 }
@@ -36,9 +37,9 @@ engine::Period periodOf(const Arguments& arguments, Positions at) {
 }
 
 Datum run(const Arguments& arguments, Positions at, ResultShape::Form form) {
-    const PreparedQuery query = prepare(arguments, at);
+    const auto query = prepare(arguments, at);
     ResultSet result(arguments);
-    Execution(query, periodOf(arguments, at), form, result.descriptor(), false).run(&result);
+    Execution(*query, periodOf(arguments, at), form, result.descriptor(), false).run(&result);
     return 0;
 }
 
@@ -98,8 +99,8 @@ STARQL_FUNCTION(starql_explain) {
         throw arguments.invalid(4, R"(must be "text" or "json")");
     }
     constexpr Positions at{.query = 0, .params = 5, .dialect = 6};
-    const PreparedQuery query = prepare(arguments, at);
-    const Explanation explanation = explain(query, periodOf(arguments, at), arguments.boolean(3));
+    const auto query = prepare(arguments, at);
+    const Explanation explanation = explain(*query, periodOf(arguments, at), arguments.boolean(3));
     ResultSet result(arguments);
     for (const std::string& line :
          format == "json" ? std::vector{explainAsJson(explanation)} : explainAsText(explanation)) {
@@ -111,15 +112,15 @@ STARQL_FUNCTION(starql_explain) {
 STARQL_FUNCTION(starql_validate) {
     QueryRequest request{.query = arguments.text(0), .dialect = dialectOf(arguments.text(2))};
     const std::string parameters = arguments.json(1);
-    const algebra::Model model = loadModel();
+    const SharedModel model = currentModel();
     Warnings warnings;
     const std::optional<Diagnostic> failure = attempt([&] {
         request.parameters = readParameters(parameters);
-        prepareQuery(model, request, warnings);
+        prepareQuery(*model, request, warnings);
     });
     if (!failure) {
         // Advice unfolds variations of the query, whose faults are not the query's.
-        attempt([&] { adviseOn(model, request, warnings); });
+        attempt([&] { adviseOn(*model, request, warnings); });
     }
     ResultSet result(arguments);
     if (failure) {

@@ -8,6 +8,7 @@
 #include "pg/catalog.hpp"
 #include "pg/live/run_record.hpp"
 #include "pg/model_arguments.hpp"
+#include "pg/model_cache.hpp"
 #include "pg/model_change.hpp"
 #include "pg/result_table.hpp"
 #include "pg/roles.hpp"
@@ -196,7 +197,7 @@ std::string registerAll(const Arguments& arguments) {
     const NamedDefinitions definitions =
         original ? copyOf(change.spi(), original->definition, name.value_or(query), params)
                  : definitionsOf(query, name, params, dialect);
-    algebra::Model model = loadModel();
+    algebra::Model model = *currentModel();
     Warnings warnings;
     for (const auto& [queryName, definition] : definitions) {
         for (Diagnostic& warning : registerOne(change, model, queryName, definition, request)) {

@@ -51,7 +51,7 @@ std::vector<TableColumn> resultColumns(const algebra::Model& model,
     const algebra::Script script = algebra::compile(query.text,
                                                     {.model = model,
                                                      .parameters = query.parameters,
-                                                     .now = query.registeredAt,
+                                                     .now = [&] { return query.registeredAt; },
                                                      .statement = query.statement,
                                                      .dialect = query.dialect},
                                                     warnings);

@@ -50,6 +50,28 @@ bool isCircumstantial(int state) {
     }
 }
 
+/// It must be ended explicitly. The caller's memory context stays current throughout.
+class Subtransaction {
+public:
+    Subtransaction() {
+        server([] { BeginInternalSubTransaction(nullptr); });
+        MemoryContextSwitchTo(memory_);
+    }
+
+    void commit() const { end(ReleaseCurrentSubTransaction); }
+    void rollBack() const { end(RollbackAndReleaseCurrentSubTransaction); }
+
+private:
+    void end(void (*how)()) const {
+        server([&] { how(); });
+        MemoryContextSwitchTo(memory_);
+        CurrentResourceOwner = owner_;
+    }
+
+    MemoryContext memory_ = CurrentMemoryContext;
+    ResourceOwner owner_ = CurrentResourceOwner;
+};
+
 }  // namespace
 
 void pinSettings() {
@@ -93,32 +115,35 @@ FreshSnapshot::~FreshSnapshot() {
 }
 
 std::optional<Diagnostic> attempt(const std::function<void()>& body) {
-    MemoryContext memory = CurrentMemoryContext;
-    ResourceOwner owner = CurrentResourceOwner;
-    const auto end = [&](void (*how)()) {
-        server([&] { how(); });
-        MemoryContextSwitchTo(memory);
-        CurrentResourceOwner = owner;
-    };
-    server([] { BeginInternalSubTransaction(nullptr); });
-    MemoryContextSwitchTo(memory);
+    const Subtransaction subtransaction;
     try {
         body();
     } catch (const ServerError& error) {
-        end(RollbackAndReleaseCurrentSubTransaction);
+        subtransaction.rollBack();
         if (isCircumstantial(error.data()->sqlerrcode)) {
             throw;
         }
         return error.diagnostic();
     } catch (const Error& error) {
-        end(RollbackAndReleaseCurrentSubTransaction);
+        subtransaction.rollBack();
         return error.diagnostic();
     } catch (...) {
-        end(RollbackAndReleaseCurrentSubTransaction);
+        subtransaction.rollBack();
         throw;
     }
-    end(ReleaseCurrentSubTransaction);
+    subtransaction.commit();
     return std::nullopt;
+}
+
+void withoutKeepingLocks(const std::function<void()>& body) {
+    const Subtransaction subtransaction;
+    try {
+        body();
+    } catch (...) {
+        subtransaction.rollBack();
+        throw;
+    }
+    subtransaction.rollBack();
 }
 
 }  // namespace starql::pg

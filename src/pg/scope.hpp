@@ -68,4 +68,7 @@ public:
 /// pass through.
 std::optional<Diagnostic> attempt(const std::function<void()>& body);
 
+/// Runs `body`, which must write nothing, in a subtransaction that is always rolled back.
+void withoutKeepingLocks(const std::function<void()>& body);
+
 }  // namespace starql::pg

@@ -85,4 +85,16 @@ std::vector<MappingDefinition> loadMappings(const Spi& spi) {
     return definitions;
 }
 
+std::map<std::string, std::string> loadMappingDigests(const Spi& spi) {
+    std::map<std::string, std::string> digests;
+    for (const Row& row : spi.read(R"(
+        SELECT name, sha256(convert_to(concat(d, ARRAY(
+                   SELECT m FROM starql.stored_mappings m WHERE document = d.name ORDER BY position)),
+                   getdatabaseencoding()))
+        FROM starql.stored_mapping_documents d)")) {
+        digests.emplace(row.text(0), row.text(1));
+    }
+    return digests;
+}
+
 }  // namespace starql::pg

@@ -1,6 +1,7 @@
 // Mappings in the extension's tables: target and source as text, with all that gives them meaning.
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -32,5 +33,8 @@ void storeMappings(ModelChange& change, const MappingDocument& document,
 
 /// In the order of the documents' names, and within one as written. Needs a `SettingsScope`.
 std::vector<MappingDefinition> loadMappings(const Spi& spi);
+
+/// By document: a digest of its name and all that `loadMappings` reads of it.
+std::map<std::string, std::string> loadMappingDigests(const Spi& spi);
 
 }  // namespace starql::pg

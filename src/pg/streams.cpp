@@ -201,7 +201,7 @@ void reportStaticMappings(const Spi& spi, const std::vector<Description>& before
                           const std::string& stream) {
     const std::vector<Description> after = describeStored(spi);
     for (std::size_t i = 0; i < after.size(); ++i) {
-        const auto& [mapping, streamsRead, warning] = after[i];
+        const auto& [mapping, streamsRead, warning, dependencies] = after[i];
         const auto& formerTime = before.at(i).mapping.time;
         if (warning && std::ranges::find(streamsRead, stream) != streamsRead.end()) {
             warn(*warning);

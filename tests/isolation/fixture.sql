@@ -57,3 +57,36 @@ BEGIN
     SELECT string_agg(seconds(time) || ':' || (bindings ->> 'total'), ' ' ORDER BY time) = stored
     INTO equals_run FROM starql_run('totals', t(0), t(coalesce(watermark, 0)));
 END $$;
+
+-- Pumps, their makers, and valves that have nothing to do with either.
+CREATE PROCEDURE create_stock() LANGUAGE plpgsql AS $$
+BEGIN
+    CREATE TABLE makers (id integer PRIMARY KEY);
+    CREATE TABLE pumps (id integer PRIMARY KEY, maker integer NOT NULL REFERENCES makers,
+                        low integer, high integer);
+    CREATE TABLE valves (id integer);
+    INSERT INTO makers VALUES (7);
+    INSERT INTO pumps VALUES (1, 7, 10, 20);
+    CALL map_pumps('high');
+    PERFORM starql_add_mapping('makers', '<urn:maker{id}> a <urn:Maker> .', 'TABLE makers');
+    PERFORM starql_add_mapping('valves', '<urn:valve{id}> a <urn:Valve> .', 'TABLE valves');
+END $$;
+
+CREATE PROCEDURE map_pumps(high text) LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM starql_add_mapping(
+        'pumps', '<urn:pump{id}> <urn:maker> <urn:maker{maker}> ; <urn:low> {low} ; <urn:high> {high} .',
+        format('SELECT id, maker, low, %s AS high FROM pumps', high));
+END $$;
+
+CREATE PROCEDURE drop_stock() LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM starql_drop('mappings', name) FROM unnest(ARRAY['pumps', 'makers', 'valves']) AS name;
+    DROP TABLE pumps, makers, valves CASCADE;
+END $$;
+
+CREATE FUNCTION highs() RETURNS SETOF text STABLE LANGUAGE sql AS $$
+    SELECT bindings ->> 'high' FROM starql_run(
+        'SELECT ?high { ?pump <urn:low> ?low ; <urn:high> ?high ; <urn:maker> [ a <urn:Maker> ] }')
+    ORDER BY 1
+$$;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string_view>
 
 #include "algebra/model.hpp"
@@ -10,7 +11,8 @@ namespace starql::algebra {
 struct LoweringContext {
     const Model& model;
     Parameters parameters;
-    Instant now = 0;                ///< What `START = NOW` means.
+    /// What `NOW` means as an instant. It is called only for a text that depends on it.
+    std::function<Instant()> now = [] { return Instant{0}; };
     std::string_view statement;     ///< The stream of the script to run; empty for its last.
     std::string_view macroLibrary;  ///< A script whose macros every query may call.
     syntax::Dialect dialect = syntax::Dialect::Auto;

@@ -38,8 +38,9 @@ Instant Clock::resolve(const WrittenInstant& instant) const {
     return checked(value, instant.span);
 }
 
-Scheduler::Scheduler(const Tree& script, Instant now, Constants& constants, Warnings& warnings)
-    : now_(now), constants_(&constants), warnings_(&warnings) {
+Scheduler::Scheduler(const Tree& script, std::function<Instant()> now, Constants& constants,
+                     Warnings& warnings)
+    : now_(std::move(now)), constants_(&constants), warnings_(&warnings) {
     for (const Tree& child : script.children) {
         if (child.kind == Kind::PulseDefinition &&
             !pulses_.emplace(syntax::foldCase(child[0].text), readPulse(child[1])).second) {
@@ -51,7 +52,7 @@ Scheduler::Scheduler(const Tree& script, Instant now, Constants& constants, Warn
 
 Scheduler::Pulse Scheduler::readPulse(const Tree& tree) {
     const auto instant = [this](const Tree& value) {
-        return value.kind == Kind::Now ? WrittenInstant{.value = now_, .span = value.span}
+        return value.kind == Kind::Now ? WrittenInstant{.value = now_(), .span = value.span}
                                        : constants_->instant(value);
     };
     Pulse pulse;

@@ -1,6 +1,7 @@
 // Pulses, windows and sequencing, with the defaults for whatever a query leaves out.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -23,7 +24,8 @@ struct Clock {
 class Scheduler {
 public:
     /// Reads the named pulses of the script. `now` is what `START = NOW` means.
-    Scheduler(const Tree& script, Instant now, Constants& constants, Warnings& warnings);
+    Scheduler(const Tree& script, std::function<Instant()> now, Constants& constants,
+              Warnings& warnings);
 
     /// Sets the timing of `query`, except for its emission, and the windows of its sources, which
     /// are those of `tree` in order.
@@ -45,7 +47,7 @@ private:
     std::optional<Duration> bucketLengthOf(const Tree& query);
     void setBounds(const Pulse& pulse, const Clock& clock, Timing& timing);
 
-    Instant now_;
+    std::function<Instant()> now_;
     Constants* constants_;
     Warnings* warnings_;
     std::map<std::string, Pulse> pulses_;  ///< By name in lower case.

@@ -4,13 +4,13 @@
 
 #include "pg/catalog.hpp"
 #include "pg/live/change_log.hpp"
+#include "pg/plan_cache.hpp"
 
 namespace starql::pg {
 
 LivePlan compileLive(const std::string& name, const std::string& owner) {
-    const algebra::Model model = loadModel();
     Warnings givenAtRegistration;
-    PreparedQuery prepared = prepareQuery(model, {name}, givenAtRegistration);
+    PreparedQuery prepared = *acquireQuery({name}, givenAtRegistration);
     if (prepared.script.queries.back().timing.once) {
         throw Error(ErrorCode::InvalidValue, "query \"{}\" has no window, so it cannot run live",
                     name)
@@ -41,14 +41,15 @@ LivePlan compileLive(const std::string& name, const std::string& owner) {
         used.insert(read.mappings.begin(), read.mappings.end());
     }
     std::vector<std::string> retimed;
-    for (const mapping::Mapping& mapping : model.mappings) {
+    const SharedModel model = currentModel();
+    for (const mapping::Mapping& mapping : model->mappings) {
         if (mapping.time && mapping.time->retimed && used.contains(mapping.name)) {
             retimed.push_back(mapping.name);
         }
     }
     StaticWatch staticWatch(owner, prepared, streams);
-    return {std::move(prepared), std::move(streams),    std::move(upstream),
-            std::move(retimed),  Relations(statements), std::move(staticWatch)};
+    return {std::move(prepared), std::move(streams),        std::move(upstream),
+            std::move(retimed),  ReadRelations(statements), std::move(staticWatch)};
 }
 
 }  // namespace starql::pg

@@ -16,7 +16,7 @@ struct LivePlan {
     std::vector<std::string> upstream;     ///< The queries that it reads, directly or not.
     /// The mappings of those streams whose facts need not have the time of their rows.
     std::vector<std::string> retimed;
-    Relations relations;
+    ReadRelations relations;
     StaticWatch staticWatch;
 };
 

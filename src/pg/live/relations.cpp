@@ -85,7 +85,7 @@ void addOutput(std::vector<Use>& uses, const Query& query, AttrNumber column) {
 
 }  // namespace
 
-Relations::Relations(std::span<const std::string> statements) {
+ReadRelations::ReadRelations(std::span<const std::string> statements) {
     countInvalidations();
     for (const std::string& statement : statements) {
         for (Node* node : nodesOf(asNode(analyseRead(statement)))) {
@@ -100,7 +100,7 @@ Relations::Relations(std::span<const std::string> statements) {
     invalidations_ = invalidations();
 }
 
-std::uint64_t Relations::invalidations() const {
+std::uint64_t ReadRelations::invalidations() const {
     std::uint64_t sum = counts.ofAll;
     for (const Oid relation : all_) {
         sum += counts.of(relation);
@@ -108,24 +108,24 @@ std::uint64_t Relations::invalidations() const {
     return sum;
 }
 
-bool Relations::changed() const {
+bool ReadRelations::changed() const {
     return invalidations() != invalidations_;
 }
 
-bool Relations::includeTemporary() const {
+bool ReadRelations::includeTemporary() const {
     return std::ranges::any_of(named_, [](Oid relation) {
         return server([&] { return get_rel_persistence(relation); }) == RELPERSISTENCE_TEMP;
     });
 }
 
-bool Relations::tryLock() const {
+bool ReadRelations::tryLock() const {
     return std::ranges::all_of(named_, [](Oid relation) {
         return server([&] { return ConditionalLockRelationOid(relation, AccessShareLock); });
     });
 }
 
 // `GetLockConflicts` would not tell a VACUUM from a transaction that has both written and analysed.
-std::vector<Writer> Relations::writers() const {
+std::vector<Writer> ReadRelations::writers() const {
     const LockData* locks = server([] { return GetLockStatusData(); });
     std::vector<Writer> writers;
     for (const LockInstanceData& lock :

@@ -12,10 +12,10 @@
 
 namespace starql::pg {
 
-class Relations {
+class ReadRelations {
 public:
     /// Those that the statements read, through views too. Their parameters are `timestamptz`.
-    explicit Relations(std::span<const std::string> statements);
+    explicit ReadRelations(std::span<const std::string> statements);
 
     /// With their partitions, sorted.
     [[nodiscard]] const std::vector<Oid>& all() const { return all_; }

@@ -64,7 +64,7 @@ StaticWatch::StaticWatch(const std::string& owner, const PreparedQuery& query,
             reads.push_back(read.sql);
         }
     }
-    joined_ = Relations(reads).all();
+    joined_ = ReadRelations(reads).all();
     for (const mapping::Stream& stream : streams) {
         const std::vector<Oid> growing = tablesBehind(stream.relation, stream.timeColumn);
         std::erase_if(joined_,

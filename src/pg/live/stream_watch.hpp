@@ -38,7 +38,7 @@ private:
 
     mapping::Stream stream_;
     std::string newestSql_;
-    std::optional<Relations> relations_;
+    std::optional<ReadRelations> relations_;
     Sighting sighting_;
     bool idle_ = false;
     bool locked_ = false;

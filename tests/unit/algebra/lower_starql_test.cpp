@@ -66,7 +66,7 @@ public:
     }
 
     Model model;
-    LoweringContext context{.model = model, .now = 7 * oneDay};
+    LoweringContext context{.model = model, .now = [] { return 7 * oneDay; }};
     Warnings warnings;
 };
 
