@@ -6,11 +6,12 @@ import sys
 
 import historic
 import live
+import obda
 from benchmark import FULL_DAYS, Benchmark
 from database import psql
 
-GROUPS = {"historic": historic.SECTIONS, "live": live.SECTIONS}
-SECTIONS = historic.SECTIONS | live.SECTIONS
+GROUPS = {"historic": historic.SECTIONS, "live": live.SECTIONS, "obda": obda.SECTIONS}
+SECTIONS = historic.SECTIONS | live.SECTIONS | obda.SECTIONS
 
 
 def parse_arguments() -> argparse.Namespace:
