@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "algebra/unfolding/uniqueness.hpp"
 #include "base/interrupt.hpp"
 
 namespace starql::algebra::unfolding {
@@ -15,6 +16,7 @@ constexpr std::size_t maxCombinations = 4096;
 constexpr std::size_t maxUnprunedBranches = 256;
 constexpr std::size_t maxBranches = 32;
 constexpr std::size_t maxAliases = 16;
+constexpr std::size_t maxRepeatingUses = 4;
 
 /// How often each variable occurs.
 using Occurrences = std::map<Variable, std::size_t>;
@@ -113,8 +115,13 @@ private:
         }
         VariableSet needed = neededOf(occurrences);
         minimise(*branches, {needed, purpose_->oneInstant});
-        if (branches->size() >
-            std::max({maxBranches, left.factor.branches.size(), right.factor.branches.size()})) {
+        const auto multiplies = [](const Branch& branch) {
+            return branch.aliases.size() > maxRepeatingUses &&
+                   mostRepeatingUses(branch) > maxRepeatingUses;
+        };
+        if (std::ranges::any_of(*branches, multiplies) ||
+            branches->size() > std::max({maxBranches, left.factor.branches.size(),
+                                         right.factor.branches.size()})) {
             return std::nullopt;
         }
         return Partial{{std::move(*branches), std::move(needed)}, std::move(occurrences)};

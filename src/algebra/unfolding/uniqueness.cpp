@@ -35,4 +35,33 @@ bool identifiesRows(const Branch& branch, const Component& component, std::set<S
     return open.empty();
 }
 
+std::size_t mostRepeatingUses(const Branch& branch) {
+    std::set<Slot> known;
+    const std::vector<std::vector<sql::ColumnRef>> columns = branch.columnsBySlot();
+    for (Slot slot = 0; slot < branch.slotCount; ++slot) {
+        if (columns[slot].size() > 1) {
+            known.insert(slot);
+        }
+    }
+    for (const Equation& equation : branch.equations) {
+        for (const Operand& operand : equation.operands) {
+            if (const auto column = operand.column()) {
+                known.insert(branch.slotOf(*column));
+            }
+        }
+    }
+    std::vector<const sql::Table*> repeating;
+    std::ptrdiff_t most = 0;
+    for (std::size_t alias = 0; alias < branch.aliases.size(); ++alias) {
+        // The rows of a stream are joined by operators, which drop duplicates first.
+        if (stampOf(branch, {alias}) == nullptr && !identifiesRows(branch, {alias}, known)) {
+            const sql::Table* table = repeating.emplace_back(branch.aliases[alias].table);
+            most = std::max(most, std::ranges::count_if(repeating, [&](const sql::Table* other) {
+                                return sameRows(*table, *other);
+                            }));
+        }
+    }
+    return static_cast<std::size_t>(most);
+}
+
 }  // namespace starql::algebra::unfolding

@@ -11,4 +11,8 @@ namespace starql::algebra::unfolding {
 /// Whether no two rows of the component's join agree on `known`, which are never null in them.
 bool identifiesRows(const Branch& branch, const Component& component, std::set<Slot> known);
 
+/// The most uses of one table in which several rows may give the same solution. The duplicates
+/// of their join grow exponentially with it.
+std::size_t mostRepeatingUses(const Branch& branch);
+
 }  // namespace starql::algebra::unfolding
