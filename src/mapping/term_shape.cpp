@@ -1,6 +1,7 @@
 #include "mapping/term_shape.hpp"
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -140,8 +141,7 @@ bool TermShape::admits(const rdf::Term& term) const {
 
 std::optional<std::vector<std::string>> TermShape::valuesOf(const rdf::Term& term) const {
     std::string_view rest = term.text;
-    if (term.kind != map_.kind || term.datatype != datatype_ || term.language != map_.language ||
-        !rest.starts_with(map_.fixed.front())) {
+    if (!hasTypeOf(term) || !rest.starts_with(map_.fixed.front())) {
         return std::nullopt;
     }
     rest.remove_prefix(map_.fixed.front().size());
@@ -155,9 +155,8 @@ std::optional<std::vector<std::string>> TermShape::valuesOf(const rdf::Term& ter
         if (length > rest.size() || !rest.substr(length).starts_with(next)) {
             return std::nullopt;
         }
-        const std::string_view text = rest.substr(0, length);
-        auto value = map_.encoded ? rdf::decodeIriSafe(text) : std::string(text);
-        if (!value || firstDelimiter(column, text) != std::string_view::npos) {
+        auto value = valueOf(column, rest.substr(0, length));
+        if (!value) {
             return std::nullopt;
         }
         values.push_back(std::move(*value));
@@ -166,12 +165,64 @@ std::optional<std::vector<std::string>> TermShape::valuesOf(const rdf::Term& ter
     return rest.empty() ? std::optional(std::move(values)) : std::nullopt;
 }
 
+std::optional<std::vector<std::vector<std::string>>> TermShape::readingsOf(
+    const rdf::Term& term) const {
+    constexpr std::size_t maxTries = 64;
+    struct Partial {
+        std::string_view rest;
+        std::vector<std::string> values;
+    };
+    std::vector<Partial> pending;
+    for (const std::string& start : std::set{map_.fixed.front(), map_.base + map_.fixed.front()}) {
+        if (hasTypeOf(term) && term.text.starts_with(start)) {
+            pending.push_back({std::string_view(term.text).substr(start.size())});
+        }
+    }
+    std::size_t tries = 0;
+    for (std::size_t column = 0; column < types_.size(); ++column) {
+        const std::string& next = map_.fixed[column + 1];
+        for (const auto& [rest, values] : std::exchange(pending, {})) {
+            // The text after the last column ends the term.
+            const std::size_t from = column + 1 == types_.size() ? rest.size() - next.size() : 0;
+            for (std::size_t at = rest.find(next, from); at != std::string_view::npos;
+                 at = rest.find(next, at + 1)) {
+                if (++tries > maxTries) {
+                    return std::nullopt;
+                }
+                if (auto value = valueOf(column, rest.substr(0, at))) {
+                    pending.push_back({rest.substr(at + next.size()), values});
+                    pending.back().values.push_back(std::move(*value));
+                }
+            }
+        }
+    }
+    std::vector<std::vector<std::string>> readings;
+    for (Partial& partial : pending) {
+        if (partial.rest.empty()) {
+            readings.push_back(std::move(partial.values));
+        }
+    }
+    return readings;
+}
+
 bool TermShape::operator==(const TermShape& other) const {
     const auto parts = [](const TermShape& shape) {
         return std::tie(shape.map_.kind, shape.types_, shape.map_.fixed, shape.datatype_,
                         shape.map_.language, shape.map_.encoded, shape.map_.base);
     };
     return parts(*this) == parts(other);
+}
+
+bool TermShape::hasTypeOf(const rdf::Term& term) const {
+    return term.kind == map_.kind && term.datatype == datatype_ && term.language == map_.language;
+}
+
+/// The lexical form for which the column contributes `text`, if there is one.
+std::optional<std::string> TermShape::valueOf(std::size_t column, std::string_view text) const {
+    if (firstDelimiter(column, text) != std::string_view::npos) {
+        return std::nullopt;
+    }
+    return map_.encoded ? rdf::decodeIriSafe(text) : std::string(text);
 }
 
 bool TermShape::canContain(std::size_t column, char byte) const {

@@ -48,6 +48,11 @@ public:
     /// Of an injective shape: the lexical forms from which it makes `term`, if there are any.
     [[nodiscard]] std::optional<std::vector<std::string>> valuesOf(const rdf::Term& term) const;
 
+    /// Of any shape: among these lists of lexical forms are all from which it makes `term`. Nothing
+    /// if there are too many to try.
+    [[nodiscard]] std::optional<std::vector<std::vector<std::string>>> readingsOf(
+        const rdf::Term& term) const;
+
     bool operator==(const TermShape& other) const;
 
 private:
@@ -57,6 +62,9 @@ private:
         std::optional<std::size_t> column;
     };
 
+    [[nodiscard]] bool hasTypeOf(const rdf::Term& term) const;
+    [[nodiscard]] std::optional<std::string> valueOf(std::size_t column,
+                                                     std::string_view text) const;
     [[nodiscard]] bool canContain(std::size_t column, char byte) const;
     [[nodiscard]] std::size_t firstDelimiter(std::size_t column, std::string_view text) const;
     [[nodiscard]] std::vector<Token> tokens() const;

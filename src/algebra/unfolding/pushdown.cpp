@@ -33,6 +33,22 @@ Implied both(const Implied& left, const Implied& right) {
                                            : sql::conjunction(std::array{*left, *right});
 }
 
+Implied either(const std::vector<Implied>& alternatives) {
+    std::vector<std::string> possible;
+    for (const Implied& alternative : alternatives) {
+        if (alternative == anything()) {
+            return alternative;
+        }
+        if (alternative) {
+            possible.push_back(*alternative);
+        }
+    }
+    if (possible.empty()) {
+        return std::nullopt;
+    }
+    return possible.size() == 1 ? possible.front() : sql::disjunction(possible);
+}
+
 /// Of `right function left` if `mirrored`.
 Comparator comparatorOf(Function function, bool mirrored) {
     switch (function) {
@@ -72,15 +88,18 @@ public:
 
     /// Of the equation's term being `term`.
     [[nodiscard]] Implied ofTerm(const Equation& equation, const rdf::Term& term) const {
-        if (!equation.shape->injective()) {
-            return equation.shape->admits(term) ? anything() : std::nullopt;
+        const auto readings = equation.shape->readingsOf(term);
+        if (!readings) {
+            return anything();
         }
-        const auto values = equation.shape->valuesOf(term);
-        Implied all = values ? anything() : std::nullopt;
-        for (std::size_t i = 0; values && i < values->size(); ++i) {
-            all = both(all, ofLexicalForm(equation.operands[i], (*values)[i]));
+        std::vector<Implied> alternatives;
+        for (const std::vector<std::string>& values : *readings) {
+            Implied& all = alternatives.emplace_back(anything());
+            for (std::size_t i = 0; i < values.size(); ++i) {
+                all = both(all, ofLexicalForm(equation.operands[i], values[i]));
+            }
         }
-        return all;
+        return either(alternatives);
     }
 
 private:
@@ -93,17 +112,12 @@ private:
     }
 
     [[nodiscard]] Implied ofAny(const Expression& connective, bool negated) const {
-        std::vector<std::string> alternatives;
+        std::vector<Implied> alternatives;
+        alternatives.reserve(connective.operands.size());
         for (const Expression& operand : connective.operands) {
-            Implied implied = of(operand, negated);
-            if (implied == anything()) {
-                return implied;
-            }
-            if (implied) {
-                alternatives.push_back(std::move(*implied));
-            }
+            alternatives.push_back(of(operand, negated));
         }
-        return alternatives.empty() ? std::nullopt : Implied(sql::disjunction(alternatives));
+        return either(alternatives);
     }
 
     [[nodiscard]] Implied ofComparison(const Expression& comparison, bool negated) const {

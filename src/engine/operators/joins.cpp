@@ -68,7 +68,10 @@ public:
             right_.clear();
         }
         forEach(rightInput_, [&](Row row, std::int64_t tag) {
-            right_.change(right_.insert(row).slot, facts ? 1 : tag);
+            // Nothing counts facts, and their duplicates would multiply from join to join.
+            if (const RowSet::Insertion entry = right_.insert(row); !facts || entry.fresh) {
+                right_.change(entry.slot, facts ? 1 : tag);
+            }
         });
         forEach(leftInput_, [&](Row row, std::int64_t tag) { probe(row, tag); });
     }

@@ -25,6 +25,18 @@ TermShape shape(const std::string& text, const std::string& base = "") {
             types};
 }
 
+TEST(TermShape, ListsTheReadingsOfATerm) {
+    using Readings = std::vector<Texts>;
+    const auto readings = [](const TermShape& of, const std::string& iri) {
+        return of.readingsOf(rdf::iri(iri));
+    };
+    EXPECT_EQ(readings(shape("e:{t}-{t}"), "e:a-b-c%20"), Readings({{"a", "b-c "}, {"a-b", "c "}}));
+    EXPECT_EQ(readings(shape("e:{t}-{n}x"), "e:a-b-1x"), Readings({{"a-b", "1"}}));
+    EXPECT_EQ(readings(shape("e:{t}-{n}x"), "e:a-1"), Readings());
+    EXPECT_EQ(readings(shape("{url}", "e:"), "e:a"), Readings({{"e:a"}, {"a"}}));
+    EXPECT_EQ(readings(shape("e:{t}{t}{t}"), "e:" + std::string(50, 'a')), std::nullopt);
+}
+
 TEST(TermShape, IsInjectiveWhenColumnsAreDelimited) {
     for (const char* text : {"e:{t}", "e:{t}/{t}", "e:{t}x/y{t}", "e:{n}_{t}", "{url}"}) {
         EXPECT_TRUE(shape(text).injective()) << text;
