@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from server import Session
+from server import ServerError, Session, quote
 
 
 @dataclass(frozen=True)
@@ -29,3 +29,20 @@ def read_table(path: Path) -> list[dict[str, str]]:
     """The lines of a tab-separated file with a header."""
     with path.open(encoding="utf-8", newline="") as table:
         return list(csv.DictReader(table, delimiter="\t"))
+
+
+def load_document(kind: str, path: Path) -> str:
+    """The call that loads a file as an `ontology`, `graph` or `mappings`, under its name."""
+    return f"starql_load_{kind}({quote(path.name)}, {quote(path.read_bytes())})"
+
+
+def difference(what: str, actual: object, expected: object) -> str | None:
+    return None if actual == expected else f"{what}: expected {expected}, got {actual}"
+
+
+def judge_refusal(call: str, sqlstate: str, session: Session, mentioning: str = "") -> str | None:
+    try:
+        session.run(f"SELECT {call};")
+    except ServerError as error:
+        return None if error.sqlstate == sqlstate and mentioning in str(error) else str(error)
+    return f"expected the error {sqlstate}, got none"

@@ -8,6 +8,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+import ontologies
+import ontop_examples
+import rewriting
 import starql
 from case import Case
 from server import ServerError, Session, new_database
@@ -16,6 +19,9 @@ DEFAULT_SUITES = Path(__file__).resolve().parents[3] / "shared" / "suites"
 
 # The directory of each suite, and what reads its cases from there.
 SUITES: dict[str, Callable[[Path], Iterable[Case]]] = {
+    "ontologies": ontologies.cases,
+    "ontop-examples": ontop_examples.cases,
+    "rewriting": rewriting.cases,
     "sport": starql.sport_cases,
     "starql": starql.cases,
 }
