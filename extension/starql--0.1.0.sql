@@ -34,8 +34,7 @@ CREATE TABLE starql.stored_ontologies (
     document text NOT NULL,
     format   text NOT NULL,
     base     text,
-    digest   text NOT NULL,
-    size     bigint NOT NULL
+    digest   text NOT NULL
 );
 
 CREATE TABLE starql.stored_graphs (
@@ -305,6 +304,11 @@ COMMENT ON FUNCTION starql.note_change IS 'the trigger of a stream with track_ch
 
 -- Views -------------------------------------------------------------------------------------------
 
+CREATE FUNCTION starql.analyse_ontologies()
+RETURNS TABLE(name text, axioms bigint, iri text, version_iri text, imports text[], missing_imports text[])
+LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'starql_analyse_ontologies';
+COMMENT ON FUNCTION starql.analyse_ontologies IS 'the computed columns of starql.ontologies';
+
 CREATE FUNCTION starql.list_ignored_axioms()
 RETURNS TABLE(ontology text, axiom text, reason text)
 LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'starql_list_ignored_axioms';
@@ -340,7 +344,8 @@ SELECT prefix, iri FROM starql.stored_prefixes;
 COMMENT ON VIEW starql.prefixes IS 'the declared prefixes';
 
 CREATE VIEW starql.ontologies AS
-SELECT name, size AS axioms, format, base, document FROM starql.stored_ontologies;
+SELECT o.name, a.axioms, o.format, o.base, o.document, a.iri, a.version_iri, a.imports, a.missing_imports
+FROM starql.stored_ontologies o JOIN starql.analyse_ontologies() a ON a.name = o.name;
 COMMENT ON VIEW starql.ontologies IS 'the loaded ontologies';
 
 CREATE VIEW starql.graphs AS

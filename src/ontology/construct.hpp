@@ -2,6 +2,7 @@
 // concrete syntax is read into them.
 #pragma once
 
+#include <compare>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,9 @@ struct Construct {
 
     [[nodiscard]] bool isIri() const { return keyword.empty() && term.kind == rdf::TermKind::Iri; }
     [[nodiscard]] bool isIri(std::string_view iri) const { return isIri() && term.text == iri; }
+
+    // The return type cannot be deduced for a type that contains itself.
+    std::strong_ordering operator<=>(const Construct&) const = default;
 };
 
 /// The keyword of what stands in for an expression that is incomplete or contains itself.

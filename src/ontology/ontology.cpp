@@ -7,10 +7,14 @@
 #include <iterator>
 #include <span>
 
+#include "base/error.hpp"
 #include "base/interrupt.hpp"
+#include "ontology/functional_syntax.hpp"
 #include "ontology/normalize.hpp"
 #include "ontology/owl_graph.hpp"
+#include "ontology/owl_xml.hpp"
 #include "rdf/document.hpp"
+#include "rdf/encoding.hpp"
 #include "rdf/vocabulary.hpp"
 
 namespace starql::ontology {
@@ -82,11 +86,23 @@ bool isClassOfIndividuals(std::string_view name) {
            name == "rdfs:Resource";
 }
 
+bool isTypeOfEntities(std::string_view name) {
+    return find(declarations, name) != nullptr || name == "owl:AnnotationProperty" ||
+           name == "rdfs:Datatype";
+}
+
 class AxiomReader {
 public:
     explicit AxiomReader(std::span<const Triple> triples) : triples_(triples), graph_(triples) {}
 
-    Ontology read() && {
+    Ontology read(std::span<const Triple> imported) && {
+        readHeader();
+        exportDeclarations();
+        graph_.add(imported);
+        for (const Triple& declaration : imported) {
+            checkInterrupt();
+            schema_.insert(declaration.subject);
+        }
         // Declarations come first, so that they decide the kind of a property.
         for (const auto pass : {&AxiomReader::readDeclaration, &AxiomReader::readAxiom,
                                 &AxiomReader::readAssertion}) {
@@ -99,6 +115,45 @@ public:
     }
 
 private:
+    /// Ontologies that the document refers to may be typed as such too.
+    void readHeader() {
+        std::vector<const Term*> candidates;
+        std::set<Term> referredTo;
+        for (const auto& [subject, predicate, object] : triples_) {
+            checkInterrupt();
+            if (predicate.text == rdf::type && builtInName(object) == "owl:Ontology") {
+                candidates.push_back(&subject);
+            } else if (subject != object && graph_.hasType(subject, "owl:Ontology")) {
+                referredTo.insert(object);
+            }
+        }
+        std::ranges::stable_partition(candidates,
+                                      [&](const Term* it) { return !referredTo.contains(*it); });
+        if (!candidates.empty() && candidates.front()->kind == TermKind::Iri) {
+            const Term* version = graph_.object(*candidates.front(), "owl:versionIRI");
+            ontology_.iri = candidates.front()->text;
+            ontology_.versionIri = version == nullptr ? "" : version->text;
+        }
+    }
+
+    /// Runs before the imported ones are known, so that cycles of imports need no fixed point.
+    void exportDeclarations() {
+        for (const Triple& triple : triples_) {
+            checkInterrupt();
+            const auto& [subject, predicate, object] = triple;
+            if (subject.kind != TermKind::Iri) {
+                continue;
+            }
+            if (predicate.text == rdf::type && isTypeOfEntities(builtInName(object))) {
+                ontology_.declarations.push_back(triple);
+            } else if (builtInName(predicate) == "rdfs:range" && graph_.isDataProperty(subject) &&
+                       !graph_.isAnnotationProperty(subject)) {
+                ontology_.declarations.push_back(
+                    {subject, rdf::iri(rdf::type), builtIn("owl:DatatypeProperty")});
+            }
+        }
+    }
+
     void readDeclaration(const Triple& triple) {
         if (triple.predicate.text != rdf::type || triple.subject.kind != TermKind::Iri ||
             !builtInName(triple.subject).empty() || graph_.isAnnotationProperty(triple.subject)) {
@@ -207,13 +262,10 @@ private:
             return false;
         }
         if (predicate.text == rdf::type) {
-            const std::string name = builtInName(object);
-            return object.kind == TermKind::Iri &&
-                   (name.empty() || object.text == owlThing || object.text == owlNothing);
+            return isAssertableClass(object);
         }
-        const std::string name = builtInName(predicate);
         // An undeclared property of a class or a property is an annotation in all but name.
-        return (name.empty() || name == "rdf:value") && !graph_.isAnnotationProperty(predicate) &&
+        return isAssertableProperty(predicate) && !graph_.isAnnotationProperty(predicate) &&
                (!schema_.contains(subject) || graph_.isDeclaredProperty(predicate));
     }
 
@@ -236,10 +288,18 @@ private:
 }  // namespace
 
 Ontology readOntology(std::string_view text, std::string_view formatName, std::string_view base,
-                      std::string_view scope, std::span<const Triple> /*imported*/) {
-    const std::vector<Triple> triples =
-        rdf::readTriples(text, rdf::formatOf(formatName, text), base, scope);
-    return AxiomReader(triples).read();
+                      std::string_view scope, std::span<const Triple> imported) {
+    const std::string_view format = rdf::detectedFormat(formatName, text);
+    if (format != "owlxml" && format != "functional") {
+        const std::vector<Triple> triples =
+            rdf::readTriples(text, rdf::formatOf(format, text), base, scope);
+        return AxiomReader(triples).read(imported);
+    }
+    rdf::requireUtf8(text);
+    OntologyBuilder builder(text.size(), scope);
+    const auto read = format == "owlxml" ? readOwlXml : readFunctionalSyntax;
+    locatingErrors(text, [&] { read(text, base, builder); });
+    return std::move(builder).finish();
 }
 
 }  // namespace starql::ontology

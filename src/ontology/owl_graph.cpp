@@ -49,6 +49,13 @@ constexpr std::array<Form, 6> cardinalities{
      {"owl:maxCardinality", "ObjectMaxCardinality", "DataMaxCardinality"},
      {"owl:maxQualifiedCardinality", "ObjectMaxCardinality", "DataMaxCardinality"}}};
 
+constexpr std::array<std::pair<std::string_view, std::string_view>, 5> namespaces{
+    {{"rdf:", rdf::rdfNamespace},
+     {"rdfs:", rdf::rdfsNamespace},
+     {"owl:", rdf::owlNamespace},
+     {"xsd:", rdf::xsdNamespace},
+     {"swrl:", "http://www.w3.org/2003/11/swrl#"}}};
+
 bool isOneOf(std::string_view name, std::initializer_list<std::string_view> names) {
     return std::ranges::find(names, name) != names.end();
 }
@@ -56,12 +63,6 @@ bool isOneOf(std::string_view name, std::initializer_list<std::string_view> name
 }  // namespace
 
 std::string builtInName(const Term& term) {
-    constexpr std::array<std::pair<std::string_view, std::string_view>, 5> namespaces{
-        {{"rdf:", rdf::rdfNamespace},
-         {"rdfs:", rdf::rdfsNamespace},
-         {"owl:", rdf::owlNamespace},
-         {"xsd:", rdf::xsdNamespace},
-         {"swrl:", "http://www.w3.org/2003/11/swrl#"}}};
     for (const auto& [prefix, space] : namespaces) {
         if (term.kind == TermKind::Iri && term.text.starts_with(space)) {
             return std::string(prefix).append(term.text, space.size());
@@ -70,8 +71,30 @@ std::string builtInName(const Term& term) {
     return {};
 }
 
+Term builtIn(std::string_view name) {
+    for (const auto& [prefix, space] : namespaces) {
+        if (name.starts_with(prefix)) {
+            return rdf::iri(std::string(space).append(name.substr(prefix.size())));
+        }
+    }
+    throw Error(ErrorCode::Internal, "{} is not a built-in name", name);
+}
+
+bool isAssertableClass(const Term& term) {
+    return term.kind == TermKind::Iri &&
+           isOneOf(builtInName(term), {"", "owl:Thing", "owl:Nothing"});
+}
+
+bool isAssertableProperty(const Term& term) {
+    return isOneOf(builtInName(term), {"", "rdf:value"});
+}
+
 OwlGraph::OwlGraph(std::span<const rdf::Triple> triples)
     : allowance_(freeBytes + bytesPerTriple * triples.size()) {
+    add(triples);
+}
+
+void OwlGraph::add(std::span<const rdf::Triple> triples) {
     for (const rdf::Triple& triple : triples) {
         checkInterrupt();
         const bool isType = triple.predicate.text == rdf::type;
@@ -191,7 +214,7 @@ Construct OwlGraph::describe(const Term& node) {
         return {"ObjectInverseOf", {expression(*property)}};
     }
     if (const Term* datatype = object(node, "owl:onDatatype")) {
-        return {"DatatypeRestriction", {expression(*datatype)}};
+        return datatypeRestriction(node, *datatype);
     }
     if (const Term* range = object(node, "owl:datatypeComplementOf")) {
         return {"DataComplementOf", {expression(*range)}};
@@ -225,6 +248,22 @@ Construct OwlGraph::restriction(const Term& node, const Term& property) {
         }
     }
     return {malformed};
+}
+
+Construct OwlGraph::datatypeRestriction(const Term& node, const Term& datatype) {
+    Construct result{"DatatypeRestriction", {expression(datatype)}};
+    const Term* list = object(node, "owl:withRestrictions");
+    for (const Construct& facet : list == nullptr ? std::vector<Construct>{} : terms(*list)) {
+        const auto description = descriptions_.find(facet.term);
+        if (description == descriptions_.end()) {
+            continue;
+        }
+        for (const auto& [name, value] : description->second.objects) {
+            result.arguments.push_back(counted(builtIn(name)));
+            result.arguments.push_back(counted(*value));
+        }
+    }
+    return result;
 }
 
 Construct OwlGraph::counted(const Term& term) {

@@ -17,6 +17,12 @@ namespace starql::ontology {
 
 /// Such as `owl:Class`, for an IRI in the namespace of RDF, RDFS, OWL, XSD or SWRL; else empty.
 std::string builtInName(const rdf::Term& term);
+/// The IRI of such a name.
+rdf::Term builtIn(std::string_view name);
+
+/// Whether a triple with this class or property states a fact, and not a part of the ontology.
+bool isAssertableClass(const rdf::Term& term);
+bool isAssertableProperty(const rdf::Term& term);
 
 /// The expression functions never fail on a graph that is not OWL: they put `malformed` in the
 /// place of the fault. They throw 54000 for deep nesting, and if shared nodes unfold too far.
@@ -24,6 +30,9 @@ class OwlGraph {
 public:
     /// Refers to `triples`.
     explicit OwlGraph(std::span<const rdf::Triple> triples);
+
+    /// Takes note of more triples, and refers to them.
+    void add(std::span<const rdf::Triple> triples);
 
     /// Names are those of `builtInName`. `object` gives the first value, or null.
     [[nodiscard]] const rdf::Term* object(const rdf::Term& subject, std::string_view name) const;
@@ -50,6 +59,7 @@ private:
 
     Construct describe(const rdf::Term& node);
     Construct restriction(const rdf::Term& node, const rdf::Term& property);
+    Construct datatypeRestriction(const rdf::Term& node, const rdf::Term& datatype);
     Construct counted(const rdf::Term& term);
 
     std::map<rdf::Term, Description> descriptions_;

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "ontology/ontology.hpp"
+#include "ontology/imports.hpp"
 #include "pg/model_change.hpp"
 #include "pg/spi.hpp"
 #include "rdf/term.hpp"
@@ -20,17 +20,16 @@ struct Document {
     Field base;
 };
 
-ontology::Ontology parseOntology(const Document& document);
-
 /// Sorted, each triple once.
 std::vector<rdf::Triple> parseGraph(const Document& document);
 
-/// Each replaces the document of the same name.
-void storeOntology(ModelChange& change, const Document& document, std::size_t axioms);
+/// Each replaces the document of the same name. An ontology can only be read together with its
+/// imports, so its faults are thrown once it is stored; the result is as `loadOntologies` has it.
+const ontology::Ontologies& storeOntology(ModelChange& change, const Document& document);
 void storeGraph(ModelChange& change, const Document& document, std::size_t triples);
 
 /// They need a `SettingsScope`, and their results last until their next call.
-const std::map<std::string, ontology::Ontology>& loadOntologies(const Spi& spi);
+const ontology::Ontologies& loadOntologies(const Spi& spi);
 const std::map<std::string, std::vector<rdf::Triple>>& loadGraphs(const Spi& spi);
 
 }  // namespace starql::pg

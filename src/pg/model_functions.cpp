@@ -1,5 +1,6 @@
 // The SQL functions that define prefixes, ontologies, graphs and mappings, and that drop.
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include <re2/re2.h>
@@ -45,17 +46,24 @@ Document documentOf(const Arguments& arguments, rdf::Fallback fallback = rdf::Fa
             .base = optionalIriArgument(arguments, 3)};
 }
 
-void warnOfOmissions(const std::string& name, const ontology::Ontology& ontology) {
-    if (const std::size_t count = ontology.ignored.size(); count > 0) {
+void warnOfIgnored(const std::string& name, std::size_t count) {
+    if (count > 0) {
         warn(Error(ErrorCode::Unsupported, "ignored {} axiom{} of ontology \"{}\" outside OWL 2 QL",
                    count, count == 1 ? "" : "s", name)
                  .hint("The view starql.ignored_axioms lists them.")
                  .diagnostic());
     }
-    for (const std::string& import : ontology.imports) {
-        notify(Error(ErrorCode::Unsupported, "the import of <{}> is not fetched", import)
-                   .hint("Load it as an ontology of its own.")
-                   .diagnostic());
+}
+
+void notifyOfMissing(const std::string& name, const std::set<std::string>& imports) {
+    if (!imports.empty()) {
+        notify(
+            Error(ErrorCode::UndefinedObject, "ontology \"{}\" imports <{}>{} not loaded", name,
+                  *imports.begin(),
+                  imports.size() == 1 ? ", which is"
+                                      : fmt::format(" and {} more that are", imports.size() - 1))
+                .hint("Nothing is fetched. Load what missing_imports in starql.ontologies lists.")
+                .diagnostic());
     }
 }
 
@@ -138,12 +146,16 @@ STARQL_FUNCTION(starql_set_prefix) {
 
 STARQL_FUNCTION(starql_load_ontology) {
     const Document document = documentOf(arguments);
-    const ontology::Ontology ontology = parseOntology(document);
     ModelChange change;
-    storeOntology(change, document, ontology.axiomsInUse);
+    const ontology::Ontologies& ontologies = storeOntology(change, document);
+    const ontology::Ontology& loaded = ontologies.at(document.name);
+    const std::size_t used = loaded.axiomsInUse;
+    const std::size_t ignored = loaded.ignored.size();
+    const std::set<std::string> missing = ontology::Imports(ontologies).missingFrom(loaded);
     change.finish();
-    warnOfOmissions(document.name, ontology);
-    PG_RETURN_INT64(ontology.axiomsInUse);
+    warnOfIgnored(document.name, ignored);
+    notifyOfMissing(document.name, missing);
+    PG_RETURN_INT64(used);
 }
 
 STARQL_FUNCTION(starql_load_graph) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -38,6 +39,21 @@ Datum textArray(const std::vector<std::string>& texts) {
 }
 
 }  // namespace
+
+STARQL_FUNCTION(starql_analyse_ontologies) {
+    ResultSet rows(arguments);
+    const SettingsScope settings;
+    const Spi spi;
+    const ontology::Ontologies& ontologies = loadOntologies(spi);
+    const ontology::Imports imports(ontologies);
+    for (const auto& [name, ontology] : ontologies) {
+        const std::set<std::string> missing = imports.missingFrom(ontology);
+        rows.add({textDatum(name), Int64GetDatum(ontology.axiomsInUse), textOrNull(ontology.iri),
+                  textOrNull(ontology.versionIri), textArray(ontology.imports),
+                  textArray({missing.begin(), missing.end()})});
+    }
+    PG_RETURN_VOID();
+}
 
 STARQL_FUNCTION(starql_list_ignored_axioms) {
     ResultSet rows(arguments);

@@ -68,36 +68,61 @@ std::string_view detectTurtleDialect(std::string_view text) {
     return "turtle";
 }
 
-std::string_view detectFormat(std::string_view text) {
+/// Matches a text that starts with `pattern`, after any space and comments.
+std::string atStart(std::string_view pattern) {
+    return fmt::format(R"(^\x{{FEFF}}?([\s\x{{A0}}]|#[^\r\n]*[\r\n])*({}))", pattern);
+}
+
+void refuseOtherSyntaxes(std::string_view text) {
+    static const RE2 manchester(atStart(R"((Prefix|Ontology|Class|(Object|Data)Property):\s)"));
+    static const RE2 obo(atStart(R"(format-version:|\[(Term|Typedef)\])"));
+    static const RE2 json(atStart(R"((\[\s*)?\{\s*")"));
+    for (const auto& [syntax, name] : {std::pair{&manchester, "the Manchester syntax of OWL"},
+                                       {&obo, "the OBO format"},
+                                       {&json, "JSON-LD"}}) {
+        if (RE2::PartialMatch(text, *syntax)) {
+            throw Error(ErrorCode::Unsupported, "{} is not supported", name)
+                .hint("Convert the document to Turtle or RDF/XML.");
+        }
+    }
+}
+
+std::string_view detect(std::string_view text) {
     // An IRI has no space in it, and the root of either XML syntax declares a namespace.
     static const RE2 xml(R"(^\x{FEFF}?\s*<(\?[\w-]+\s|!|[^>]*\sxmlns|\w+:RDF[\s>]))");
-    static const RE2 functional(R"(^\x{FEFF}?(\s|#[^\n]*\n)*(Prefix|Ontology)\s*\()");
+    static const RE2 functional(atStart(R"((Prefix|Ontology)([\s\x{A0}]|#[^\r\n]*[\r\n])*\()"));
     requireUtf8(text);
     if (RE2::PartialMatch(text, xml)) {
         XmlRoot root;
         readXml(text, root);
         return root.format();
     }
+    refuseOtherSyntaxes(text);
     return RE2::PartialMatch(text, functional) ? "functional" : detectTurtleDialect(text);
 }
 
 }  // namespace
 
+std::string_view detectedFormat(std::string_view name, std::string_view text) {
+    return name == "auto" ? locatingErrors(text, [&] { return detect(text); }) : name;
+}
+
 Format formatOf(std::string_view name, std::string_view text) {
-    if (name == "auto") {
-        name = locatingErrors(text, [&] { return detectFormat(text); });
-    }
+    name = detectedFormat(name, text);
     for (const auto& [known, format] : formats) {
         if (known == name) {
             return format;
         }
     }
     if (name == "owlxml" || name == "functional") {
-        throw Error(ErrorCode::Unsupported, "format \"{}\" is not supported", name)
-            .hint("Save the ontology as Turtle or RDF/XML.");
+        throw Error(ErrorCode::InvalidValue, "{} is a syntax of ontologies, not of RDF graphs",
+                    name == "owlxml" ? "OWL/XML" : "the functional syntax of OWL")
+            .hint("Load the document with starql_load_ontology; its assertions become facts.");
     }
     throw Error(ErrorCode::InvalidValue, "\"{}\" is not a format of RDF documents", name)
-        .hint("Use auto, turtle, ntriples, trig, nquads or rdfxml.");
+        .hint(
+            "Use auto, turtle, ntriples, trig, nquads or rdfxml; for an ontology, also owlxml or "
+            "functional.");
 }
 
 std::vector<Triple> readTriples(std::string_view text, Format format, std::string_view base,

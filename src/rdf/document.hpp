@@ -12,6 +12,10 @@ namespace starql::rdf {
 
 enum class Format : std::uint8_t { Turtle, NTriples, TriG, NQuads, RdfXml };
 
+/// `name`, unless it is `auto`: then the name of the syntax that the text is in, which may also be
+/// `owlxml` or `functional`. Throws 0A000 for well-known syntaxes that have no reader.
+std::string_view detectedFormat(std::string_view name, std::string_view text);
+
 /// The format that a user's name stands for; `auto` looks at the text. Throws for any other name.
 Format formatOf(std::string_view name, std::string_view text);
 

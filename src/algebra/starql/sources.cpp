@@ -1,9 +1,11 @@
 #include "algebra/starql/sources.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
+#include "ontology/imports.hpp"
 #include "syntax/tokens.hpp"
 
 namespace starql::algebra::lowering {
@@ -42,15 +44,23 @@ bool isStaticData(const Model& model, const std::string& name) {
 void addResource(const Tree& clause, const Tree& reference, const std::string& name,
                  const Model& model, Query& query) {
     const bool isOntology = clause.kind == Kind::Tbox;
-    if (isOntology ? !model.ontologies.contains(name) : !isStaticData(model, name)) {
+    std::set<std::string> picked;
+    if (isOntology) {
+        picked = ontology::Imports(model.ontologies).closureOf(name);
+    } else if (isStaticData(model, name)) {
+        picked = {name};
+    }
+    if (picked.empty()) {
         throw Error(ErrorCode::UndefinedObject, "{} \"{}\" does not exist",
                     isOntology ? "ontology" : "graph or mapping document", name)
             .hint("Use the name that it was loaded under. Nothing is fetched.")
             .at(reference.span);
     }
     std::vector<std::string>& names = isOntology ? query.ontologies : query.staticData;
-    if (std::ranges::find(names, name) == names.end()) {
-        names.push_back(name);
+    for (const std::string& each : picked) {
+        if (std::ranges::find(names, each) == names.end()) {
+            names.push_back(each);
+        }
     }
 }
 

@@ -175,9 +175,15 @@ TEST(Document, LimitsExpansion) {
 }
 
 TEST(Document, NamesTheFormatsThatItCannotRead) {
-    EXPECT_THAT(read("<Ontology xmlns='http://www.w3.org/2002/07/owl#'/>"),
-                StartsWith("0A000 0:0 format \"owlxml\""));
-    EXPECT_THAT(read("# a\nPrefix(:=<x:>)"), StartsWith("0A000 0:0 format \"functional\""));
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"<Ontology xmlns='http://www.w3.org/2002/07/owl#'/>", "22023 0:0 OWL/XML is a syntax of"},
+        {"# a\nPrefix(:=<x:>)", "22023 0:0 the functional syntax of OWL is a syntax of"},
+        {"Prefix: : <x:>\nClass: A", "0A000 0:0 the Manchester syntax"},
+        {"format-version: 1.2\n[Term]", "0A000 0:0 the OBO format"},
+        {R"([ {"@id": "x:a"} ])", "0A000 0:0 JSON-LD"}};
+    for (const auto& [text, error] : cases) {
+        EXPECT_THAT(read(text), StartsWith(error));
+    }
     EXPECT_THAT(read("", "json"), StartsWith("22023"));
 }
 
