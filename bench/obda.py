@@ -65,14 +65,15 @@ def is_missing(suite: Path) -> bool:
     return not suite.is_dir()
 
 
-def milliseconds(session: Session, statements: str) -> float:
+def milliseconds(session: Session, *commands: str) -> float:
     start = time.perf_counter()
-    session.run(statements)
+    for command in commands:
+        session.run(command)
     return (time.perf_counter() - start) * 1000
 
 
-def median_milliseconds(bench: Benchmark, session: Session, statements: str) -> float:
-    return statistics.median(milliseconds(session, statements) for _ in range(bench.repetitions))
+def median_milliseconds(bench: Benchmark, session: Session, *commands: str) -> float:
+    return statistics.median(milliseconds(session, *commands) for _ in range(bench.repetitions))
 
 
 def explain(query: str) -> str:
@@ -134,12 +135,12 @@ def npd_queries(session: Session) -> dict[str, str]:
     return queries
 
 
-def in_new_sessions(bench: Benchmark, database: Database, statements: str) -> float:
+def in_new_sessions(bench: Benchmark, database: Database, *commands: str) -> float:
     """Median milliseconds."""
     times = []
     for _ in range(bench.repetitions):
         with closing(Session(database.name)) as session:
-            times.append(milliseconds(session, statements))
+            times.append(milliseconds(session, *commands))
     return statistics.median(times)
 
 
@@ -154,8 +155,8 @@ def npd(bench: Benchmark) -> None:
         sources = session.run("SELECT source FROM starql.mappings WHERE error IS NULL")
         bench.check("all 1,177 mappings are in use", len(sources) == 1177)
         bench.figure("loading the ontology and the mappings", loading / 1000, "s", under=10)
-        prepare_all = "".join(f"PREPARE s{n} AS {source};" for n, source in enumerate(sources))
-        preparing = in_new_sessions(bench, database, prepare_all)
+        prepare_all = [f"PREPARE s{n} AS {source}" for n, source in enumerate(sources)]
+        preparing = in_new_sessions(bench, database, *prepare_all)
         bench.figure("PostgreSQL preparing their sources", preparing / 1000, "s")
 
         print()
@@ -172,7 +173,7 @@ def npd(bench: Benchmark) -> None:
             "adding a mapping": "SELECT starql_add_mapping('m', '<urn:a> <urn:b> {n} .', "
             "format('SELECT %s AS n', random()));",
         }.items():
-            spent = median_milliseconds(bench, session, statements + explain(query))
+            spent = median_milliseconds(bench, session, statements, explain(query))
             bench.figure(f"{name} with {change}", spent, "ms")
 
 
