@@ -264,6 +264,11 @@ RETURNS SETOF text
 LANGUAGE c STABLE PARALLEL UNSAFE AS 'MODULE_PATHNAME';
 COMMENT ON FUNCTION starql_explain IS 'show the rewriting, the SQL and the operators of a query';
 
+CREATE FUNCTION starql_check_consistency(since timestamptz = NULL, until timestamptz = NULL)
+RETURNS TABLE("time" timestamptz, axiom text, witness jsonb)
+LANGUAGE c STABLE PARALLEL UNSAFE AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION starql_check_consistency IS 'list the facts that contradict an axiom';
+
 CREATE FUNCTION starql_version()
 RETURNS text LANGUAGE c STABLE PARALLEL SAFE AS 'MODULE_PATHNAME';
 COMMENT ON FUNCTION starql_version IS 'the version of the loaded library';

@@ -8,6 +8,7 @@
 #include "algebra/planner.hpp"
 #include "pg/catalog.hpp"
 #include "pg/convert.hpp"
+#include "pg/script_mappings.hpp"
 #include "pg/settings.hpp"
 
 namespace starql::pg {
@@ -36,43 +37,6 @@ std::pair<std::string_view, algebra::LoweringContext> resolve(const algebra::Mod
             .hint("Pass the text of a query, or a name from starql.queries.");
     }
     return {text, std::move(context)};
-}
-
-std::vector<const MappingOrigin*> mappingsOf(const algebra::Script& script,
-                                             const SessionModel& model) {
-    std::set<std::string_view> names;
-    for (const algebra::Read& read : script.reads) {
-        names.insert(read.mappings.begin(), read.mappings.end());
-    }
-    // A stream's extent reads all its mappings.
-    std::set<std::string_view> streams;
-    for (const algebra::Query& query : script.queries) {
-        for (const algebra::Source& source : query.sources) {
-            streams.insert(source.name);
-        }
-    }
-    std::vector<const MappingOrigin*> origins;
-    for (std::size_t index = 0; index < model.mappings.size(); ++index) {
-        const mapping::Mapping& mapping = model.mappings[index];
-        if (names.contains(mapping.name) ||
-            (mapping.time && streams.contains(mapping.time->stream))) {
-            origins.push_back(model.origins[index].get());
-        }
-    }
-    return origins;
-}
-
-std::string searchPathOf(const std::vector<const MappingOrigin*>& mappings) {
-    std::set<std::string> paths;
-    for (const MappingOrigin* origin : mappings) {
-        paths.insert(origin->definition.searchPath);
-    }
-    paths.erase("");
-    std::string path = "pg_catalog, ";
-    for (const std::string& each : paths) {
-        path += each + ", ";
-    }
-    return path + "pg_temp";
 }
 
 std::vector<Oid> relationsOf(const std::vector<const MappingOrigin*>& mappings) {
