@@ -87,9 +87,10 @@ bool Supply::mayMeet(const Origins& first, const Origins& second) {
 bool Supply::mayViolate(const ontology::Range& range) const {
     const rdf::ValueSpace values(range.range);
     const auto mapsOutside = [&](const mapping::MappedTriple* triple) {
-        return isInScope(*triple->mapping) &&
-               !(mapping::givesOnly(triple->terms[objectPlace].shape, range.range) &&
-                 isWellTyped(*triple));
+        // Unfolding a mapping that has failed raises its error.
+        const bool fits = !triple->mapping->failure && isWellTyped(*triple) &&
+                          mapping::givesOnly(triple->terms[objectPlace].shape, range.range);
+        return isInScope(*triple->mapping) && !fits;
     };
     const auto liesOutside = [&](const rdf::Triple* triple) {
         checkInterrupt();
