@@ -1,5 +1,8 @@
 #include "ontology/construct.hpp"
 
+#include <algorithm>
+#include <tuple>
+
 #include "rdf/vocabulary.hpp"
 
 namespace starql::ontology {
@@ -26,6 +29,17 @@ void print(const Construct& construct, std::string& out) {
 }
 
 }  // namespace
+
+std::strong_ordering operator<=>(const Construct& left, const Construct& right) {
+    const auto order = std::tie(left.keyword, left.term) <=> std::tie(right.keyword, right.term);
+    if (std::is_neq(order)) {
+        return order;
+    }
+    return std::lexicographical_compare_three_way(
+        left.arguments.begin(), left.arguments.end(), right.arguments.begin(),
+        right.arguments.end(),
+        [](const Construct& first, const Construct& second) { return first <=> second; });
+}
 
 std::string toString(const Construct& construct) {
     std::string text;

@@ -19,10 +19,10 @@ struct Construct {
 
     [[nodiscard]] bool isIri() const { return keyword.empty() && term.kind == rdf::TermKind::Iri; }
     [[nodiscard]] bool isIri(std::string_view iri) const { return isIri() && term.text == iri; }
-
-    // The return type cannot be deduced for a type that contains itself.
-    std::strong_ordering operator<=>(const Construct&) const = default;
 };
+
+/// An arbitrary total order.
+std::strong_ordering operator<=>(const Construct& left, const Construct& right);
 
 /// The keyword of what stands in for an expression that is incomplete or contains itself.
 constexpr std::string_view malformed = "Malformed";

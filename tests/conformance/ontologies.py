@@ -26,8 +26,8 @@ TRIPLES = {
     "university-complete.ttl": 63,
 }
 
-# An axiom outside OWL 2 QL has one of these: a construct that the profile lacks or allows only as
-# a superclass, or a datatype that it lacks.
+# An axiom outside OWL 2 QL has one of these: a construct that the profile lacks, or one in a place
+# where the profile does not allow it.
 OUTSIDE_QL = re.compile(
     r"Functional|Transitive|PropertyChain|HasKey|DLSafeRule|SameIndividual|Negative|Union|OneOf"
     r"|AllValuesFrom|Cardinality|HasValue|HasSelf|DatatypeRestriction"
