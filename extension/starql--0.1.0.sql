@@ -54,7 +54,8 @@ CREATE TABLE starql.stored_mapping_documents (
     search_path text NOT NULL
 );
 
--- No foreign key: a parallel restore loads the two tables in either order.
+-- No foreign key: a parallel restore loads the two tables in either order. R2RML is translated to
+-- targets and sources; joint marks the source that joins a child to its parent triples map.
 CREATE TABLE starql.stored_mappings (
     document    text COLLATE "C",
     position    integer,
@@ -64,6 +65,7 @@ CREATE TABLE starql.stored_mappings (
     time_column name,
     unique_key  name[],
     static      boolean NOT NULL,
+    joint       boolean NOT NULL,
     PRIMARY KEY (document, position)
 );
 
@@ -190,12 +192,12 @@ IS 'load or replace a graph of static facts from bytes; returns the number of tr
 CREATE FUNCTION starql_load_mappings(name text, document text, format text = 'auto', base text = NULL)
 RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME';
 COMMENT ON FUNCTION starql_load_mappings(text, text, text, text)
-IS 'load or replace a mapping document; returns the number of mappings';
+IS 'load or replace an .obda or R2RML document; returns the number of mappings or triples maps';
 
 CREATE FUNCTION starql_load_mappings(name text, document bytea, format text = 'auto', base text = NULL)
 RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME';
 COMMENT ON FUNCTION starql_load_mappings(text, bytea, text, text)
-IS 'load or replace a mapping document from bytes; returns the number of mappings';
+IS 'load or replace an .obda or R2RML document from bytes; returns the number of mappings or triples maps';
 
 CREATE FUNCTION starql_add_mapping(
     name text, target text, source text,
@@ -268,6 +270,14 @@ CREATE FUNCTION starql_check_consistency(since timestamptz = NULL, until timesta
 RETURNS TABLE("time" timestamptz, axiom text, witness jsonb)
 LANGUAGE c STABLE PARALLEL UNSAFE AS 'MODULE_PATHNAME';
 COMMENT ON FUNCTION starql_check_consistency IS 'list the facts that contradict an axiom';
+
+CREATE FUNCTION starql_export_rdf(inferred boolean = false)
+RETURNS SETOF text LANGUAGE c STABLE PARALLEL UNSAFE AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION starql_export_rdf IS 'all facts as N-Quads, one a row';
+
+CREATE FUNCTION starql_bootstrap_mappings(relation regclass, base text)
+RETURNS text LANGUAGE c STABLE PARALLEL UNSAFE AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION starql_bootstrap_mappings IS 'an .obda document for a relation, to edit or load';
 
 CREATE FUNCTION starql_version()
 RETURNS text LANGUAGE c STABLE PARALLEL SAFE AS 'MODULE_PATHNAME';

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "base/error.hpp"
+#include <fmt/format.h>
+
 #include "rdf/iri.hpp"
 #include "rdf/vocabulary.hpp"
 
@@ -76,6 +77,13 @@ std::string excerpt(std::string_view text) {
 }
 
 }  // namespace
+
+Error invalidLiteral(std::span<const std::string> mappings, std::string_view lexical,
+                     std::string_view datatype) {
+    return {ErrorCode::InvalidData,
+            "mapping \"{}\" yields value {}, which is not valid for datatype <{}>",
+            fmt::join(mappings, "\" or \""), excerpt(lexical), datatype};
+}
 
 TermBuilder::TermBuilder(const mapping::TermMap& map, TermPool& pool)
     : map_(map),
@@ -159,7 +167,8 @@ Value TermBuilder::makeIri() {
             text_.insert(0, map_.base);
         }
         if (!rdf::isValidIri(text_)) {
-            throw Error(ErrorCode::InvalidData, "mapping yields invalid IRI {}", excerpt(text_))
+            throw Error(ErrorCode::InvalidData, "mapping \"{}\" yields invalid IRI {}",
+                        map_.mapping, excerpt(text_))
                 .hint(rdf::isAbsolute(text_) ? "Use a template, which encodes its column values."
                                              : "Give the mapping a base IRI.");
         }
@@ -175,8 +184,7 @@ Value TermBuilder::makeLiteral() {
         return pool_->literal(text_, map_.datatype);
     }
     if (!map_.keepsIllTyped && !rdf::isValid(text_, datatype_)) {
-        throw Error(ErrorCode::InvalidData, "value {} is not valid for datatype <{}>",
-                    excerpt(text_), map_.datatype)
+        throw invalidLiteral({&map_.mapping, 1}, text_, map_.datatype)
             .hint(
                 "A datatype in a mapping converts nothing. Cast the column in the mapping's "
                 "source.");

@@ -3,14 +3,21 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "base/error.hpp"
 #include "engine/term_pool.hpp"
 #include "engine/value.hpp"
 #include "mapping/term_map.hpp"
 
 namespace starql::engine {
+
+/// The 22000 error for a value that one of the mappings gives a datatype which lacks it.
+Error invalidLiteral(std::span<const std::string> mappings, std::string_view lexical,
+                     std::string_view datatype);
 
 class TermBuilder {
 public:

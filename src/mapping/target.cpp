@@ -9,7 +9,9 @@
 #include <boost/algorithm/string/predicate.hpp>
 
 #include "base/interrupt.hpp"
+#include "mapping/term_shape.hpp"
 #include "rdf/iri.hpp"
+#include "rdf/xsd.hpp"
 
 namespace starql::mapping {
 namespace {
@@ -39,6 +41,12 @@ bool isAlwaysRelative(const TermMap& map) {
     return map.encoded && std::ranges::none_of(map.fixed, hasColon);
 }
 
+[[noreturn]] void refuseRelativeIri(Span span) {
+    throw Error(ErrorCode::Syntax, "relative IRI without a base")
+        .at(span)
+        .hint("Write the IRI in full or with a prefix, or give the document a base.");
+}
+
 void applyBase(TermMap& map, std::string_view base, Span span) {
     if (rdf::isAbsolute(map.fixed[0])) {
         return;
@@ -46,9 +54,7 @@ void applyBase(TermMap& map, std::string_view base, Span span) {
     if (!map.columns.empty() && !isAlwaysRelative(map)) {
         map.base = base;
     } else if (base.empty()) {
-        throw Error(ErrorCode::Syntax, "relative IRI without a base")
-            .at(span)
-            .hint("Write the IRI in full or with a prefix, or give the document a base.");
+        refuseRelativeIri(span);
     } else if (map.columns.empty()) {
         map.fixed[0] = rdf::resolveIri(map.fixed[0], base);
     } else {
@@ -56,24 +62,62 @@ void applyBase(TermMap& map, std::string_view base, Span span) {
     }
 }
 
-TermMap resolveTerm(const TargetTerm& term, std::span<const std::string> outputs,
-                    std::string_view base) {
+TermMap termMapOf(const TargetTerm& term, std::vector<std::size_t> columns, std::string_view base) {
     TermMap map{.kind = term.kind,
                 .fixed = term.fixed,
+                .columns = std::move(columns),
                 .datatype = term.datatype,
                 .language = term.language};
-    for (const Placeholder& placeholder : term.columns) {
-        checkInterrupt();
-        map.columns.push_back(requireOutput(placeholder, outputs));
-    }
     if (term.kind == rdf::TermKind::Iri) {
+        if (!std::ranges::all_of(term.fixed, rdf::hasOnlyIriCharacters)) {
+            throw Error(ErrorCode::Syntax, "invalid character in IRI")
+                .at(term.span)
+                .hint("Percent-encode it; a space is %20.");
+        }
         map.encoded = !term.columns.empty() && !term.isColumn();
         applyBase(map, base, term.span);
     }
     if (!map.datatype.empty()) {
         map.datatype = rdf::resolveIri(map.datatype, base);
+        if (!rdf::isAbsolute(map.datatype)) {
+            refuseRelativeIri(term.span);
+        }
     }
     return map;
+}
+
+TermMap resolveTerm(const TargetTerm& term, std::span<const std::string> outputs,
+                    std::string_view base) {
+    std::vector<std::size_t> columns;
+    for (const Placeholder& placeholder : term.columns) {
+        checkInterrupt();
+        columns.push_back(requireOutput(placeholder, outputs));
+    }
+    return termMapOf(term, std::move(columns), base);
+}
+
+/// Whether the natural lexical form of every value of the type is valid for the datatype.
+bool alwaysFits(sql::ColumnType type, rdf::Datatype datatype) {
+    using enum rdf::Datatype;
+    const rdf::Datatype natural = rdf::datatypeOf(naturalDatatype(type));
+    return natural == datatype || (natural == Integer && datatype == Decimal) ||
+           (rdf::isNumeric(natural) && (datatype == Double || datatype == Float));
+}
+
+bool mayBeInvalid(const TermMap& map, const sql::Select& source) {
+    if (map.columns.empty() || map.kind == rdf::TermKind::Blank) {
+        return false;
+    }
+    if (map.kind == rdf::TermKind::Iri) {
+        return !map.encoded || !rdf::isAbsolute(map.fixed[0]);
+    }
+    const rdf::Datatype datatype = rdf::datatypeOf(map.datatype);
+    if (datatype == rdf::Datatype::Other || datatype == rdf::Datatype::String ||
+        datatype == rdf::Datatype::LangString) {
+        return false;
+    }
+    const bool isColumn = map.fixed == std::vector<std::string>(2);
+    return !isColumn || !alwaysFits(source.outputs[map.columns[0]].column.type, datatype);
 }
 
 }  // namespace
@@ -103,11 +147,17 @@ std::size_t requireOutput(const Placeholder& placeholder, std::span<const std::s
     const auto similar = std::ranges::find_if(outputs, [&](const std::string& output) {
         return boost::iequals(output, placeholder.name, std::locale::classic());
     });
+    const std::string guess = similar != outputs.end()
+                                  ? fmt::format("Perhaps you meant the column \"{}\". ", *similar)
+                                  : "";
     throw Error(ErrorCode::UndefinedColumn, "the source has no column \"{}\"", placeholder.name)
         .at(placeholder.span)
-        .hint(similar != outputs.end()
-                  ? fmt::format("Perhaps you meant the column \"{}\".", *similar)
-                  : fmt::format("Its columns are: {}.", fmt::join(outputs, ", ")));
+        .hint(fmt::format("{}{} columns are: {}.", guess, guess.empty() ? "Its" : "The source's",
+                          fmt::join(outputs, ", ")));
+}
+
+void checkTerm(const TargetTerm& term, std::string_view base) {
+    termMapOf(term, std::vector<std::size_t>(term.columns.size()), base);
 }
 
 std::vector<TripleMap> resolveTarget(const syntax::Target& target,
@@ -119,20 +169,32 @@ std::vector<TripleMap> resolveTarget(const syntax::Target& target,
             triples.push_back({.subject = resolveTerm(triple.subject, outputs, base),
                                .predicate = resolveTerm(triple.predicate, outputs, base),
                                .object = resolveTerm(triple.object, outputs, base)});
+            if (triple.graph) {
+                triples.back().graph = resolveTerm(*triple.graph, outputs, base);
+            }
         }
         return triples;
     });
+}
+
+void signFallibleTerms(Mapping& mapping) {
+    for (TripleMap& triple : mapping.triples) {
+        checkInterrupt();
+        forEachTerm(triple, [&](TermMap& term) {
+            term.mapping = mayBeInvalid(term, mapping.source) ? mapping.name : "";
+        });
+    }
 }
 
 std::vector<std::string> assumedOutputs(const syntax::Target& target) {
     std::set<std::string> names;
     for (const syntax::TargetTriple& triple : target.triples) {
         checkInterrupt();
-        for (const TargetTerm* term : {&triple.subject, &triple.predicate, &triple.object}) {
-            for (const Placeholder& placeholder : term->columns) {
+        forEachTerm(triple, [&](const TargetTerm& term) {
+            for (const Placeholder& placeholder : term.columns) {
                 names.insert(spellings(placeholder).front());
             }
-        }
+        });
     }
     return {names.begin(), names.end()};
 }

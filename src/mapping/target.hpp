@@ -23,9 +23,26 @@ std::optional<std::size_t> findOutput(const syntax::Placeholder& placeholder,
 std::size_t requireOutput(const syntax::Placeholder& placeholder,
                           std::span<const std::string> outputs);
 
+/// Throws what `resolveTarget` would for a term whose columns exist, with only a span.
+void checkTerm(const syntax::TargetTerm& term, std::string_view base);
+
 /// `base`, which may be empty, completes relative IRIs. Errors have a line and a column.
 std::vector<TripleMap> resolveTarget(const syntax::Target& target,
                                      std::span<const std::string> outputs, std::string_view base);
+
+/// Sets `TermMap::mapping` in the terms that some row of the source could make invalid.
+void signFallibleTerms(Mapping& mapping);
+
+/// Visits the three or four terms of a `TripleMap` or a `syntax::TargetTriple`.
+template <typename Triple, typename Visit>
+void forEachTerm(Triple& triple, Visit visit) {
+    visit(triple.subject);
+    visit(triple.predicate);
+    visit(triple.object);
+    if (triple.graph) {
+        visit(*triple.graph);
+    }
+}
 
 /// Outputs against which the target always resolves, for when the real ones cannot be known.
 std::vector<std::string> assumedOutputs(const syntax::Target& target);

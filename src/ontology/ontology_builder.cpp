@@ -183,7 +183,7 @@ Ontology OntologyBuilder::finish() && {
         checkInterrupt();
         normalize(*axiom, ontology_);
     }
-    ontology_.assertions = std::move(assertions_).finish();
+    ontology_.assertions = std::move(assertions_).finish().triples;
     return std::move(ontology_);
 }
 

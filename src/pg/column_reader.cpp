@@ -3,7 +3,8 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "base/error.hpp"
+#include "engine/term_builder.hpp"
+#include "mapping/term_shape.hpp"
 #include "pg/guard.hpp"
 #include "pg/image.hpp"
 #include "pg/numeric_image.hpp"
@@ -30,18 +31,12 @@ Oid baseTypeOf(Oid type) {
     return server([=] { return getBaseType(type); });
 }
 
-[[noreturn]] void refuse(std::string_view what, Datatype datatype) {
-    throw Error(ErrorCode::InvalidData, "{} is not valid for datatype <{}>", what,
-                rdf::iriOf(datatype))
-        .hint("Leave such rows out in the mapping's source, or cast the column to text.");
-}
-
-/// `time` counts from the server's epoch.
+/// `time` counts from the server's epoch. Unbound if it is infinite or too far away.
 Value momentOf(__int128_t time, std::optional<int> offset, Datatype datatype) {
     static const Instant end = rdf::firstDayOf(rdf::maxYear + 1, 1) * oneDay;
     time += serverEpoch;
     if (time >= end || time <= -end) {
-        refuse(fmt::format("a time that is infinite or after the year {}", rdf::maxYear), datatype);
+        return {};
     }
     return Value::moment({static_cast<Instant>(time), offset}, datatype);
 }
@@ -56,13 +51,12 @@ Value timeWithZone(const TimeTzADT& time) {
                          Datatype::Time);
 }
 
+/// Unbound if it is too long, or has both positive and negative parts.
 Value periodOf(const Interval& interval) {
     const __int128_t time = __int128_t{interval.day} * oneDay + interval.time;
-    if (time > INT64_MAX || time < -INT64_MAX || interval.month == INT32_MIN) {
-        refuse("an interval of this length", Datatype::Duration);
-    }
-    if (time * interval.month < 0) {
-        refuse("an interval with both positive and negative parts", Datatype::Duration);
+    if (time > INT64_MAX || time < -INT64_MAX || interval.month == INT32_MIN ||
+        time * interval.month < 0) {
+        return {};
     }
     return Value::period({interval.month, static_cast<Duration>(time)});
 }
@@ -113,14 +107,23 @@ ColumnType columnTypeOf(Oid type) {
     }
 }
 
-ColumnReader::ColumnReader(Oid type, engine::TermPool& pool)
-    : pool_(&pool), baseType_(baseTypeOf(type)), type_(columnTypeOf(baseType_)) {
+ColumnReader::ColumnReader(Oid type, engine::TermPool& pool, std::span<const std::string> mappings)
+    : pool_(&pool),
+      mappings_(mappings),
+      baseType_(baseTypeOf(type)),
+      type_(columnTypeOf(baseType_)) {
     if (type_ == ColumnType::Integer) {
         spareBits_ = 64 - 8 * server([this] { return get_typlen(baseType_); });
-    } else if (type_ == ColumnType::Other) {
+    } else {
         bool isVariable = false;
         server([&] { getTypeOutputInfo(baseType_, &outputFunction_, &isVariable); });
     }
+}
+
+void ColumnReader::refuse(Datum datum) {
+    const std::string text = pool_->toTerm(readThroughOutput(datum)).text;
+    throw engine::invalidLiteral(mappings_, text, mapping::naturalDatatype(type_))
+        .hint("Leave such rows out in the mapping's source, or cast the column to text.");
 }
 
 Value ColumnReader::readOther(Datum datum) {
@@ -152,11 +155,7 @@ Value ColumnReader::readVariable(Datum datum) {
         content = {VARDATA_ANY(bytes), VARSIZE_ANY_EXHDR(bytes)};
     }
     if (type_ == ColumnType::Numeric) {
-        Value number = readNumeric(content, *pool_);
-        if (!number.bound()) {
-            refuse("a numeric NaN or infinity", Datatype::Decimal);
-        }
-        return number;
+        return readNumeric(content, *pool_);
     }
     if (type_ == ColumnType::Binary) {
         text_.clear();

@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <span>
 #include <string>
 
 #include "engine/term_pool.hpp"
@@ -19,7 +20,8 @@ sql::ColumnType columnTypeOf(Oid type);
 /// Called from C++; it crosses to the server itself where it must.
 class ColumnReader {
 public:
-    ColumnReader(Oid type, engine::TermPool& pool);
+    /// `mappings` are the names for errors to give, and must outlive it.
+    ColumnReader(Oid type, engine::TermPool& pool, std::span<const std::string> mappings);
 
     /// The datum is not null. Throws 22000 for a value that its datatype lacks: an infinite date, a
     /// numeric NaN, an interval whose months and days differ in sign. Only the output function of
@@ -35,15 +37,22 @@ public:
         if (type_ == sql::ColumnType::Boolean) {
             return engine::Value::boolean(datum != 0);
         }
-        return readOther(datum);
+        engine::Value value = readOther(datum);
+        if (!value.bound()) [[unlikely]] {
+            refuse(datum);
+        }
+        return value;
     }
 
 private:
+    [[noreturn]] void refuse(Datum datum);
+    /// Unbound for a value that its datatype lacks.
     engine::Value readOther(Datum datum);
     engine::Value readVariable(Datum datum);
     engine::Value readThroughOutput(Datum datum);
 
     engine::TermPool* pool_;
+    std::span<const std::string> mappings_;
     Oid baseType_;
     sql::ColumnType type_;
     int spareBits_ = 0;  ///< The high bits of a datum that an integer does not use.

@@ -66,15 +66,16 @@ public:
             .mapping = {.name = definition_->name, .document = definition_->document}};
         mapping::Mapping& mapping = result.mapping;
         mapping.triples = mapping::resolveTarget(definition_->target, outputs_, definition_->base);
-        mapping.time = timestamping();
+        mapping.time = definition_->isJoint ? jointTimestamping() : timestamping();
         mapping.source = describeSelect(*query_, relations);
+        mapping::signFallibleTerms(mapping);
         if (mapping.time) {
             checkTime(mapping.source.outputs.at(mapping.time->output).column);
         } else if (!definition_->isStatic) {
             result.warning = staticWarning();
         }
-        if (!definition_->uniqueKey.empty()) {
-            mapping.source.declaredKeys.push_back(declaredKey());
+        if (const auto key = declaredKey(mapping.time)) {
+            mapping.source.declaredKeys.push_back(*key);
         }
         for (const mapping::Stream* stream : use_.read) {
             result.streamsRead.push_back(stream->name);
@@ -108,6 +109,19 @@ private:
                         stream.name);
         }
         return mapping::Timestamping{stream.name, *output};
+    }
+
+    /// The time of the child's rows, and failing that the parent's.
+    std::optional<mapping::Timestamping> jointTimestamping() {
+        const int sides = namesTime() ? 1 : 2;
+        for (int side = 1; side <= sides; ++side) {
+            Query& subquery = *rangeEntry(*query_, side).subquery;
+            if (auto time = SourceReader(*definition_, subquery, *streams_).timestamping()) {
+                time->output = selectFromSubquery(*query_, side, time->output);
+                return time;
+            }
+        }
+        return std::nullopt;
     }
 
     std::size_t namedTime() {
@@ -166,12 +180,26 @@ private:
         }
     }
 
-    [[nodiscard]] sql::Key declaredKey() const {
+    /// A key may have the stream's time column without the source selecting it. That says nothing
+    /// about the rows while they have no such time, as before the stream is declared.
+    [[nodiscard]] std::optional<sql::Key> declaredKey(
+        const std::optional<mapping::Timestamping>& time) const {
         sql::Key key;
         for (const std::string& name : definition_->uniqueKey) {
-            key.push_back(mapping::requireOutput({.name = name, .quoted = true}, outputs_));
+            const bool selected = std::ranges::count(outputs_, name) > 0;
+            if (!selected && time && !time->retimed && name == timeColumnOf(time->stream)) {
+                key.push_back(time->output);
+            } else if (selected || time || !readsTimeColumn(*query_, name)) {
+                key.push_back(mapping::requireOutput({.name = name, .quoted = true}, outputs_));
+            }
         }
-        return key;
+        const bool complete = !key.empty() && key.size() == definition_->uniqueKey.size();
+        return complete ? std::optional(key) : std::nullopt;
+    }
+
+    [[nodiscard]] std::string timeColumnOf(const std::string& stream) const {
+        const auto found = std::ranges::find(use_.read, stream, &mapping::Stream::name);
+        return found != use_.read.end() ? (*found)->timeColumn : "";
     }
 
     [[nodiscard]] std::optional<Diagnostic> staticWarning() const {
@@ -223,13 +251,31 @@ mapping::Mapping failedMapping(const MappingDefinition& definition, Diagnostic r
     return result;
 }
 
+/// Like `attempt`, with the span of the error in `sql`, and for a column that the server misses a
+/// list of those there are.
+std::optional<Diagnostic> attemptOn(const std::string& sql, const std::string& searchPath,
+                                    const std::function<void(Query&)>& body) {
+    const ScratchMemory memory;
+    std::optional<Span> fault;
+    std::optional<Diagnostic> failure =
+        attempt([&] { body(analyseSource(sql, searchPath, fault)); });
+    if (failure && fault) {
+        failure->span = fault;
+    }
+    if (failure && failure->hostState == sqlstate(ErrorCode::UndefinedColumn)) {
+        attempt([&] {
+            for (const std::string& sentence : columnsInFrom(sql, searchPath)) {
+                failure->hint += (failure->hint.empty() ? "" : " ") + sentence;
+            }
+        });
+    }
+    return failure;
+}
+
 Description describeOne(const MappingDefinition& definition, const StreamRelations& streams,
                         Relations& relations, OnFailure onFailure) {
-    const ScratchMemory memory;
     Description description;
-    std::optional<Span> fault;
-    std::optional<Diagnostic> failure = attempt([&] {
-        Query& query = analyseSource(definition.source.text(), definition.searchPath, fault);
+    auto failure = attemptOn(definition.source.text(), definition.searchPath, [&](Query& query) {
         description = SourceReader(definition, query, streams).describe(relations);
         description.dependencies =
             dependenciesOf(query, definition.source.text(), definition.searchPath);
@@ -242,7 +288,9 @@ Description describeOne(const MappingDefinition& definition, const StreamRelatio
     Diagnostic reason = std::move(*failure);
     reason.context = fmt::format("mapping \"{}\"", definition.name);
     if (onFailure == OnFailure::Raise) {
-        reason.span = fault;
+        if (!reason.span && definition.source.isPartOfDocument()) {
+            reason.span.emplace();
+        }
         definition.source.locate(reason);
         throw Error(std::move(reason));
     }
@@ -266,6 +314,17 @@ std::vector<Description> describe(std::span<const MappingDefinition> definitions
         descriptions.push_back(describeOne(definition, streamRelations, relations, onFailure));
     }
     return descriptions;
+}
+
+mapping::Outline outlineOf(const std::string& sql, const std::string& searchPath) {
+    mapping::Outline outline;
+    const auto failure = attemptOn(sql, searchPath, [&](const Query& query) {
+        outline = {.subquery = asSubquery(sql), .columns = outputNamesOf(query)};
+    });
+    if (failure) {
+        throw Error(*failure);
+    }
+    return outline;
 }
 
 std::string currentSearchPath() {

@@ -12,6 +12,7 @@
 
 #include "base/error.hpp"
 #include "mapping/mapping.hpp"
+#include "mapping/r2rml.hpp"
 #include "mapping/stream.hpp"
 #include "pg/describe_dependencies.hpp"
 #include "syntax/obda_passage.hpp"
@@ -29,6 +30,7 @@ struct MappingDefinition {
     std::optional<std::string> timeColumn;  ///< An exact name, like those of the key.
     std::vector<std::string> uniqueKey;     ///< Empty if none is declared.
     bool isStatic = false;
+    bool isJoint = false;  ///< See `mapping::TranslatedMap::joint`.
 };
 
 struct Description {
@@ -50,6 +52,9 @@ enum class OnFailure : std::uint8_t {
 /// mapping; raised ones have a line and a column in its document. Cancellation is never deferred.
 std::vector<Description> describe(std::span<const MappingDefinition> definitions,
                                   std::span<const mapping::Stream> streams, OnFailure onFailure);
+
+/// A `mapping::Outliner` for sources that are defined under `searchPath`.
+mapping::Outline outlineOf(const std::string& sql, const std::string& searchPath);
 
 /// The session's `search_path` as it means the same to every role: the schemas that it stands for
 /// now, without `$user` and the temporary one.

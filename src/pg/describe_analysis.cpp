@@ -1,11 +1,14 @@
 #include "pg/describe_analysis.hpp"
 
 #include <algorithm>
+#include <set>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include <fmt/format.h>
 #include <boost/algorithm/string/replace.hpp>
+#include <boost/algorithm/string/trim.hpp>
 
 #include "pg/convert.hpp"
 #include "pg/guard.hpp"
@@ -16,6 +19,7 @@
 #include "pg/describe_tree.hpp"
 
 extern "C" {
+#include "access/relation.h"
 #include "catalog/namespace.h"
 #include "catalog/pg_proc.h"
 #include "mb/pg_wchar.h"
@@ -23,6 +27,7 @@ extern "C" {
 #include "tcop/tcopprot.h"
 #include "utils/catcache.h"
 #include "utils/lsyscache.h"
+#include "utils/rel.h"
 #include "utils/syscache.h"
 #include "utils/varlena.h"
 }
@@ -176,13 +181,28 @@ Query& analyse(const std::string& sql, const std::string& searchPath) {
     return *query;
 }
 
+/// Unless it is listed, the temporary schema comes first and the caller's tables take over.
+Setting settingFor(const std::string& searchPath) {
+    return {"search_path", searchPath.empty() ? "pg_temp" : searchPath + ", pg_temp"};
+}
+
+std::vector<std::string> columnNamesOf(Oid relation) {
+    Relation opened = server([&] { return relation_open(relation, AccessShareLock); });
+    std::vector<std::string> names;
+    for (int index = 0; index < opened->rd_att->natts; ++index) {
+        if (const auto* column = TupleDescAttr(opened->rd_att, index); !column->attisdropped) {
+            names.push_back(fromServer(NameStr(column->attname)));
+        }
+    }
+    server([&] { relation_close(opened, AccessShareLock); });
+    return names;
+}
+
 }  // namespace
 
 Query& analyseSource(const std::string& sql, const std::string& searchPath,
                      std::optional<Span>& fault) {
-    // Unless it is listed, the temporary schema comes first and the caller's tables take over.
-    const SettingsScope settings(
-        {{"search_path", searchPath.empty() ? "pg_temp" : searchPath + ", pg_temp"}});
+    const SettingsScope settings({settingFor(searchPath)});
     const std::string spaced = withPlainSpaces(sql, fault);
     try {
         return *notingFault(spaced, fault, [&] { return &analyse(toServer(spaced), searchPath); });
@@ -196,6 +216,39 @@ std::vector<Oid> schemasOnPath(const std::string& searchPath) {
     std::vector<Oid> schemas;
     std::ranges::transform(schemasOf(searchPath), std::back_inserter(schemas), &Schema::oid);
     return schemas;
+}
+
+std::vector<std::string> columnsInFrom(const std::string& sql, const std::string& searchPath) {
+    const SettingsScope settings({settingFor(searchPath)});
+    std::optional<Span> fault;
+    std::vector<std::string> sentences;
+    std::set<Oid> seen{InvalidOid};
+    for (Node* node : rawNodesOf(parseSelect(toServer(withPlainSpaces(sql, fault))).stmt)) {
+        if (!IsA(node, RangeVar)) {
+            continue;
+        }
+        const RangeVar* name = castNode(RangeVar, node);
+        const Oid relation = server([&] { return RangeVarGetRelid(name, NoLock, true); });
+        if (seen.insert(relation).second) {
+            sentences.push_back(fmt::format("The columns of \"{}\" are: {}.",
+                                            fromServer(name->relname),
+                                            fmt::join(columnNamesOf(relation), ", ")));
+        }
+    }
+    return sentences;
+}
+
+std::string asSubquery(const std::string& sql) {
+    std::optional<Span> fault;
+    const std::string spaced = withPlainSpaces(sql, fault);
+    const std::vector<Span> tokens = tokensOf(spaced);
+    const auto isSemicolon = [&](Span token) { return spaced[token.begin] == ';'; };
+    const auto first = std::ranges::find_if_not(tokens, isSemicolon);
+    const auto end = std::find_if(first, tokens.end(), isSemicolon);
+    const std::size_t size = (end == tokens.end() ? spaced.size() : end->begin) - first->begin;
+    const std::string text =
+        boost::trim_right_copy(spaced.substr(first->begin, size), std::locale::classic());
+    return text.find("--") == std::string::npos ? text : text + '\n';
 }
 
 }  // namespace starql::pg

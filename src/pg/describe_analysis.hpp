@@ -21,4 +21,10 @@ Query& analyseSource(const std::string& sql, const std::string& searchPath,
 /// Those that exist, in order.
 std::vector<Oid> schemasOnPath(const std::string& searchPath);
 
+/// For a source that parses: a sentence for each relation that it names, listing the columns.
+std::vector<std::string> columnsInFrom(const std::string& sql, const std::string& searchPath);
+
+/// A valid source without its semicolons, and with a line break after a comment that needs one.
+std::string asSubquery(const std::string& sql);
+
 }  // namespace starql::pg

@@ -13,6 +13,7 @@ extern "C" {
 #include "access/relation.h"
 #include "catalog/namespace.h"
 #include "catalog/pg_class.h"
+#include "catalog/pg_type_d.h"
 #include "nodes/makefuncs.h"
 #include "rewrite/rewriteHandler.h"
 #include "utils/lsyscache.h"
@@ -59,20 +60,30 @@ void dropJoinAliases(Query& query) {
     }
 }
 
+/// Before the entries that only ORDER BY needs, so that an output's index is its entry's.
+void appendOutput(Query& query, Var* column, char* name) {
+    const auto place = static_cast<int>(outputsOf(query).size());
+    server([&] {
+        query.targetList =
+            list_insert_nth(query.targetList, place, makeTargetEntry(&column->xpr, 0, name, false));
+    });
+    AttrNumber number = 0;
+    for (TargetEntry* entry : itemsOf<TargetEntry>(query.targetList)) {
+        entry->resno = ++number;
+    }
+}
+
 void appendColumn(Query& query, int carrier, AttrNumber attribute) {
     dropJoinAliases(query);
-    server([&] {
-        const Oid relation = rangeEntry(query, carrier).relid;
+    const Oid relation = rangeEntry(query, carrier).relid;
+    Var* column = server([&] {
         Oid type = InvalidOid;
         int32 modifier = 0;
         Oid collation = InvalidOid;
         get_atttypetypmodcoll(relation, attribute, &type, &modifier, &collation);
-        Var* column = makeVar(carrier, attribute, type, modifier, collation, 0);
-        const auto number = static_cast<AttrNumber>(list_length(query.targetList) + 1);
-        query.targetList = lappend(
-            query.targetList,
-            makeTargetEntry(&column->xpr, number, get_attname(relation, attribute, false), false));
+        return makeVar(carrier, attribute, type, modifier, collation, 0);
     });
+    appendOutput(query, column, server([&] { return get_attname(relation, attribute, false); }));
 }
 
 }  // namespace
@@ -175,6 +186,31 @@ std::optional<std::size_t> selectColumn(Query& query, int carrier, const std::st
         appendColumn(query, carrier, attribute);
     }
     return static_cast<std::size_t>(selected - outputs.begin());
+}
+
+std::size_t selectFromSubquery(Query& query, int subquery, std::size_t output) {
+    RangeTblEntry& range = rangeEntry(query, subquery);
+    TargetEntry* entry = outputsOf(*range.subquery).at(output);
+    if (entry->resno > list_length(range.eref->colnames)) {
+        server([&] {
+            range.eref->colnames = lappend(range.eref->colnames, makeString(entry->resname));
+        });
+    }
+    appendOutput(query, server([&] { return makeVarFromTargetEntry(subquery, entry); }),
+                 entry->resname);
+    return outputsOf(query).size() - 1;
+}
+
+bool readsTimeColumn(const Query& query, const std::string& column) {
+    const std::string name = toServer(column);
+    return std::ranges::any_of(
+        itemsOf<RangeTblEntry>(query.rtable), [&](const RangeTblEntry* range) {
+            const Oid type = server([&] {
+                const AttrNumber attribute = get_attnum(range->relid, name.c_str());
+                return attribute > 0 ? get_atttype(range->relid, attribute) : InvalidOid;
+            });
+            return type == TIMESTAMPTZOID || type == TIMESTAMPOID || type == DATEOID;
+        });
 }
 
 }  // namespace starql::pg

@@ -51,4 +51,11 @@ private:
 /// select it. Nothing if the relation has no such column.
 std::optional<std::size_t> selectColumn(Query& query, int carrier, const std::string& column);
 
+/// Appends an output of the subquery at that range table index to the query's, and returns its
+/// index.
+std::size_t selectFromSubquery(Query& query, int subquery, std::size_t output);
+
+/// Whether a relation in the top FROM has a date or timestamp column of that name.
+bool readsTimeColumn(const Query& query, const std::string& column);
+
 }  // namespace starql::pg

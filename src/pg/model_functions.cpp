@@ -1,5 +1,6 @@
 // The SQL functions that define prefixes, ontologies, graphs and mappings, and that drop.
 #include <algorithm>
+#include <array>
 #include <set>
 #include <utility>
 
@@ -13,6 +14,7 @@
 #include "pg/streams.hpp"
 #include "rdf/encoding.hpp"
 #include "syntax/obda.hpp"
+#include "syntax/r2rml.hpp"
 
 #include "pg/postgres.hpp"
 
@@ -67,18 +69,19 @@ void notifyOfMissing(const std::string& name, const std::set<std::string>& impor
     }
 }
 
-void checkMappingFormat(const Document& document) {
-    const auto looksLikeR2rml = [&] {
+/// Any other text is taken for .obda, whose errors then say what is missing.
+bool isR2rml(const Document& document) {
+    constexpr std::array rdfFormats{"r2rml", "turtle", "ntriples", "trig", "nquads", "rdfxml"};
+    if (document.format == "auto") {
         return !syntax::looksLikeObda(document.text) &&
-               document.text.find("http://www.w3.org/ns/r2rml#") != std::string::npos;
-    };
-    if (document.format == "r2rml" || (document.format != "obda" && looksLikeR2rml())) {
-        throw Error(ErrorCode::Unsupported, "R2RML mappings are not supported");
+               document.text.find("/r2rml#") != std::string::npos;
     }
-    if (document.format != "auto" && document.format != "obda") {
+    if (document.format != "obda" &&
+        std::ranges::find(rdfFormats, document.format) == rdfFormats.end()) {
         throw Error(ErrorCode::InvalidValue, "\"{}\" is not a format of mappings", document.format)
-            .hint(R"(Use "auto" or "obda".)");
+            .hint("Use auto, obda or r2rml, or name the RDF syntax of an R2RML document.");
     }
+    return document.format != "obda";
 }
 
 /// Checks the sources as the caller, stores them, and ends the change.
@@ -92,6 +95,51 @@ void defineMappings(ModelChange& change, const MappingDocument& document,
             warn(*description.warning);
         }
     }
+}
+
+/// Returns the number of mappings.
+std::size_t loadObda(const Document& text) {
+    syntax::ObdaDocument parsed = syntax::parseObda(text.text);
+    const MappingDocument document{.name = text.name,
+                                   .prefixes = std::move(parsed.prefixes),
+                                   .base = text.base,
+                                   .searchPath = currentSearchPath()};
+    std::vector<MappingDefinition> definitions;
+    definitions.reserve(parsed.mappings.size());
+    for (syntax::ObdaMapping& mapping : parsed.mappings) {
+        definitions.push_back(document.define(std::move(mapping.id), std::move(mapping.target),
+                                              std::move(mapping.source)));
+    }
+    std::ranges::for_each(parsed.notices, notify);
+    warn(parsed.warnings);
+    ModelChange change;
+    defineMappings(change, document, definitions);
+    return definitions.size();
+}
+
+/// Returns the number of triples maps.
+std::size_t loadR2rml(const Document& text) {
+    const rdf::Format format =
+        rdf::formatOf(text.format == "r2rml" ? "auto" : text.format, text.text);
+    const auto parsed = syntax::r2rml::parse(text.text, format, text.base.value_or(""));
+    const MappingDocument document{.name = text.name,
+                                   .prefixes = rdf::standardPrefixes(),
+                                   .base = nonEmptyField(parsed.base),
+                                   .searchPath = currentSearchPath()};
+    warn(parsed.warnings);
+    ModelChange change;
+    const auto outline = [&](const std::string& sql) {
+        return outlineOf(sql, document.searchPath);
+    };
+    std::vector<MappingDefinition> definitions;
+    for (mapping::TranslatedMap& map : mapping::translate(parsed, outline)) {
+        definitions.push_back(
+            document.define(std::move(map.name), std::move(map.target), std::move(map.source)));
+        definitions.back().timeColumn = std::move(map.timeColumn);
+        definitions.back().isJoint = map.joint;
+    }
+    defineMappings(change, document, definitions);
+    return parsed.maps.size();
 }
 
 /// Ends the change, and returns whether there was such a definition.
@@ -169,23 +217,8 @@ STARQL_FUNCTION(starql_load_graph) {
 
 STARQL_FUNCTION(starql_load_mappings) {
     const Document text = documentOf(arguments, rdf::Fallback::Latin1);
-    checkMappingFormat(text);
-    syntax::ObdaDocument parsed = syntax::parseObda(text.text);
-    const MappingDocument document{.name = text.name,
-                                   .prefixes = std::move(parsed.prefixes),
-                                   .base = text.base,
-                                   .searchPath = currentSearchPath()};
-    std::vector<MappingDefinition> definitions;
-    definitions.reserve(parsed.mappings.size());
-    for (syntax::ObdaMapping& mapping : parsed.mappings) {
-        definitions.push_back(document.define(std::move(mapping.id), std::move(mapping.target),
-                                              std::move(mapping.source)));
-    }
-    std::ranges::for_each(parsed.notices, notify);
-    warn(parsed.warnings);
-    ModelChange change;
-    defineMappings(change, document, definitions);
-    PG_RETURN_INT64(definitions.size());
+    // Only .obda may fall back to Latin-1.
+    PG_RETURN_INT64(isR2rml(text) ? loadR2rml(documentOf(arguments)) : loadObda(text));
 }
 
 STARQL_FUNCTION(starql_add_mapping) {
@@ -203,7 +236,6 @@ STARQL_FUNCTION(starql_add_mapping) {
     definition.uniqueKey = arguments.names(4);
     definition.isStatic = arguments.boolean(5);
     defineMappings(change, document, {&definition, 1});
-    warn(definition.target.warnings);
     PG_RETURN_VOID();
 }
 

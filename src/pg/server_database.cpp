@@ -71,11 +71,11 @@ std::size_t hashOf(const TupleTableSlot& slot) {
 
 class PortalCursor final : public engine::Cursor {
 public:
-    PortalCursor(std::shared_ptr<Portal> portal, bool timed, engine::TermPool& terms)
-        : portal_(std::move(portal)), timed_(timed) {
+    PortalCursor(std::shared_ptr<Portal> portal, const algebra::Read& read, engine::TermPool& terms)
+        : portal_(std::move(portal)), timed_(!read.stream.empty()), mappings_(read.mappings) {
         TupleDesc columns = (*portal_)->tupDesc;
-        for (int i = timed ? 1 : 0; i < columns->natts; ++i) {
-            readers_.emplace_back(TupleDescAttr(columns, i)->atttypid, terms);
+        for (int i = timed_ ? 1 : 0; i < columns->natts; ++i) {
+            readers_.emplace_back(TupleDescAttr(columns, i)->atttypid, terms, mappings_);
         }
         scratch_ = server([&] {
             return AllocSetContextCreate((*portal_)->portalContext, "starql scan",
@@ -107,6 +107,7 @@ private:
 
     std::shared_ptr<Portal> portal_;
     bool timed_;
+    std::vector<std::string> mappings_;
     std::vector<ColumnReader> readers_;
     MemoryContext scratch_;
 };
@@ -140,7 +141,7 @@ std::unique_ptr<engine::Cursor> ServerDatabase::open(const algebra::Read& read, 
     const bool timed = !read.stream.empty();
     portals_.push_back(std::make_shared<Portal>(
         openPortal(read.sql, timed ? std::optional(range) : std::nullopt)));
-    return std::make_unique<PortalCursor>(portals_.back(), timed, terms_);
+    return std::make_unique<PortalCursor>(portals_.back(), read, terms_);
 }
 
 std::optional<TimeRange> ServerDatabase::extent(const algebra::Source& source) {

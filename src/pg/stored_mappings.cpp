@@ -56,11 +56,13 @@ void storeMappings(ModelChange& change, const MappingDocument& document,
         change.write(
             R"(
             INSERT INTO starql.stored_mappings
-                (document, position, name, target, source, time_column, unique_key, static)
-            VALUES ($1, $2::integer, $3, $4, $5, $6, nullif($7, '{}')::name[], $8::boolean))",
+                (document, position, name, target, source, time_column, unique_key, static, joint)
+            VALUES ($1, $2::integer, $3, $4, $5, $6, nullif($7, '{}')::name[], $8::boolean,
+                    $9::boolean))",
             {document.name, std::to_string(++position), definition.name,
              definition.target.passage.text(), definition.source.text(), definition.timeColumn,
-             arrayField(definition.uniqueKey), booleanField(definition.isStatic)});
+             arrayField(definition.uniqueKey), booleanField(definition.isStatic),
+             booleanField(definition.isJoint)});
     }
 }
 
@@ -68,7 +70,7 @@ std::vector<MappingDefinition> loadMappings(const Spi& spi) {
     const auto documents = loadDocuments(spi);
     std::vector<MappingDefinition> definitions;
     for (const Row& row : spi.read(R"(
-        SELECT document, name, target, source, time_column, to_json(unique_key), static
+        SELECT document, name, target, source, time_column, to_json(unique_key), static, joint
         FROM starql.stored_mappings ORDER BY document, position)")) {
         checkInterrupt();
         const MappingDocument& document = documents.at(row.text(0));
@@ -80,6 +82,7 @@ std::vector<MappingDefinition> loadMappings(const Spi& spi) {
             nlohmann::json::parse(*key).get_to(definition.uniqueKey);
         }
         definition.isStatic = row.boolean(6);
+        definition.isJoint = row.boolean(7);
         definitions.push_back(std::move(definition));
     }
     return definitions;

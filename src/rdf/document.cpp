@@ -127,6 +127,11 @@ Format formatOf(std::string_view name, std::string_view text) {
 
 std::vector<Triple> readTriples(std::string_view text, Format format, std::string_view base,
                                 std::string_view scope) {
+    return readGraph(text, format, base, scope).triples;
+}
+
+Graph readGraph(std::string_view text, Format format, std::string_view base,
+                std::string_view scope) {
     requireUtf8(text);
     GraphBuilder graph(text.size(), scope);
     locatingErrors(text, [&] {

@@ -25,4 +25,15 @@ Format formatOf(std::string_view name, std::string_view text);
 std::vector<Triple> readTriples(std::string_view text, Format format, std::string_view base,
                                 std::string_view scope);
 
+struct Graph {
+    std::vector<Triple> triples;
+    /// Where the object of each triple stands in the text; in XML, a tag of its element.
+    std::vector<std::size_t> offsets;
+    std::string declaredBase;  ///< The first absolute `@base` or `xml:base`; may be empty.
+};
+
+/// Like `readTriples`, for a reader that has errors of its own to locate.
+Graph readGraph(std::string_view text, Format format, std::string_view base,
+                std::string_view scope);
+
 }  // namespace starql::rdf

@@ -48,9 +48,17 @@ void GraphBuilder::add(Triple triple) {
         }
     }
     const auto [first, last] = indexesByHash_.equal_range(hash);
-    if (std::none_of(first, last, [&](const auto& at) { return triples_[at.second] == triple; })) {
-        indexesByHash_.emplace(hash, triples_.size());
-        triples_.push_back(std::move(triple));
+    std::vector<Triple>& triples = graph_.triples;
+    if (std::none_of(first, last, [&](const auto& at) { return triples[at.second] == triple; })) {
+        indexesByHash_.emplace(hash, triples.size());
+        triples.push_back(std::move(triple));
+        graph_.offsets.push_back(offset_);
+    }
+}
+
+void GraphBuilder::declareBase(std::string_view base) {
+    if (graph_.declaredBase.empty() && isAbsolute(base)) {
+        graph_.declaredBase = base;
     }
 }
 

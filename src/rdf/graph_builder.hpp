@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "rdf/document.hpp"
 #include "rdf/term.hpp"
 
 namespace starql::rdf {
@@ -27,14 +28,19 @@ public:
     /// Counts text that a reader derives from the document and holds itself.
     void charge(std::size_t bytes);
 
-    std::vector<Triple> finish() && { return std::move(triples_); }
+    /// The triples that follow stand at this offset of the document.
+    void reach(std::size_t offset) { offset_ = offset; }
+    void declareBase(std::string_view base);
+
+    Graph finish() && { return std::move(graph_); }
 
 private:
     std::string scope_;
     std::size_t allowance_;
     std::size_t blankCount_ = 0;
     std::unordered_map<std::string, Term> blanks_;
-    std::vector<Triple> triples_;
+    std::size_t offset_ = 0;
+    Graph graph_;
     std::unordered_multimap<std::size_t, std::size_t> indexesByHash_;
 };
 

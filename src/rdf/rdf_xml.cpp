@@ -117,6 +117,8 @@ public:
         open_.push_back({.base = std::string(base)});
     }
 
+    void reach(std::size_t offset) override { graph_->reach(offset); }
+
     void open(const XmlName& name, std::span<const XmlAttribute> all) override {
         Element& parent = open_.back();
         if (parent.content == Content::Markup) {
@@ -175,6 +177,7 @@ private:
         if (attributes.language && !RE2::FullMatch(*attributes.language, tag)) {
             throw Error(ErrorCode::Syntax, "invalid language tag \"{}\"", *attributes.language);
         }
+        graph_->declareBase(attributes.base.value_or(""));
         graph_->charge(parent.base.size() + parent.language.size());
         return {.base = attributes.base ? graph_->resolve(*attributes.base, parent.base).text
                                         : parent.base,

@@ -134,7 +134,10 @@ private:
     }
 
     static SerdStatus onBase(void* handle, const SerdNode* base) {
-        return guarded(handle, [&](TurtleReader& self) { self.base_ = self.termOf(*base).text; });
+        return guarded(handle, [&](TurtleReader& self) {
+            self.base_ = self.termOf(*base).text;
+            self.graph_->declareBase(self.base_);
+        });
     }
 
     static SerdStatus onPrefix(void* handle, const SerdNode* name, const SerdNode* expansion) {
@@ -151,6 +154,7 @@ private:
             if (graph != nullptr && graph->type == SERD_CURIE) {
                 self.expand(textOf(*graph));  // Its prefix must be defined like any other.
             }
+            self.graph_->reach(self.objectOffset());
             self.graph_->add({self.termOf(*subject), self.termOf(*predicate),
                               self.objectOf(*object, datatype, language)});
         });
@@ -181,6 +185,12 @@ private:
 
     [[nodiscard]] Span here() const {
         return {current().offset, current().offset + current().text.size()};
+    }
+
+    /// serd may have looked at the punctuation after an object when it reports the triple.
+    [[nodiscard]] std::size_t objectOffset() const {
+        return current().kind == Kind::Punctuation && current().text != "[" ? previous_.offset
+                                                                            : current().offset;
     }
 
     /// Where an object belongs, serd takes punctuation for the start of a number or a name.

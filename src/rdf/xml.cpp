@@ -113,6 +113,7 @@ private:
         }
         try {
             checkInterrupt();
+            self.listener_->reach(self.here().begin);
             body(self);
         } catch (Error& error) {
             error.diagnostic().span = self.here();

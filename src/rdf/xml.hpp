@@ -38,6 +38,8 @@ public:
     virtual void text(std::string_view /*piece*/) {}
     /// A comment or a processing instruction, with its delimiters.
     virtual void remark(std::string_view /*markup*/) {}
+    /// Precedes each of the events above with its offset in the text.
+    virtual void reach(std::size_t /*offset*/) {}
     /// Once this holds, the rest of the document is not read.
     [[nodiscard]] virtual bool satisfied() const { return false; }
 };

@@ -302,7 +302,6 @@ private:
             error.diagnostic().context = fmt::format("mapping \"{}\"", mapping.id);
             throw;
         }
-        std::ranges::copy(mapping.target.warnings, std::back_inserter(document_.warnings));
         if (!ids_.insert(mapping.id).second) {
             remark(document_.warnings,
                    Error(ErrorCode::DuplicateObject, "mappingId \"{}\" is repeated", mapping.id)

@@ -21,8 +21,8 @@ struct ObdaMapping {
 struct ObdaDocument {
     rdf::Prefixes prefixes;  ///< The predeclared ones included.
     std::vector<ObdaMapping> mappings;
-    Warnings notices;   ///< One for each section that was skipped.
-    Warnings warnings;  ///< Those of the targets included.
+    Warnings notices;  ///< One for each section that was skipped.
+    Warnings warnings;
 };
 
 /// Whether the first line that is neither blank nor a comment is one of the format's section tags.

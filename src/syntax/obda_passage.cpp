@@ -9,6 +9,9 @@ Passage::Passage(std::string text) : text_(std::move(text)) {}
 
 Passage::Passage(std::shared_ptr<const std::string> document) : document_(std::move(document)) {}
 
+Passage::Passage(std::string text, std::shared_ptr<const std::string> document, std::size_t offset)
+    : text_(std::move(text)), document_(std::move(document)), origin_(offset) {}
+
 void Passage::append(std::string_view part, char separator) {
     if (!text_.empty()) {
         text_ += separator;
@@ -19,6 +22,9 @@ void Passage::append(std::string_view part, char separator) {
 }
 
 Position Passage::position(std::size_t offset) const {
+    if (origin_) {
+        return positionOf(*document_, *origin_);
+    }
     if (parts_.empty()) {
         return positionOf(text_, offset);
     }

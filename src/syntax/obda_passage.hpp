@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,11 +19,15 @@ public:
     explicit Passage(std::string text);
     /// An empty passage of `document`.
     explicit Passage(std::shared_ptr<const std::string> document);
+    /// A text that was derived from what `document` says at `offset`, where all its errors lie.
+    Passage(std::string text, std::shared_ptr<const std::string> document, std::size_t offset);
 
     /// Adds `part`, a view into the document, after `separator` unless it is the first.
     void append(std::string_view part, char separator);
 
     [[nodiscard]] const std::string& text() const { return text_; }
+
+    [[nodiscard]] bool isPartOfDocument() const { return document_ != nullptr; }
 
     /// Where an offset into `text()` lies in the document.
     [[nodiscard]] Position position(std::size_t offset) const;
@@ -50,6 +55,7 @@ private:
     std::string text_;
     std::shared_ptr<const std::string> document_;
     std::vector<Part> parts_;
+    std::optional<std::size_t> origin_;  ///< Of a derived text, which has no parts.
 };
 
 }  // namespace starql::syntax

@@ -22,7 +22,10 @@ constexpr Text rdfsLiteral = "http://www.w3.org/2000/01/rdf-schema#Literal";
 
 /// The last part of a dotted SQL name that ends in a quoted identifier, without its quotes.
 std::string lastQuotedPart(std::string name) {
-    boost::replace_all(name, "\\\"", "\"");
+    // Inside a string, the quotes may be escaped.
+    if (name.find("\\\"") < name.find('"')) {
+        boost::replace_all(name, "\\\"", "\"");
+    }
     std::size_t start = 0;
     bool inQuotes = false;
     for (std::size_t at = 0; at < name.size(); ++at) {
@@ -140,7 +143,7 @@ public:
                 .at(subject_.span)
                 .hint("Put them all inside one GRAPH {column} { ... }, or write two mappings.");
         }
-        target_->triples.push_back({subject_, predicate_, term_});
+        target_->triples.push_back({subject_, predicate_, term_, graph_});
     }
 
     void beginGraph(Text written) {
@@ -148,18 +151,13 @@ public:
             time_ = term_.columns[0];
             return;
         }
-        const Span span = resource(written, "graph name").span;
-        if (target_->warnings.empty()) {
-            target_->warnings.push_back(
-                {.code = ErrorCode::Unsupported,
-                 .message = "the name of a graph in a target has no effect",
-                 .detail = "Its triples belong to the graph of their mapping document.",
-                 .hint = "To name the time of the triples, write GRAPH {column} { ... }.",
-                 .position = target_->passage.position(span.begin)});
-        }
+        graph_ = resource(written, "graph name");
     }
 
-    void endGraph(Text /*brace*/) { time_.reset(); }
+    void endGraph(Text /*brace*/) {
+        time_.reset();
+        graph_.reset();
+    }
 
     [[nodiscard]] Span spanOf(Text part) const {
         const auto begin = static_cast<std::size_t>(part.data() - target_->passage.text().data());
@@ -196,6 +194,7 @@ private:
     TargetTerm literal_;  ///< Set aside while its datatype is read.
     TargetTerm subject_;
     TargetTerm predicate_;
+    std::optional<TargetTerm> graph_;
     std::optional<Placeholder> time_;
 };
 
@@ -271,7 +270,8 @@ const auto localPart_def = to<&B::text>(+localCharacter) | placeholder |
 const auto prefix = -(nameCharacter >> *(nameCharacter | '.')) >> ':';
 const auto iri_def =
     to<&B::obsoleteTerm>(lit("<\"")) | bracketedIri | (to<&B::beginName>(prefix) >> *localPart);
-const auto blankNode = to<&B::beginBlank>(lit("_:")) > localPart > *localPart;
+const auto labelPart = localPart | unicodeEscape;
+const auto blankNode = to<&B::beginBlank>(lit("_:")) > named("a label", labelPart) > *labelPart;
 
 // Turtle's escapes come first and the template's second, which doubles the template's backslashes.
 const auto escape_def =

@@ -38,13 +38,13 @@ struct TargetTriple {
     TargetTerm subject;
     TargetTerm predicate;
     TargetTerm object;
+    std::optional<TargetTerm> graph;  ///< From `GRAPH name { ... }`.
 };
 
 struct Target {
     Passage passage;  ///< What all spans refer to.
     std::vector<TargetTriple> triples;
     std::optional<Placeholder> time;  ///< From `GRAPH {column} { ... }`, which holds all triples.
-    Warnings warnings;  ///< One if it has `GRAPH iri { ... }`, whose name is not kept.
 };
 
 /// `prefixes` are all that it may use. Errors have a line and a column in the passage's document.

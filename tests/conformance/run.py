@@ -10,6 +10,7 @@ from pathlib import Path
 
 import ontologies
 import ontop_examples
+import r2rml
 import rewriting
 import starql
 from case import Case
@@ -21,6 +22,7 @@ DEFAULT_SUITES = Path(__file__).resolve().parents[3] / "shared" / "suites"
 SUITES: dict[str, Callable[[Path], Iterable[Case]]] = {
     "ontologies": ontologies.cases,
     "ontop-examples": ontop_examples.cases,
+    "r2rml": r2rml.cases,
     "rewriting": rewriting.cases,
     "sport": starql.sport_cases,
     "starql": starql.cases,

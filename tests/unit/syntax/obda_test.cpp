@@ -30,8 +30,9 @@ std::string show(const TargetTerm& term) {
 std::string show(const Target& target) {
     std::vector<std::string> triples;
     triples.reserve(target.triples.size());
-    for (const auto& [subject, predicate, object] : target.triples) {
-        triples.push_back(fmt::format("{} {} {}", show(subject), show(predicate), show(object)));
+    for (const auto& [subject, predicate, object, graph] : target.triples) {
+        triples.push_back(fmt::format("{} {} {}{}", show(subject), show(predicate), show(object),
+                                      graph ? " in " + show(*graph) : ""));
     }
     return fmt::format("{}{}", fmt::join(triples, " | "),
                        target.time ? " at " + target.time->name : "");
@@ -77,6 +78,8 @@ TEST(ObdaTarget, ReadsEveryKindOfObject) {
         {R"(:Lübeck\,%20)", "<e:Lübeck,%20>"},
         {R"(<e:\u00FC>)", "<e:ü>"},
         {"_:r{id}", "_:r[id]"},
+        {R"(_:r\u0020{id})", "_:r [id]"},
+        {R"({"a\"})", R"('[=a\]')"},
         {"{c}", "'[c]'"},
         {"{t.c}", "'[t.c]'"},
         {R"({"A ""b"".}"})", R"('[=A "b".}]')"},
@@ -110,12 +113,11 @@ TEST(ObdaTarget, ReadsStatements) {
         {"GRAPH:s a:{p} {v} .", "<g:s> <f:[p]> '[v]'"},
         {"GRAPH {ts} { :s :p {v} . }", "<e:s> <e:p> '[v]' at ts"},
         {"graph{ts}{:s :p {v}. :t :p {w}}", "<e:s> <e:p> '[v]' | <e:t> <e:p> '[w]' at ts"},
-        {"GRAPH :day/{d} { :s :p :o . } :t :p :o .", "<e:s> <e:p> <e:o> | <e:t> <e:p> <e:o>"},
+        {"GRAPH :day/{d} { :s :p :o . } :t :p :o .",
+         "<e:s> <e:p> <e:o> in <e:day/[d]> | <e:t> <e:p> <e:o>"},
     };
     for (const auto& [text, expected] : cases) {
-        const Target parsed = target(text);
-        EXPECT_EQ(show(parsed), expected);
-        EXPECT_EQ(parsed.warnings.size(), text.find(":day") != std::string::npos ? 1 : 0);
+        EXPECT_EQ(show(target(text)), expected);
     }
 }
 
