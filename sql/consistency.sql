@@ -105,12 +105,14 @@ SELECT starql_load_ontology('plant', turtle($$
     [owl:onProperty :flow; owl:someValuesFrom :Count] rdfs:subClassOf :Whole .
     [owl:onProperty :flow; owl:someValuesFrom owl:real] rdfs:subClassOf :Measured .
     [owl:onProperty :flow; owl:someValuesFrom xsd:double] rdfs:subClassOf :Rough .
+    :other a owl:Thing .
     :spare a [owl:onProperty :flow; owl:someValuesFrom xsd:unsignedByte] . $$));
 SELECT short(bindings->>'class') AS class, string_agg(short(bindings->>'x'), ' ' ORDER BY bindings->>'x')
 FROM starql_run('SELECT ?x ?class { ?x a ?class }') GROUP BY 1 ORDER BY 1;
 SELECT time::time, short(bindings->>'x') FROM starql_run($$
     SELECT { ?x } FROM STREAM flows [NOW - 0s, NOW] -> 1m
     HAVING EXISTS i IN seq ( GRAPH i { ?x a :Whole , :Valve } ) $$);
+SELECT short(quad) FROM starql_export_rdf(inferred => true) AS quad WHERE quad ~ '#(Whole|Rough)>' ORDER BY 1;
 SELECT short(iri), kind, short(datatype), mappings FROM starql.vocabulary ORDER BY 1;
 SELECT starql_drop('mappings', name) FROM unnest('{kinds,modes,flows}'::text[]) AS name;
 

@@ -43,7 +43,10 @@ void Consequences::visit(const TripleView& triple,
         }
         for (const Rule* rule : found->second) {
             checkInterrupt();
-            if (hasIndividual || !rule->premise.objectIsIndividual) {
+            const Premise& premise = rule->premise;
+            const bool dependsOnTerms = premise.subject || !premise.datatypes.empty();
+            if (dependsOnTerms ? premise.holdsOf({*triple[subjectPlace], predicate, object})
+                               : hasIndividual || !premise.objectIsIndividual) {
                 visitor(conclusionOf(*rule, triple));
             }
         }
