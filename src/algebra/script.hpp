@@ -66,6 +66,9 @@ struct Read {
     std::vector<sql::ColumnType> columns;
     std::string stream;                 ///< Empty if static.
     std::vector<std::string> mappings;  ///< The names of those that it serves.
+    /// For estimates, where the query's filters narrow a stream's statement: one for all the rows
+    /// that they may have to be tried on.
+    std::string unfilteredSql;
 
     bool operator==(const Read&) const = default;
 };

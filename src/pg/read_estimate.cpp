@@ -53,6 +53,21 @@ std::string_view hazardOfTables(const PlannedStmt& statement) {
     return {};
 }
 
+ReadEstimate estimateStatement(const std::string& sql, TimeRange range) {
+    const std::string text = toServer(sql);
+    ParamListInfo parameters = rangeParameters(range);
+    Query* query = analyseRead(sql);
+    const bool safe = isParallelSafe(query);
+    return server([&] {
+        const PlannedStmt* statement = pg_plan_query(query, text.c_str(), 0, parameters);
+        return ReadEstimate{.rows = statement->planTree->plan_rows,
+                            .cost = statement->planTree->total_cost,
+                            .hazard = safe
+                                          ? hazardOfTables(*statement)
+                                          : "a mapping calls a function that is not parallel safe"};
+    });
+}
+
 }  // namespace
 
 Query* analyseRead(const std::string& sql) {
@@ -66,18 +81,14 @@ Query* analyseRead(const std::string& sql) {
 }
 
 ReadEstimate estimate(const algebra::Read& read, TimeRange range) {
-    const std::string text = toServer(read.sql);
-    ParamListInfo parameters = rangeParameters(range);
-    Query* query = analyseRead(read.sql);
-    const bool safe = isParallelSafe(query);
-    return server([&] {
-        const PlannedStmt* statement = pg_plan_query(query, text.c_str(), 0, parameters);
-        return ReadEstimate{.rows = statement->planTree->plan_rows,
-                            .cost = statement->planTree->total_cost,
-                            .hazard = safe
-                                          ? hazardOfTables(*statement)
-                                          : "a mapping calls a function that is not parallel safe"};
-    });
+    ReadEstimate result = estimateStatement(read.sql, range);
+    if (!read.unfilteredSql.empty()) {
+        // A row that a filter rejects is read all the same, unless an index spares it.
+        const ReadEstimate all = estimateStatement(read.unfilteredSql, range);
+        const double share = result.cost < all.cost ? result.cost / all.cost : 1;
+        result.rows = std::max(result.rows, all.rows * share);
+    }
+    return result;
 }
 
 }  // namespace starql::pg

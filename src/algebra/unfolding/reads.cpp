@@ -85,11 +85,15 @@ public:
         }
         alternatives_.insert(sql::conjunction(particular(conditionsOf(selection))));
         distinct_ = distinct_ && selection.repeats;
+        prefiltered_ = prefiltered_ || !selection.prefilters.empty();
         mappings_.insert(selection.mappings.begin(), selection.mappings.end());
     }
 
     [[nodiscard]] Read read() const {
         sql::Statement statement{.columns = columns_, .from = rows_->from, .where = rows_->joins};
+        const std::string unfiltered =
+            prefiltered_ && rows_->time ? toString(sql::betweenParameters(statement, *rows_->time))
+                                        : "";
         statement.where.insert(statement.where.end(), common_.begin(), common_.end());
         if (!alternatives_.contains("")) {
             statement.where.push_back(
@@ -101,7 +105,11 @@ public:
         // Static rows without columns can only show that there are some.
         statement.firstRowOnly = statement.columns.empty();
         statement.distinct = distinct_ && !statement.firstRowOnly;
-        return {toString(statement), types_, rows_->stream, {mappings_.begin(), mappings_.end()}};
+        return {toString(statement),
+                types_,
+                rows_->stream,
+                {mappings_.begin(), mappings_.end()},
+                unfiltered};
     }
 
 private:
@@ -129,6 +137,7 @@ private:
     std::vector<sql::ColumnType> types_;
     std::set<std::string> alternatives_;  ///< What each scan adds to `common_`.
     std::set<std::string> mappings_;
+    bool prefiltered_ = false;
     bool distinct_ = true;  ///< The database can spare every scan its duplicates.
 };
 
