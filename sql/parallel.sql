@@ -33,6 +33,9 @@ SET starql.min_parallel_rows = 1000;
 SELECT * FROM how(:mean);
 SELECT digest(:mean) = (SELECT (rows, out_of_order, md5) FROM serial) AS equal;
 
+-- The rows that a filter rejects in the database are work too.
+SELECT * FROM how(replace(:mean, '?deg } )', '?deg } AND ?deg > 1000 )'));
+
 -- Workers form the tuples of any row type, one with a dropped column too.
 CREATE TABLE typed (gone integer, mean float8, "time" timestamptz, probe varchar(30));
 ALTER TABLE typed DROP gone;
