@@ -135,6 +135,7 @@ private:
         }
         keepIllTyped(query.root);
         std::vector<Variable> columns;
+        columns.reserve(query.columns.size());
         for (const ResultColumn& column : query.columns) {
             columns.push_back(column.variable);
         }

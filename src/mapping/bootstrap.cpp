@@ -54,6 +54,7 @@ struct Occurrence {
             return fmt::format("{}::text || {}::text", column("tableoid"), column("ctid"));
         }
         std::vector<std::string> values;
+        values.reserve(relation->columns.size());
         for (const std::string& name : relation->columns) {
             values.push_back(column(name));
         }

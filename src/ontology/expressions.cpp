@@ -58,7 +58,7 @@ std::optional<ExpressionReducer::Restriction> ExpressionReducer::restrictionOf(
         const bool boundsAbove = !keyword.ends_with("MinCardinality");
         result.atLeastOne = count > 0 && !keyword.ends_with("MaxCardinality");
         result.none = count == 0 && boundsAbove;
-        result.saysMore = count > (boundsAbove ? 0 : 1);
+        result.saysMore = count > (boundsAbove ? 0U : 1U);
         arguments = arguments.subspan(1);
     } else if (keyword.ends_with("HasValue") || keyword == "ObjectHasSelf") {
         result.saysMore = true;

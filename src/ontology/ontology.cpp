@@ -10,6 +10,7 @@
 #include "base/error.hpp"
 #include "base/interrupt.hpp"
 #include "ontology/functional_syntax.hpp"
+#include "ontology/individuals.hpp"
 #include "ontology/normalize.hpp"
 #include "ontology/owl_graph.hpp"
 #include "ontology/owl_xml.hpp"
@@ -111,6 +112,7 @@ public:
                 (this->*pass)(triple);
             }
         }
+        assertDeclared(std::move(individuals_), ontology_.assertions);
         return std::move(ontology_);
     }
 
@@ -253,6 +255,9 @@ private:
     void readAssertion(const Triple& triple) {
         if (isAssertion(triple)) {
             ontology_.assertions.push_back(triple);
+        } else if (triple.predicate.text == rdf::type &&
+                   builtInName(triple.object) == "owl:NamedIndividual") {
+            individuals_.insert(triple.subject);
         }
     }
 
@@ -281,7 +286,8 @@ private:
 
     std::span<const Triple> triples_;
     OwlGraph graph_;
-    std::set<Term> schema_;  ///< The subjects that are not individuals.
+    std::set<Term> schema_;       ///< The subjects that are not individuals.
+    std::set<Term> individuals_;  ///< Those that are declared.
     Ontology ontology_;
 };
 

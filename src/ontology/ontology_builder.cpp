@@ -9,6 +9,7 @@
 
 #include "base/error.hpp"
 #include "base/interrupt.hpp"
+#include "ontology/individuals.hpp"
 #include "ontology/normalize.hpp"
 #include "ontology/owl_graph.hpp"
 
@@ -147,6 +148,9 @@ void OntologyBuilder::declare(const Construct& declaration) {
         return;
     }
     normalize(declaration, ontology_);
+    if (entity.keyword == "NamedIndividual") {
+        individuals_.insert(name);
+    }
     for (const auto& [keyword, type] : entityTypes) {
         if (keyword == entity.keyword) {
             ontology_.declarations.push_back({name, rdf::iri(rdf::type), builtIn(type)});
@@ -178,12 +182,13 @@ Ontology OntologyBuilder::finish() && {
     const std::vector<Construct>& names = open_.front().construct.arguments;
     ontology_.iri = names.empty() ? "" : names[0].term.text;
     ontology_.versionIri = names.size() < 2 ? "" : names[1].term.text;
+    ontology_.assertions = std::move(assertions_).finish().triples;
     // Only now, so that the declarations decide the kind of a property, as they do in RDF.
     for (const Construct* axiom : axioms_) {
         checkInterrupt();
         normalize(*axiom, ontology_);
     }
-    ontology_.assertions = std::move(assertions_).finish().triples;
+    assertDeclared(std::move(individuals_), ontology_.assertions);
     return std::move(ontology_);
 }
 

@@ -61,6 +61,7 @@ private:
     rdf::GraphBuilder assertions_;
     std::set<Construct> distinctAxioms_;
     std::vector<const Construct*> axioms_;  ///< In the order of the text.
+    std::set<rdf::Term> individuals_;       ///< Those that are declared.
     Ontology ontology_;
 };
 

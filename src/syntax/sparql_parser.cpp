@@ -31,7 +31,7 @@ constexpr auto variable = leaf(Kind::Variable, scanVariable, "a variable");
 constexpr auto iri_def = anyIri;
 constexpr auto value_def = variable | iri | literalWith(iri) | number | boolean;
 constexpr auto propertyList =
-    node(Kind::BlankNode, symbol("[") >> nested(predicates) > symbol("]"));
+    node(Kind::BlankNode, (symbol("[") >> nested(predicates)) > symbol("]"));
 constexpr auto term_def =
     described("a term", value | leaf(Kind::BlankLabel, scanBlankLabel, "a blank node") |
                             node(Kind::BlankNode, symbol("[") >> symbol("]")) | propertyList |

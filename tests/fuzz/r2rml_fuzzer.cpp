@@ -9,7 +9,7 @@ void translate(std::string_view text) {
     using namespace starql;
     const auto document = syntax::r2rml::parse(std::string(text), rdf::formatOf("auto", text), "");
     mapping::translate(document, [](const std::string& query) {
-        return mapping::Outline{.subquery = query, .columns = {"id", "ID", "Name", "a \"b\"\\"}};
+        return mapping::Outline{.subquery = query, .columns = {"id", "ID", "Name", R"(a "b"\)"}};
     });
 }
 

@@ -21,7 +21,7 @@ Outline outline(const std::string& query) {
     if (const std::size_t fault = query.find('!'); fault != std::string::npos) {
         throw Error(ErrorCode::Syntax, "bad SQL").at({fault, fault});
     }
-    return {.subquery = query, .columns = {"id", "Name", "a \"{b}\"\\"}};
+    return {.subquery = query, .columns = {"id", "Name", R"(a "{b}"\)"}};
 }
 
 /// Each target and source, or the error as "line context: message".

@@ -115,6 +115,15 @@ TEST(Syntaxes, MeanTheSame) {
             </FacetRestriction></DatatypeRestriction></DataPropertyRange>)"},
         {":A owl:hasKey (:p :d) .", "HasKey(:A (:p) (:d))",
          R"(<HasKey><Class ":A"/><ObjectProperty ":p"/><DataProperty ":d"/></HasKey>)"},
+        {":a a owl:NamedIndividual, :A . :b a owl:NamedIndividual .",
+         "Declaration(NamedIndividual(:a)) ClassAssertion(:A :a) Declaration(NamedIndividual(:b))",
+         R"(<ClassAssertion><Class ":A"/><NamedIndividual ":a"/></ClassAssertion>
+            <ClassAssertion><Class abbreviatedIRI='owl:Thing'/><NamedIndividual ":b"/></ClassAssertion>)"},
+        {":a a :A, [ owl:onProperty :p; owl:hasValue :b ] .",
+         "ClassAssertion(:A :a) ClassAssertion(ObjectHasValue(:p :b) :a)",
+         R"(<ClassAssertion><Class ":A"/><NamedIndividual ":a"/></ClassAssertion>
+            <ClassAssertion><ObjectHasValue><ObjectProperty ":p"/><NamedIndividual ":b"/>
+            </ObjectHasValue><NamedIndividual ":a"/></ClassAssertion>)"},
         {R"(:a a :A; :d "x\"\n"@en-GB, "y" . _:n :p :a; rdfs:label "n" .)",
          "ClassAssertion(:A :a) DataPropertyAssertion(:d :a \"x\\\"\n\"@en-gb) # :d\r\n"
          "DataPropertyAssertion(:d :a \"y@\"^^rdf:PlainLiteral) DataPropertyAssertion(:d :a \"y\")"
@@ -189,7 +198,7 @@ TEST(FunctionalSyntax, LocatesFaults) {
         {"SubClassOf(:A y:B)", "2:15 prefix \"y:\" is not defined"},
         {"SubClassOf(:A <x: B>)", "2:15 invalid character in IRI"},
         {"SubClassOf(:A <x:B)", "2:15 unterminated IRI"},
-        {"HasKey(:A :p)", "2:11 expected \"(\", but found \":p\""},
+        {"HasKey(:A :p)", R"(2:11 expected "(", but found ":p")"},
         {"Annotation(:n \"a)", "2:15 unterminated string"},
         {R"(Annotation(:n "a\n"))", "2:17 invalid escape"},
         {"Annotation(:n \"a\"@1)", "2:15 invalid language tag"},
