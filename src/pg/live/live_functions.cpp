@@ -121,6 +121,13 @@ std::vector<Report> currentReports() {
     return board::reportsOf(MyDatabaseId);
 }
 
+/// A worker that has nothing to write would not notice the run's new revision by itself.
+void alertWorkerOf(const RunRecord& record) {
+    if (record.ticket) {
+        alertWorkersAtCommit();
+    }
+}
+
 }  // namespace
 
 STARQL_FUNCTION(starql_start) {
@@ -172,7 +179,9 @@ STARQL_FUNCTION(starql_step) {
         limits.frontier.watermark = engine::watermarkFor(query.plan(), limits.until);
     }
     Digests digests;
-    return Int64GetDatum(query.cycle(limits, digests).rowsWritten);
+    const std::int64_t written = query.cycle(limits, digests).rowsWritten;
+    alertWorkerOf(query.record());
+    return Int64GetDatum(written);
 }
 
 STARQL_FUNCTION(starql_refresh) {
@@ -186,6 +195,7 @@ STARQL_FUNCTION(starql_refresh) {
     const std::int64_t written = times.empty() ? 0 : query.refresh(times);
     // The new revision has the worker rebuild its state, which may lack the same rows.
     saveRun(query.record());
+    alertWorkerOf(query.record());
     return Int64GetDatum(written);
 }
 
@@ -206,9 +216,7 @@ STARQL_FUNCTION(starql_alter_query) {
         changeOwner(record, DatumGetObjectId(arguments.datum(Owner)));
     }
     saveRun(record);
-    if (record.ticket) {
-        alertWorkersAtCommit();
-    }
+    alertWorkerOf(record);
     PG_RETURN_VOID();
 }
 
