@@ -74,6 +74,45 @@ SELECT query, sql(query) FROM unnest(ARRAY[
     'SELECT * { ?p :price ?a ; :site ?s . ?q :price ?b ; :site ?s FILTER (?a < ?b) }',
     'SELECT * { ?p :price ?a ; :label ?n FILTER (?a > 1 || ?n > "m") }']) query;
 
+-- Keys show through views and come from grouping. Constants reach computed values, the factors of a long
+-- join, and a table that is joined to a few facts.
+CREATE VIEW active AS SELECT name, id AS number, serial FROM pump WHERE kind > 0;
+CREATE VIEW doubled AS SELECT id, name, generate_series(1, 2) AS copy FROM pump;
+SELECT starql_add_mapping('active', ':pump/{number} :activeName {name} ; :activeSerial {serial} .', 'TABLE active'),
+       starql_add_mapping('doubled', ':pump/{id} :twinName {name} ; :copy {copy} .', 'TABLE doubled'),
+       starql_add_mapping('totals', ':site/{site_id} :pumps {n} ; :top {top} .',
+                          'SELECT site_id, count(*) AS n, max(kind) AS top FROM pump GROUP BY site_id'),
+       starql_add_mapping('loud', ':pump/{id} :loudName {loud} .', 'SELECT id, upper(name) AS loud FROM pump'),
+       starql_add_mapping('ratio', ':pump/{id} :ratio {r} .', 'SELECT id, 10 / kind AS r FROM pump WHERE kind <> 0'),
+       starql_load_graph('spares', '<urn:plant:pump/4> a <urn:plant:Spare> . <urn:plant:pump/9> a <urn:plant:Spare> .');
+SELECT query, regexp_replace(sql(query), '\n {5,}|\n {1,3}(?! )', ' ', 'g') FROM unnest(ARRAY[
+    'SELECT * { ?p :activeName ?n ; :activeSerial ?s }',
+    'SELECT * { ?p :twinName ?n ; :copy ?c }',
+    'SELECT * { ?s :pumps ?n ; :top ?t }',
+    'SELECT * { ?p :loudName "FEED" }',
+    'SELECT * { ?p :ratio 5 }',
+    'SELECT * { ?s :visitor ?a, ?b, ?c, ?d, ?e, "Ann" }',
+    'SELECT * { ?p a :Spare ; :label ?n }']) query;
+
+-- Duplicates go before they can multiply in a join, and a cast stays behind its guard.
+CREATE TABLE sale AS SELECT i % 2 AS shop, 'name ' || i % 2 AS name, 'city' AS city, i AS amount,
+                            (ARRAY['a', 'b', 'c', 'x'])[1 + i % 4] AS sort, CASE WHEN i % 4 = 3 THEN 'x' ELSE '1' END AS code
+FROM generate_series(1, 4000) i;
+SELECT starql_add_mapping('shops', ':shop/{shop} :shopName {name} ; :in {city} .', 'TABLE sale'),
+       starql_add_mapping('busy', ':shop/{shop} a :Busy .', 'SELECT shop FROM sale WHERE amount > 10');
+SELECT count(starql_add_mapping(sort, ':sale/{amount} a :Coded .',
+                                format('SELECT amount FROM sale WHERE code::integer > 0 AND sort = %L', sort)))
+FROM unnest('{a, b, c}'::text[]) sort;
+SELECT query, sql(query), (SELECT count(*) FROM starql_run(query))
+FROM unnest(ARRAY['SELECT * { ?s a :Busy ; :shopName ?n ; :in "city" }', 'SELECT * { ?s a :Coded }']) query;
+
+-- A filter that equates two patterns joins them.
+INSERT INTO site SELECT i, 'city ' || i FROM generate_series(1, 5000) i;
+SET starql.max_state_memory = '16MB';
+SELECT (SELECT count(*) FROM starql_run(format('SELECT %s * { ?x :city ?a . ?y :city ?b FILTER (%s) }', form, condition)))
+FROM unnest(ARRAY['', 'DISTINCT']) form, unnest(ARRAY['?a = ?b', 'sameTerm(?x, ?y)']) condition;
+RESET starql.max_state_memory;
+
 -- A foreign key that does not hold of every row is not used.
 ALTER TABLE pump DROP CONSTRAINT pump_site_id_fkey, ADD FOREIGN KEY (site_id) REFERENCES site NOT VALID;
 SELECT sql('SELECT * { ?s a :Site }');

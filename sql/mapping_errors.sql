@@ -33,5 +33,10 @@ SELECT starql_add_mapping('pages', ':p{probe} :page <{link}> .', 'SELECT * FROM 
 SELECT * FROM starql_run('SELECT * { ?p :celsius ?v }');
 SELECT * FROM starql_run('SELECT * { ?p :page ?v }');
 SELECT * FROM starql_run('SELECT * { ?p :count ?v }');
+SELECT starql_add_mapping('pages', '<{link}> a :Page .', $$SELECT 'http://example.org/50%' AS link$$),
+       starql_add_mapping('counts', ':p :code {code} ^^ xsd:NCName .', $$SELECT '7' AS code$$);
+SELECT * FROM starql_run('SELECT * { ?p a :Page }');
+SELECT * FROM starql_run('SELECT * { ?p :code ?v }');
+SELECT starql_load_mappings('m', '@prefix : <urn:x:> . :a :b :c .');
 
 DROP EXTENSION starql;

@@ -23,7 +23,7 @@ public:
 
     Query run(const Tree& tree) && {
         const Tree& head = tree[0];
-        Pattern pattern = reader_.pattern(tree[1]);
+        const Pattern pattern = reader_.pattern(tree[1]);
         for (const Tree& part : tree[1].children) {
             if (part.kind == Kind::Filter) {
                 conjuncts_.push_back({.operation = Filter{read(part[0]), part.span}});
@@ -34,10 +34,11 @@ public:
 
         const bool selectsDistinct = head.find(Kind::Keyword) != nullptr;
         query_.distinct = selectsDistinct || head.kind == Kind::Ask;
-        if (!pattern.triples.empty()) {
-            conjuncts_.insert(conjuncts_.begin(), solutionsOf(std::move(pattern), selectsDistinct));
+        query_.root = {.operation = Join{}};
+        for (Pattern& part : connectedParts(pattern)) {
+            query_.root.inputs.push_back(solutionsOf(std::move(part), selectsDistinct));
         }
-        query_.root = {Join{}, std::move(conjuncts_)};
+        std::ranges::move(conjuncts_, std::back_inserter(query_.root.inputs));
         if (head.kind == Kind::Ask) {
             ask();
         }
@@ -98,8 +99,8 @@ private:
 
     Node solutionsOf(Pattern pattern, bool selectsDistinct) {
         if (!query_.distinct) {
-            return countedSolutions(std::move(pattern), reader_.blankNodes(), *model_,
-                                    query_.variables);
+            const VariableSet blankNodes = reader_.blankNodes() & variablesOf(pattern.triples);
+            return countedSolutions(std::move(pattern), blankNodes, *model_, query_.variables);
         }
         for (const Variable variable : variablesOf(pattern.triples)) {
             if (used_.contains(variable)) {

@@ -52,12 +52,6 @@ Fragment conjunctionOf(std::vector<Fragment> inputs, const Interface& interface,
                                                 : joinOf(std::move(inputs), interface, hides);
 }
 
-bool isAscii(const Expression& expression) {
-    const auto plain = [](char byte) { return static_cast<unsigned char>(byte) < 0x80; };
-    return std::ranges::all_of(expression.constant.text, plain) &&
-           std::ranges::all_of(expression.operands, isAscii);
-}
-
 /// The interface of the outputs that occur in a part of a rewriting.
 Interface interfaceOf(const ontology::ConjunctiveQuery& query, const Pattern& pattern) {
     Interface interface {

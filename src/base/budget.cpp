@@ -16,7 +16,7 @@ void* Account::do_allocate(std::size_t bytes, [[maybe_unused]] std::size_t align
             .detail(fmt::format("It holds {} bytes and asks for {} more; the process holds {} "
                                 "of the {} allowed.",
                                 used_, bytes, held, budget_->limit_))
-            .hint("Shorten the window, or raise starql.max_state_memory.");
+            .hint("Narrow the query or its window, or raise starql.max_state_memory.");
     }
     void* block = ::operator new(bytes);
     used_ += bytes;

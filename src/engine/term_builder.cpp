@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "rdf/iri.hpp"
+#include "rdf/value_space.hpp"
 #include "rdf/vocabulary.hpp"
 
 namespace starql::engine {
@@ -166,7 +167,8 @@ Value TermBuilder::makeIri() {
         if (!rdf::isAbsolute(text_)) {
             text_.insert(0, map_.base);
         }
-        if (!rdf::isValidIri(text_)) {
+        // A template's own text is taken as written, as a constant is.
+        if (!rdf::isValidIri(text_) || (!map_.encoded && !rdf::isWellPunctuated(text_))) {
             throw Error(ErrorCode::InvalidData, "mapping \"{}\" yields invalid IRI {}",
                         map_.mapping, excerpt(text_))
                 .hint(rdf::isAbsolute(text_) ? "Use a template, which encodes its column values."
@@ -180,16 +182,16 @@ Value TermBuilder::makeLiteral() {
     if (!map_.language.empty()) {
         return pool_->languageString(text_, map_.language);
     }
-    if (datatype_ == Datatype::Other) {
-        return pool_->literal(text_, map_.datatype);
-    }
-    if (!map_.keepsIllTyped && !rdf::isValid(text_, datatype_)) {
+    const bool other = datatype_ == Datatype::Other;
+    if (!map_.keepsIllTyped &&
+        !(other ? rdf::ValueSpace().contains(rdf::literal(text_, map_.datatype))
+                : rdf::isValid(text_, datatype_))) {
         throw invalidLiteral({&map_.mapping, 1}, text_, map_.datatype)
             .hint(
                 "A datatype in a mapping converts nothing. Cast the column in the mapping's "
                 "source.");
     }
-    return pool_->literal(text_, datatype_);
+    return other ? pool_->literal(text_, map_.datatype) : pool_->literal(text_, datatype_);
 }
 
 }  // namespace starql::engine

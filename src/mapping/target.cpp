@@ -112,7 +112,7 @@ bool mayBeInvalid(const TermMap& map, const sql::Select& source) {
         return !map.encoded || !rdf::isAbsolute(map.fixed[0]);
     }
     const rdf::Datatype datatype = rdf::datatypeOf(map.datatype);
-    if (datatype == rdf::Datatype::Other || datatype == rdf::Datatype::String ||
+    if (map.datatype.empty() || datatype == rdf::Datatype::String ||
         datatype == rdf::Datatype::LangString) {
         return false;
     }

@@ -9,6 +9,7 @@
 #include "base/interrupt.hpp"
 #include "pg/column_reader.hpp"
 #include "pg/convert.hpp"
+#include "pg/describe_keys.hpp"
 #include "pg/guard.hpp"
 
 #include "pg/describe_tree.hpp"
@@ -25,6 +26,7 @@ extern "C" {
 #include "catalog/pg_namespace.h"
 #include "catalog/pg_type.h"
 #include "miscadmin.h"
+#include "rewrite/rewriteHandler.h"
 #include "utils/acl.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
@@ -34,6 +36,8 @@ extern "C" {
 
 namespace starql::pg {
 namespace {
+
+constexpr int maxViewDepth = 16;
 
 /// A copy of the fixed part of a catalog row; zeroes if the object has just been dropped.
 template <typename Row>
@@ -195,7 +199,7 @@ std::vector<sql::ForeignKey> foreignKeysOf(Relation relation, const DescribedRel
     return keys;
 }
 
-DescribedRelation describeOpen(Relation relation, bool only) {
+DescribedRelation describeOpen(Relation relation, bool only, std::vector<sql::Key> keysOfView) {
     const Family family = familyOf(relation, only);
     const auto table = std::make_shared<sql::Table>();
     table->relation = nameOf(*relation->rd_rel);
@@ -216,7 +220,9 @@ DescribedRelation describeOpen(Relation relation, bool only) {
                  .equalityClass = equalityClassOf(attribute.atttypid, attribute.attcollation)});
         }
     }
-    if (constrained) {
+    if (relation->rd_rel->relkind == RELKIND_VIEW) {
+        table->keys = std::move(keysOfView);
+    } else if (constrained) {
         table->keys = keysOf(relation, described);
         table->foreignKeys = foreignKeysOf(relation, described);
     }
@@ -265,7 +271,15 @@ const DescribedRelation& Relations::describe(Oid relation, bool only) {
     const std::pair key(relation, only);
     if (!described_.contains(key)) {
         Relation open = server([&] { return relation_open(relation, NoLock); });
-        described_.emplace(key, describeOpen(open, only));
+        std::vector<sql::Key> keysOfView;
+        // The limit also ends a cycle of views.
+        if (open->rd_rel->relkind == RELKIND_VIEW && depth_ < maxViewDepth) {
+            const NestingGuard guard(depth_, "view");
+            const auto* query =
+                server([&] { return static_cast<Query*>(copyObjectImpl(get_view_query(open))); });
+            keysOfView = keysOfQuery(*query, *this);
+        }
+        described_.emplace(key, describeOpen(open, only, std::move(keysOfView)));
         server([&] { relation_close(open, NoLock); });
     }
     return described_.at(key);

@@ -39,6 +39,7 @@ public:
 
 private:
     std::map<std::pair<Oid, bool>, DescribedRelation> described_;
+    int depth_ = 0;  ///< Of views within views.
 };
 
 }  // namespace starql::pg

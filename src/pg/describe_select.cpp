@@ -1,6 +1,7 @@
 #include "pg/describe_select.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <optional>
 #include <set>
@@ -13,12 +14,15 @@
 #include "pg/guard.hpp"
 
 #include "pg/describe_deparse.hpp"
+#include "pg/describe_keys.hpp"
 #include "pg/describe_streams.hpp"
 
 extern "C" {
+#include "access/transam.h"
 #include "catalog/pg_class.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
+#include "utils/lsyscache.h"
 }
 
 namespace starql::pg {
@@ -34,6 +38,31 @@ sql::Column columnOf(const TargetEntry& entry) {
     return {.name = fromServer(entry.resname),
             .type = columnTypeOf(server([&] { return exprType(value); })),
             .equalityClass = equalityClassOf(value)};
+}
+
+bool isBuiltInComparison(Oid operatorId) {
+    constexpr std::array<std::string_view, 8> names{"=", "<>", "<", "<=", ">", ">=", "~~", "!~~"};
+    return operatorId < FirstNormalObjectId &&
+           std::ranges::count(names,
+                              std::string_view(server([&] { return get_opname(operatorId); }))) > 0;
+}
+
+/// False only if the node itself, its operands aside, fails in all rows or in none.
+bool mayFail(Node* node) {
+    switch (nodeTag(node)) {
+    case T_List:
+    case T_Var:
+    case T_RelabelType:
+    case T_BoolExpr:
+    case T_NullTest:
+    case T_BooleanTest:
+    case T_ArrayExpr: return false;
+    case T_OpExpr:
+        return !isBuiltInComparison(castNode(OpExpr, node)->opno) &&
+               server([&] { return contain_var_clause(node); });
+    case T_ScalarArrayOpExpr: return !isBuiltInComparison(castNode(ScalarArrayOpExpr, node)->opno);
+    default: return server([&] { return contain_var_clause(node); });
+    }
 }
 
 /// A node with the query that its column references belong to.
@@ -171,6 +200,7 @@ private:
     bool addCondition(Scoped condition) {
         auto expression = expressionOf(condition);
         if (expression) {
+            expression->mayFail = std::ranges::any_of(nodesOf(condition.node), mayFail);
             select_.conditions.push_back(std::move(*expression));
         }
         return expression.has_value();
@@ -257,8 +287,8 @@ void makeNamesUnique(sql::Table& table) {
         fmt::format("SELECT * FROM ({}) AS source ({})", table.subquery, fmt::join(names, ", "));
 }
 
-sql::Select opaqueSelect(Query& query) {
-    sql::Table table{.subquery = deparseQuery(query)};
+sql::Select opaqueSelect(Query& query, Relations& relations) {
+    sql::Table table{.subquery = deparseQuery(query), .keys = keysOfQuery(query, relations)};
     sql::Select select;
     for (const TargetEntry* entry : outputsOf(query)) {
         const sql::ColumnRef column{.table = 0, .column = table.columns.size()};
@@ -274,7 +304,7 @@ sql::Select opaqueSelect(Query& query) {
 
 sql::Select describeSelect(Query& query, Relations& relations) {
     auto select = JoinReader(relations).read(query);
-    return select ? std::move(*select) : opaqueSelect(query);
+    return select ? std::move(*select) : opaqueSelect(query, relations);
 }
 
 }  // namespace starql::pg

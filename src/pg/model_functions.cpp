@@ -73,8 +73,8 @@ void notifyOfMissing(const std::string& name, const std::set<std::string>& impor
 bool isR2rml(const Document& document) {
     constexpr std::array rdfFormats{"r2rml", "turtle", "ntriples", "trig", "nquads", "rdfxml"};
     if (document.format == "auto") {
-        return !syntax::looksLikeObda(document.text) &&
-               document.text.find("/r2rml#") != std::string::npos;
+        static const RE2 signOfRdf(R"(/r2rml#|(?m)^(@prefix|@base|<\?xml))");
+        return !syntax::looksLikeObda(document.text) && RE2::PartialMatch(document.text, signOfRdf);
     }
     if (document.format != "obda" &&
         std::ranges::find(rdfFormats, document.format) == rdfFormats.end()) {

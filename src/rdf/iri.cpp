@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <charconv>
 
+#include <fmt/core.h>
+#include <re2/re2.h>
+
 #include "base/interrupt.hpp"
 #include "rdf/encoding.hpp"
 
@@ -110,6 +113,14 @@ bool hasOnlyIriCharacters(std::string_view text) {
 
 bool isValidIri(std::string_view iri) {
     return isAbsolute(iri) && hasOnlyIriCharacters(iri);
+}
+
+bool isWellPunctuated(std::string_view iri) {
+    static const RE2 pattern(
+        fmt::format(R"(([^:/?#]*://([^/?#@\[\]]*@)?\[[^/?#\[\]]+\])?{0}(#{0})?)",
+                    R"(([^%#\[\]]|%[0-9A-Fa-f]{2})*)"),
+        RE2::Latin1);
+    return RE2::FullMatch(iri, pattern);
 }
 
 std::string resolveIri(std::string_view reference, std::string_view base) {

@@ -16,6 +16,9 @@ bool hasOnlyIriCharacters(std::string_view text);
 /// Whether `iri` is absolute and has only such characters.
 bool isValidIri(std::string_view iri);
 
+/// Whether `%`, `#` and brackets stand only where RFC 3987 has a place for them.
+bool isWellPunctuated(std::string_view iri);
+
 /// RFC 3986 section 5.2. An absolute `reference`, or any under an empty `base`, stays as it is.
 std::string resolveIri(std::string_view reference, std::string_view base);
 

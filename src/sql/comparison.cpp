@@ -48,18 +48,18 @@ bool isDateTime(Datatype datatype) {
 }
 
 bool holdsExactNumbers(const Literals& literals) {
-    return isExact(literals.column->type) && rdf::isNumeric(literals.datatype) &&
+    return isExact(literals.column.type) && rdf::isNumeric(literals.datatype) &&
            !isFloating(literals.datatype);
 }
 
 bool holdsDateTimes(const Literals& literals) {
-    const ColumnType type = literals.column->type;
+    const ColumnType type = literals.column.type;
     return (type == ColumnType::Timestamp || type == ColumnType::TimestampTz) &&
            isDateTime(literals.datatype);
 }
 
 bool holdsDates(const Literals& literals) {
-    return literals.column->type == ColumnType::Date && literals.datatype == Datatype::Date;
+    return literals.column.type == ColumnType::Date && literals.datatype == Datatype::Date;
 }
 
 std::string numberFor(ColumnType type, double number) {
@@ -83,7 +83,7 @@ std::optional<Enclosure> encloseNumber(const Literals& left, std::string_view le
     constexpr double greatest = 9e18;
     constexpr double exactInFloat = 1 << 24;
     constexpr std::size_t longest = 100;
-    const ColumnType type = left.column->type;
+    const ColumnType type = left.column.type;
     const std::optional<double> number = rdf::parseDouble(lexical);
     if (!number || !(std::abs(*number) < greatest) || lexical.size() > longest) {
         return std::nullopt;
@@ -119,7 +119,7 @@ std::optional<Enclosure> encloseMoment(ColumnType type, std::optional<rdf::Momen
 
 std::optional<Enclosure> enclose(const Literals& left, std::string_view lexical,
                                  Datatype datatype) {
-    const ColumnType type = left.column->type;
+    const ColumnType type = left.column.type;
     if (!rdf::isValid(lexical, datatype)) {
         return std::nullopt;
     }
@@ -167,7 +167,7 @@ std::optional<std::string> impliedBy(const Literals& left, Comparator comparator
     const bool leavesOutNaN =
         comparator == Comparator::Less || comparator == Comparator::LessOrEqual;
     if (condition && orNaN && leavesOutNaN && isFloating(left.datatype) &&
-        left.column->type != ColumnType::Integer) {
+        left.column.type != ColumnType::Integer) {
         return disjunction(std::array{*condition, equals(left.sql, "'NaN'")});
     }
     return condition;
@@ -175,7 +175,7 @@ std::optional<std::string> impliedBy(const Literals& left, Comparator comparator
 
 std::optional<std::string> impliedBy(const Literals& left, Comparator comparator,
                                      const Literals& right) {
-    const bool alike = left.column->type == right.column->type;
+    const bool alike = left.column.type == right.column.type;
     if ((holdsExactNumbers(left) && holdsExactNumbers(right)) ||
         (alike && holdsDateTimes(left) && holdsDateTimes(right)) ||
         (holdsDates(left) && holdsDates(right))) {
@@ -185,7 +185,7 @@ std::optional<std::string> impliedBy(const Literals& left, Comparator comparator
 }
 
 std::optional<std::string> impliedByLexicalForm(const Literals& natural, std::string_view lexical) {
-    const ColumnType type = natural.column->type;
+    const ColumnType type = natural.column.type;
     if (type == ColumnType::PaddedText || type == ColumnType::Text) {
         // The column's own equality may ignore padding or case, but it holds of equal texts.
         return lexical.find('\0') == std::string_view::npos

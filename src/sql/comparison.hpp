@@ -25,7 +25,7 @@ enum class Comparator : std::uint8_t {
 /// The literals that have a column's natural lexical forms, and perhaps another datatype.
 struct Literals {
     std::string sql;  ///< The column, as printed.
-    const Column* column = nullptr;
+    Column column;
     rdf::Datatype datatype = rdf::Datatype::Other;
 };
 

@@ -74,6 +74,7 @@ struct ColumnRef {
 struct Expression {
     std::vector<std::string> fixed;
     std::vector<ColumnRef> columns;
+    bool mayFail = false;  ///< Of a condition: it can raise an error in some row, as a cast can.
 
     auto operator<=>(const Expression&) const = default;
 };

@@ -283,7 +283,7 @@ const auto string_def = to<&B::beginString>(lit('"')) >
 
 const auto languageTag = +char_("a-zA-Z") >> *('-' >> +char_("a-zA-Z0-9"));
 const auto suffix_def =
-    (to<&B::beginDatatype>(lit("^^")) >
+    (to<&B::beginDatatype>(lit("^^")) > blanks >
      named("a datatype IRI", to<&B::fromColumn>(lit('{')) | to<&B::datatype>(iri))) |
     ('@' > named("a language tag", to<&B::fromColumn>(lit('{')) | to<&B::language>(languageTag)));
 
@@ -295,7 +295,8 @@ const auto bareConstant_def = to<&B::floating>(sign >> mantissa >> char_("eE") >
                               to<&B::integer>(sign >> digits) |
                               to<&B::boolean>(truthValue >> endOfWord);
 const auto bareColumn = to<&B::beginColumn>(&lit('{')) >> placeholder;
-const auto term_def = blankNode | iri | ((string | bareColumn) >> -suffix) | bareConstant;
+const auto term_def =
+    blankNode | iri | ((string | bareColumn) >> -(blanks >> suffix)) | bareConstant;
 
 const auto object_def = to<&B::object>(term) >> blanks;
 const auto predicate = to<&B::predicate>(to<&B::typeKeyword>('a' >> endOfWord) | term);

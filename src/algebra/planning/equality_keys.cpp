@@ -64,8 +64,9 @@ bool addEqualityKeys(StepGraph& graph, Conjunction& conjunction) {
     bool any = false;
     for (const Expression& condition : conjunction.conditions) {
         checkInterrupt();
-        any |= condition.function == Function::Equal &&
-               linkRelations(graph, conjunction.relations, condition);
+        any |=
+            (condition.function == Function::Equal || condition.function == Function::SameTerm) &&
+            linkRelations(graph, conjunction.relations, condition);
     }
     for (Negation& negation : conjunction.negations) {
         for (const Expression& condition : negation.conditions) {

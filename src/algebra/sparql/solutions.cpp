@@ -64,6 +64,30 @@ VariableSet variablesOf(const std::vector<rdf::TriplePattern>& triples) {
     return variables;
 }
 
+std::vector<Pattern> connectedParts(const Pattern& pattern) {
+    std::vector<Pattern> parts;
+    std::vector<rdf::TriplePattern> rest = pattern.triples;
+    while (!rest.empty()) {
+        Pattern& part =
+            parts.emplace_back(Pattern{.triples = {rest.front()}, .span = pattern.span});
+        rest.erase(rest.begin());
+        VariableSet reached = variablesOf(part.triples);
+        const auto joins = [&](const rdf::TriplePattern& triple) {
+            checkInterrupt();
+            const VariableSet own = variablesOf(std::vector{triple});
+            if ((own & reached).empty()) {
+                return false;
+            }
+            reached = std::move(reached) | own;
+            part.triples.push_back(triple);
+            return true;
+        };
+        while (std::erase_if(rest, joins) > 0) {
+        }
+    }
+    return parts;
+}
+
 Node countedSolutions(Pattern pattern, const VariableSet& blankNodes, const Model& model,
                       rdf::VariableNames& names) {
     const VariableSet all = variablesOf(pattern.triples);

@@ -11,6 +11,10 @@ namespace starql::algebra::lowering {
 Node countedSolutions(Pattern pattern, const VariableSet& blankNodes, const Model& model,
                       rdf::VariableNames& names);
 
+/// The parts of a pattern that share no variable. Apart, a filter that equates their values can
+/// join them.
+std::vector<Pattern> connectedParts(const Pattern& pattern);
+
 VariableSet variablesOf(const std::vector<rdf::TriplePattern>& triples);
 
 }  // namespace starql::algebra::lowering

@@ -1,6 +1,7 @@
 #include "algebra/unfolding/factors.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <map>
 #include <optional>
 #include <utility>
@@ -17,6 +18,9 @@ constexpr std::size_t maxUnprunedBranches = 256;
 constexpr std::size_t maxBranches = 32;
 constexpr std::size_t maxAliases = 16;
 constexpr std::size_t maxRepeatingUses = 4;
+constexpr std::size_t maxAnchors = 2;
+/// Among more factors, trying each with each triple would take quadratic time.
+constexpr std::size_t maxRetriedFactors = 3;
 
 /// How often each variable occurs.
 using Occurrences = std::map<Variable, std::size_t>;
@@ -24,7 +28,15 @@ using Occurrences = std::map<Variable, std::size_t>;
 struct Partial {
     Factor factor;
     Occurrences occurrences;
+    /// It has proved too large to be multiplied by this many branches.
+    std::size_t refused = std::numeric_limits<std::size_t>::max();
 };
+
+/// Whether it picks the values of one variable from static tables by a constant.
+bool isAnchor(const Factor& factor) {
+    return factor.variables.size() == 1 && factor.branches.size() == 1 &&
+           !factor.branches.front().fixed.empty() && factor.branches.front().stamps.empty();
+}
 
 Occurrences occurrencesIn(std::span<const rdf::TriplePattern> triples) {
     Occurrences occurrences;
@@ -69,6 +81,9 @@ public:
         added.factor.variables = neededOf(added.occurrences);
         added.factor.branches = knowledge.branchesOf(triple, added.factor.variables);
         minimise(added.factor.branches, {added.factor.variables, purpose_->oneInstant});
+        if (isAnchor(added.factor) && anchors_.size() < maxAnchors) {
+            anchors_.push_back(added.factor);
+        }
         for (auto other = partials_.begin(); other != partials_.end();) {
             checkInterrupt();
             if (auto both = product(*other, added)) {
@@ -85,6 +100,11 @@ public:
         std::vector<Factor> factors;
         factors.reserve(partials_.size());
         for (Partial& partial : partials_) {
+            for (const Factor& anchor : anchors_) {
+                if (partials_.size() > 1 && within(anchor.variables, partial.factor.variables)) {
+                    restrict(partial.factor, anchor);
+                }
+            }
             factors.push_back(std::move(partial.factor));
         }
         return factors;
@@ -101,8 +121,18 @@ private:
         return needed;
     }
 
-    [[nodiscard]] std::optional<Partial> product(const Partial& left, const Partial& right) const {
-        if ((left.factor.variables & right.factor.variables).empty()) {
+    /// The anchor is a conjunct already. Repeating it keeps a factor from reading whole tables.
+    void restrict(Factor& factor, const Factor& anchor) const {
+        if (auto branches = combinations(factor.branches, anchor.branches)) {
+            minimise(*branches, {factor.variables, purpose_->oneInstant});
+            factor.branches = std::move(*branches);
+        }
+    }
+
+    [[nodiscard]] std::optional<Partial> product(Partial& left, const Partial& right) const {
+        if ((left.factor.variables & right.factor.variables).empty() ||
+            (partials_.size() > maxRetriedFactors &&
+             right.factor.branches.size() >= left.refused)) {
             return std::nullopt;
         }
         auto branches = combinations(left.factor.branches, right.factor.branches);
@@ -119,9 +149,12 @@ private:
             return branch.aliases.size() > maxRepeatingUses &&
                    mostRepeatingUses(branch) > maxRepeatingUses;
         };
-        if (std::ranges::any_of(*branches, multiplies) ||
-            branches->size() > std::max({maxBranches, left.factor.branches.size(),
-                                         right.factor.branches.size()})) {
+        if (branches->size() >
+            std::max({maxBranches, left.factor.branches.size(), right.factor.branches.size()})) {
+            left.refused = right.factor.branches.size();
+            return std::nullopt;
+        }
+        if (std::ranges::any_of(*branches, multiplies)) {
             return std::nullopt;
         }
         return Partial{{std::move(*branches), std::move(needed)}, std::move(occurrences)};
@@ -130,6 +163,7 @@ private:
     Occurrences total_;
     const Purpose* purpose_;
     std::vector<Partial> partials_;
+    std::vector<Factor> anchors_;
 };
 
 }  // namespace

@@ -95,8 +95,17 @@ bool mergeRows(Branch& branch, AliasPair pair) {
     const Alias& gone = branch.aliases[pair.gone];
     heir.declaredKeys.insert(heir.declaredKeys.end(), gone.declaredKeys.begin(),
                              gone.declaredKeys.end());
+    std::vector<int> uses(branch.slotCount);
+    for (const Alias& alias : branch.aliases) {
+        for (const Slot slot : alias.slots) {
+            ++uses[slot];
+        }
+    }
+    const std::vector<Slot> former = gone.slots;
     for (std::size_t column = 0; column < heir.slots.size(); ++column) {
-        if (!equateSlots(branch, heir.slots[column], gone.slots[column])) {
+        // Nothing is asked of most columns of a wide table.
+        const bool free = uses[former[column]] == 1 && !branch.fixed.contains(former[column]);
+        if (!free && !equateSlots(branch, heir.slots[column], gone.slots[column])) {
             return false;
         }
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "algebra/index_arithmetic.hpp"
@@ -17,6 +18,8 @@ namespace starql::algebra::unfolding {
 namespace {
 
 using sql::Comparator;
+
+constexpr std::size_t maxListedValues = 64;
 
 /// An SQL condition. Empty if it is true, and none if it is false.
 using Implied = std::optional<std::string>;
@@ -63,6 +66,12 @@ Comparator comparatorOf(Function function, bool mirrored) {
     }
 }
 
+/// Every database can hold such a text.
+bool isAscii(std::string_view text) {
+    return std::ranges::all_of(text,
+                               [](char byte) { return static_cast<unsigned char>(byte) < 0x80; });
+}
+
 /// Whether no other term has its value.
 bool equalsOnlyItself(const rdf::Term& term) {
     return term.kind != rdf::TermKind::Literal || term.datatype == rdf::xsd::string ||
@@ -98,6 +107,22 @@ public:
             for (std::size_t i = 0; i < values.size(); ++i) {
                 all = both(all, ofLexicalForm(equation.operands[i], values[i]));
             }
+        }
+        return either(alternatives);
+    }
+
+    /// Of a variable having one of the terms in a column of `values`.
+    [[nodiscard]] Implied ofMembership(const Values& values, std::size_t column) const {
+        const auto equation = std::ranges::find(
+            branch_->equations, rdf::Argument(values.variables[column]), &Equation::argument);
+        if (equation == branch_->equations.end() || values.rows.size() > maxListedValues) {
+            return anything();
+        }
+        std::vector<Implied> alternatives;
+        alternatives.reserve(values.rows.size());
+        for (const std::vector<rdf::Term>& row : values.rows) {
+            alternatives.push_back(isAscii(row[column].text) ? ofTerm(*equation, row[column])
+                                                             : anything());
         }
         return either(alternatives);
     }
@@ -166,10 +191,10 @@ private:
         if (!natural) {
             return anything();
         }
-        if (!takesConstants(*natural->column)) {
+        if (!takesConstants(natural->column)) {
             return sql::impliedByLexicalForm(*natural, lexical).value_or("");
         }
-        const auto constant = constantFor(*natural->column, lexical);
+        const auto constant = constantFor(natural->column, lexical);
         return constant ? Implied(sql::equals(natural->sql, *constant)) : std::nullopt;
     }
 
@@ -179,19 +204,33 @@ private:
                    : std::nullopt;
     }
 
-    /// Of a column of the component that is joined to the operand, or is the operand. A computed
-    /// value has none: it could fail in a row that its source leaves out.
+    /// A value that is computed for all rows of its table cannot fail in a row that its source
+    /// would have left out.
+    [[nodiscard]] bool isComputedForAllRows() const {
+        const std::vector<Slot>& slots = branch_->aliases.front().slots;
+        return branch_->aliases.size() == 1 && branch_->conditions.empty() &&
+               branch_->stamps.empty() &&
+               std::set(slots.begin(), slots.end()).size() == slots.size();
+    }
+
+    /// Of the operand, or of a column of the component that is joined to it.
     [[nodiscard]] std::optional<sql::Literals> literalsOf(const Operand& operand,
                                                           std::string_view datatype) const {
         const auto column = operand.column();
+        if (!column) {
+            return isComputedForAllRows()
+                       ? std::optional(sql::Literals{fieldOf(*branch_, *component_, operand).sql,
+                                                     {.type = operand.type},
+                                                     rdf::datatypeOf(datatype)})
+                       : std::nullopt;
+        }
         for (const std::size_t alias : *component_) {
             const std::vector<Slot>& slots = branch_->aliases[alias].slots;
-            const auto found =
-                column ? std::ranges::find(slots, branch_->slotOf(*column)) : slots.end();
+            const auto found = std::ranges::find(slots, branch_->slotOf(*column));
             if (found != slots.end()) {
                 const sql::ColumnRef own{alias, static_cast<std::size_t>(found - slots.begin())};
                 return sql::Literals{fieldOf(*branch_, *component_, {plainColumn(own)}).sql,
-                                     &branch_->columnAt(own), rdf::datatypeOf(datatype)};
+                                     branch_->columnAt(own), rdf::datatypeOf(datatype)};
             }
         }
         return std::nullopt;
@@ -216,6 +255,12 @@ void addFilters(const Node& node, Filters& filters) {
     }
 }
 
+bool isAscii(const Expression& filter) {
+    return isAscii(filter.constant.text) &&
+           std::ranges::all_of(filter.operands,
+                               [](const Expression& operand) { return isAscii(operand); });
+}
+
 bool contradicts(const Branch& branch, const Filters& filters) {
     const Component everything = indexesBelow(branch.aliases.size());
     const Pushdown pushdown(branch, everything);
@@ -236,6 +281,13 @@ std::vector<std::string> prefiltersOf(const Branch& branch, const Component& com
     for (const Equation& equation : branch.equations) {
         if (const auto* constant = std::get_if<rdf::Term>(&equation.argument)) {
             add(pushdown.ofTerm(equation, *constant));
+        }
+    }
+    for (const auto& facts : branch.facts) {
+        const auto* values = std::get_if<Values>(facts.get());
+        for (std::size_t column = 0; values != nullptr && column < values->variables.size();
+             ++column) {
+            add(pushdown.ofMembership(*values, column));
         }
     }
     for (const Expression* filter : filters) {

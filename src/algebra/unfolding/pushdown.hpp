@@ -17,6 +17,9 @@ using Filters = std::vector<const Expression*>;
 /// Adds those that all solutions of `node` meet. They refer into it.
 void addFilters(const Node& node, Filters& filters);
 
+/// Whether all its constants are.
+bool isAscii(const Expression& filter);
+
 /// Whether the shapes of its terms keep the branch from meeting some filter.
 bool contradicts(const Branch& branch, const Filters& filters);
 

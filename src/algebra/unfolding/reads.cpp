@@ -34,7 +34,7 @@ void collectReaders(Node& node, std::span<const Selection> selections,
     }
 }
 
-/// Those that are safe to test in any row: a computed value is tested by the scan instead.
+/// All but that a computed value be present, which the scan tests: it might fail in other rows.
 Conditions conditionsOf(const Selection& selection) {
     Conditions conditions = selection.conditions;
     for (const Field& field : selection.present) {

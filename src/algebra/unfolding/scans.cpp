@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "algebra/unfolding/early_distinct.hpp"
 #include "algebra/unfolding/uniqueness.hpp"
 #include "base/interrupt.hpp"
 #include "base/overloaded.hpp"
@@ -271,6 +272,8 @@ Fragment scansOf(Branch branch, const Interface& interface, ScanContext& context
         return {{.operation = Union{}}};
     }
     inlineLookups(branch);
+    std::deque<sql::Table> subqueries;
+    distinguishEarly(branch, context.streams, subqueries);
     return ScanBuilder(branch, interface, context).build();
 }
 

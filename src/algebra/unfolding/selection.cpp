@@ -72,20 +72,6 @@ void addConditions(const Branch& branch, const Component& component, Selection& 
     }
 }
 
-/// The FROM and WHERE of exactly the selected rows, at any time.
-sql::Statement statementOf(const Selection& selection) {
-    sql::Statement statement{.from = selection.rows.from, .where = selection.rows.joins};
-    statement.where.insert(statement.where.end(), selection.conditions.begin(),
-                           selection.conditions.end());
-    const std::string conditions = sql::conjunction(statement.where);
-    for (const Field& field : selection.present) {
-        const bool guarded = field.computed && !conditions.empty();
-        statement.where.push_back(
-            sql::isNotNull(guarded ? sql::onlyIf(conditions, field.sql) : field.sql));
-    }
-    return statement;
-}
-
 /// Whether any operand needs the alias, other than to keep its columns from being null.
 bool isUsed(const Branch& branch, std::size_t alias) {
     const auto names = [&](const Operand& operand) { return includes(operand.aliases(), alias); };
@@ -133,7 +119,25 @@ Selection selectionOf(const Branch& branch, const Component& component) {
                                stamp->stream->timeZone, stamp->stream->timeUnit};
     }
     addConditions(branch, component, selection);
+    if (std::ranges::any_of(branch.conditions, [&](const Operand& condition) {
+            return condition.expression.mayFail && includes(component, condition.aliases().front());
+        })) {
+        selection.rows.guarded = selection.conditions;
+    }
     return selection;
+}
+
+sql::Statement statementOf(const Selection& selection) {
+    sql::Statement statement{.from = selection.rows.from, .where = selection.rows.joins};
+    statement.where.insert(statement.where.end(), selection.conditions.begin(),
+                           selection.conditions.end());
+    const std::string conditions = sql::conjunction(statement.where);
+    for (const Field& field : selection.present) {
+        const bool guarded = field.computed && !conditions.empty();
+        statement.where.push_back(
+            sql::isNotNull(guarded ? sql::onlyIf(conditions, field.sql) : field.sql));
+    }
+    return statement;
 }
 
 Field fieldOf(const Branch& branch, const Component& component, const Operand& operand) {

@@ -20,6 +20,9 @@ struct RowSource {
     std::vector<std::string> joins;  ///< The conditions on more than one table.
     std::string stream;
     std::optional<sql::TimeColumn> time;
+    /// All the conditions, if one may fail. Mixed with those of other scans, it could come to be
+    /// tested in rows that the rest keep from it.
+    std::vector<std::string> guarded;
 
     auto operator<=>(const RowSource&) const = default;
 };
@@ -45,6 +48,9 @@ struct Selection {
 
 /// The rows of a component, with no fields yet.
 Selection selectionOf(const Branch& branch, const Component& component);
+
+/// The FROM and WHERE of exactly the selected rows, at any time.
+sql::Statement statementOf(const Selection& selection);
 
 /// The operand must lie within the component.
 Field fieldOf(const Branch& branch, const Component& component, const Operand& operand);

@@ -35,7 +35,7 @@ bool identifiesRows(const Branch& branch, const Component& component, std::set<S
     return open.empty();
 }
 
-std::size_t mostRepeatingUses(const Branch& branch) {
+std::vector<std::size_t> repeatingAliases(const Branch& branch) {
     std::set<Slot> known;
     const std::vector<std::vector<sql::ColumnRef>> columns = branch.columnsBySlot();
     for (Slot slot = 0; slot < branch.slotCount; ++slot) {
@@ -50,16 +50,24 @@ std::size_t mostRepeatingUses(const Branch& branch) {
             }
         }
     }
-    std::vector<const sql::Table*> repeating;
-    std::ptrdiff_t most = 0;
+    std::vector<std::size_t> repeating;
     for (std::size_t alias = 0; alias < branch.aliases.size(); ++alias) {
         // The rows of a stream are joined by operators, which drop duplicates first.
         if (stampOf(branch, {alias}) == nullptr && !identifiesRows(branch, {alias}, known)) {
-            const sql::Table* table = repeating.emplace_back(branch.aliases[alias].table);
-            most = std::max(most, std::ranges::count_if(repeating, [&](const sql::Table* other) {
-                                return sameRows(*table, *other);
-                            }));
+            repeating.push_back(alias);
         }
+    }
+    return repeating;
+}
+
+std::size_t mostRepeatingUses(const Branch& branch) {
+    const std::vector<std::size_t> repeating = repeatingAliases(branch);
+    std::ptrdiff_t most = 0;
+    for (const std::size_t alias : repeating) {
+        most = std::max(most, std::ranges::count_if(repeating, [&](std::size_t other) {
+                            return sameRows(*branch.aliases[alias].table,
+                                            *branch.aliases[other].table);
+                        }));
     }
     return static_cast<std::size_t>(most);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <set>
+#include <vector>
 
 #include "algebra/unfolding/branch.hpp"
 #include "algebra/unfolding/partition.hpp"
@@ -11,8 +12,10 @@ namespace starql::algebra::unfolding {
 /// Whether no two rows of the component's join agree on `known`, which are never null in them.
 bool identifiesRows(const Branch& branch, const Component& component, std::set<Slot> known);
 
-/// The most uses of one table in which several rows may give the same solution. The duplicates
-/// of their join grow exponentially with it.
+/// The aliases, outside streams, in which several rows may give the same solution.
+std::vector<std::size_t> repeatingAliases(const Branch& branch);
+
+/// The most of those that are of one table.
 std::size_t mostRepeatingUses(const Branch& branch);
 
 }  // namespace starql::algebra::unfolding

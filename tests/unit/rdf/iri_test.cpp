@@ -9,6 +9,16 @@ namespace {
 
 using Cases = std::vector<std::pair<std::string, std::string>>;
 
+TEST(Iri, HasItsPunctuationInPlace) {
+    for (const char* iri : {"http://x/a%2Fb?c=d#e", "http://u@[::1]:80/ü", "urn:x"}) {
+        EXPECT_TRUE(isWellPunctuated(iri)) << iri;
+    }
+    for (const char* iri :
+         {"http://x/a%zz", "http://x/50%", "http://x/a#b#c", "http://[x/", "http://x/[1]"}) {
+        EXPECT_FALSE(isWellPunctuated(iri)) << iri;
+    }
+}
+
 TEST(Iri, ResolvesAsRfc3986Does) {
     const Cases cases{{"g:h", "g:h"},
                       {"g", "http://a/b/c/g"},
