@@ -106,6 +106,11 @@ FROM unnest('{a, b, c}'::text[]) sort;
 SELECT query, sql(query), (SELECT count(*) FROM starql_run(query))
 FROM unnest(ARRAY['SELECT * { ?s a :Busy ; :shopName ?n ; :in "city" }', 'SELECT * { ?s a :Coded }']) query;
 
+-- Equal numbers may differ in their text.
+CREATE TABLE size AS SELECT 1 AS shop, unnest('{2.5, 2.50}'::numeric[]) AS inches;
+SELECT starql_add_mapping('sizes', ':shop/{shop} :size {inches} .', 'SELECT shop, inches::text FROM size');
+SELECT bindings -> 'i' FROM starql_run('SELECT ?i { ?s a :Busy ; :shopName ?n ; :size ?i }') ORDER BY 1;
+
 -- A filter that equates two patterns joins them.
 INSERT INTO site SELECT i, 'city ' || i FROM generate_series(1, 5000) i;
 SET starql.max_state_memory = '16MB';

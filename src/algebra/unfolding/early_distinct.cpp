@@ -62,10 +62,19 @@ Split splitOff(const Branch& branch, std::size_t alias) {
 }
 
 bool canDistinguish(const Branch& branch, std::size_t alias) {
-    const sql::Key passed = splitOff(branch, alias).passed;
-    return !passed.empty() && std::ranges::none_of(passed, [&](std::size_t column) {
-        return branch.columnAt({alias, column}).equalityClass.empty();
+    const Split split = splitOff(branch, alias);
+    bool possible =
+        !split.passed.empty() && std::ranges::none_of(split.passed, [&](std::size_t column) {
+            return branch.columnAt({alias, column}).equalityClass.empty();
+        });
+    // 2.5 and 2.50 are equal, and one term, but an expression can tell them apart.
+    forEachOperand(split.rest, [&](const Operand& operand) {
+        for (const sql::ColumnRef column : operand.expression.columns) {
+            possible &= operand.column() || column.table != alias ||
+                        branch.columnAt(column).type != sql::ColumnType::Numeric;
+        }
     });
+    return possible;
 }
 
 /// The subquery keeps the list of the table's columns, of which nothing refers to the others.
