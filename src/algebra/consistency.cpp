@@ -18,11 +18,7 @@ using namespace consistency;
 constexpr std::size_t copiesOfHeldRow = 2;
 
 Constraints constraintsOf(const Model& model) {
-    std::vector<const ontology::Ontology*> ontologies;
-    ontologies.reserve(model.ontologies.size());
-    for (const auto& ontology : model.ontologies) {
-        ontologies.push_back(&ontology.second);
-    }
+    const std::vector<const ontology::Ontology*> ontologies = model.allOntologies();
     Constraints constraints{.tbox = ontology::TBox(ontologies)};
     constraints.axioms = ontology::negativeAxiomsOf(ontologies, constraints.tbox);
     constraints.clashes = ontology::findClashes(constraints.tbox, constraints.axioms);

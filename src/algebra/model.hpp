@@ -38,6 +38,15 @@ struct Model {
     /// The instant at which the clocks of a zone show `local`; the later one if there are two.
     std::function<Instant(Instant local, const std::string& zone)> fromLocalTime;
     bool holdsUnicode = true;  ///< The database's text can have any character, not only ASCII.
+
+    [[nodiscard]] std::vector<const ontology::Ontology*> allOntologies() const {
+        std::vector<const ontology::Ontology*> all;
+        all.reserve(ontologies.size());
+        for (const auto& named : ontologies) {
+            all.push_back(&named.second);
+        }
+        return all;
+    }
 };
 
 }  // namespace starql::algebra

@@ -19,10 +19,6 @@ using Kind = Value::Kind;
 constexpr std::size_t cacheSlots = 128;
 constexpr std::size_t maxCachedSize = 128;
 
-bool isPlainColumn(const mapping::TermMap& map) {
-    return map.columns.size() == 1 && map.fixed[0].empty() && map.fixed[1].empty();
-}
-
 /// A constant is taken as written, like one in a query or a graph.
 Value constantOf(const mapping::TermMap& map, TermPool& pool) {
     const std::string& text = map.fixed[0];
@@ -101,7 +97,7 @@ TermBuilder::TermBuilder(const mapping::TermMap& map, TermPool& pool)
     } else if (const auto known = prefix ? pool.findPrefix(*prefix) : std::nullopt) {
         method_ = Method::Number;
         prefix_ = *known;
-    } else if (map.kind == rdf::TermKind::Literal && isPlainColumn(map) && map.language.empty()) {
+    } else if (map.kind == rdf::TermKind::Literal && map.isColumn() && map.language.empty()) {
         method_ = map.datatype.empty() ? Method::Copy : Method::Relabel;
     }
 }

@@ -11,6 +11,7 @@
 #include "base/interrupt.hpp"
 #include "mapping/target.hpp"
 #include "rdf/iri.hpp"
+#include "sql/print.hpp"
 #include "syntax/obda_writer.hpp"
 #include "syntax/r2rml_strings.hpp"
 
@@ -46,13 +47,13 @@ public:
     /// The child's columns keep their names.
     std::string childOutput(const Placeholder& name) {
         const std::string& column = child_.column(name);
-        outputs_.emplace(column, "child." + r2rml::delimited(column));
+        outputs_.emplace(column, "child." + sql::quoteIdentifier(column));
         return column;
     }
 
     std::string parentOutput(const Placeholder& name) {
         const std::string& column = parent_.column(name);
-        const std::string value = "parent." + r2rml::delimited(column);
+        const std::string value = "parent." + sql::quoteIdentifier(column);
         std::string output = column;
         while (std::ranges::count(child_.outline->columns, output) > 0 ||
                outputs_.try_emplace(output, value).first->second != value) {
@@ -64,15 +65,15 @@ public:
     [[nodiscard]] std::string text(std::span<const r2rml::JoinCondition> conditions) const {
         std::vector<std::string> columns;
         for (const auto& [output, value] : outputs_) {
-            const std::string name = r2rml::delimited(output);
+            const std::string name = sql::quoteIdentifier(output);
             columns.push_back(value.ends_with('.' + name) ? value
                                                           : fmt::format("{} AS {}", value, name));
         }
         std::vector<std::string> equalities;
         for (const r2rml::JoinCondition& condition : conditions) {
-            equalities.push_back(fmt::format("child.{} = parent.{}",
-                                             r2rml::delimited(child_.column(condition.child)),
-                                             r2rml::delimited(parent_.column(condition.parent))));
+            equalities.push_back(fmt::format(
+                "child.{} = parent.{}", sql::quoteIdentifier(child_.column(condition.child)),
+                sql::quoteIdentifier(parent_.column(condition.parent))));
         }
         return fmt::format("SELECT {} FROM ({}) AS child, ({}) AS parent WHERE {}",
                            fmt::join(columns, ", "), child_.outline->subquery,

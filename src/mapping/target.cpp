@@ -116,8 +116,7 @@ bool mayBeInvalid(const TermMap& map, const sql::Select& source) {
         datatype == rdf::Datatype::LangString) {
         return false;
     }
-    const bool isColumn = map.fixed == std::vector<std::string>(2);
-    return !isColumn || !alwaysFits(source.outputs[map.columns[0]].column.type, datatype);
+    return !map.isColumn() || !alwaysFits(source.outputs[map.columns[0]].column.type, datatype);
 }
 
 }  // namespace

@@ -22,6 +22,10 @@ struct TermMap {
     std::string mapping;   ///< For errors to name; empty where no value can make an invalid term.
     bool keepsIllTyped = false;  ///< A literal that is not valid for `datatype` is no error.
 
+    [[nodiscard]] bool isColumn() const {
+        return columns.size() == 1 && fixed[0].empty() && fixed[1].empty();
+    }
+
     auto operator<=>(const TermMap&) const = default;
 };
 

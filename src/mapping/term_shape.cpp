@@ -14,10 +14,6 @@ namespace {
 
 using sql::ColumnType;
 
-bool isPlainColumn(const TermMap& map) {
-    return map.columns.size() == 1 && map.fixed[0].empty() && map.fixed[1].empty();
-}
-
 std::string_view datatypeOf(const TermMap& map, std::span<const ColumnType> types) {
     if (map.kind != rdf::TermKind::Literal) {
         return {};
@@ -28,7 +24,7 @@ std::string_view datatypeOf(const TermMap& map, std::span<const ColumnType> type
     if (!map.datatype.empty()) {
         return map.datatype;
     }
-    return isPlainColumn(map) ? naturalDatatype(types.front()) : rdf::xsd::string;
+    return map.isColumn() ? naturalDatatype(types.front()) : rdf::xsd::string;
 }
 
 /// Drops the base where it never applies, and makes it fixed text where it always does.
@@ -96,7 +92,7 @@ std::optional<rdf::Term> TermShape::constant() const {
 }
 
 bool TermShape::isColumn() const {
-    return isPlainColumn(map_);
+    return map_.isColumn();
 }
 
 bool TermShape::injective() const {

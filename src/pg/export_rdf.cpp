@@ -1,7 +1,6 @@
 // starql_export_rdf. The server sorts the lines, on disk if need be, which brings equal ones
 // together.
 #include <string>
-#include <vector>
 
 #include "base/interrupt.hpp"
 #include "engine/quad_writer.hpp"
@@ -101,12 +100,8 @@ STARQL_FUNCTION(starql_export_rdf) {
     const bool inferred = arguments.boolean(0);
     ResultSet rows(arguments);
     const SharedModel model = loadModel();
-    std::vector<const ontology::Ontology*> ontologies;
-    for (const auto& [name, ontology] : model->ontologies) {
-        ontologies.push_back(&ontology);
-    }
     LineSet lines;
-    engine::QuadWriter writer(inferred ? ontology::TBox(ontologies) : ontology::TBox(),
+    engine::QuadWriter writer(inferred ? ontology::TBox(model->allOntologies()) : ontology::TBox(),
                               [&](std::string_view line) { lines.add(line); });
     writeFacts(*model, writer);
     std::move(lines).moveTo(rows);

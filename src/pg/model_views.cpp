@@ -70,16 +70,14 @@ STARQL_FUNCTION(starql_list_ignored_axioms) {
 STARQL_FUNCTION(starql_list_vocabulary) {
     ResultSet rows(arguments);
     const SharedModel model = currentModel();
-    std::vector<const ontology::Ontology*> ontologies;
     std::vector<rdf::Triple> assertions;
     for (const auto& [name, ontology] : model->ontologies) {
-        ontologies.push_back(&ontology);
         assertions.insert(assertions.end(), ontology.assertions.begin(), ontology.assertions.end());
     }
     for (const auto& [name, triples] : model->graphs) {
         assertions.insert(assertions.end(), triples.begin(), triples.end());
     }
-    const ontology::TBox tbox(ontologies);
+    const ontology::TBox tbox(model->allOntologies());
     for (const auto& entry : mapping::vocabulary(tbox, model->mappings, assertions)) {
         rows.add({textDatum(entry.iri), textDatum(toString(entry.kind)), textOrNull(entry.datatype),
                   textArray(entry.mappings)});

@@ -54,6 +54,10 @@ std::string takeUntilBrace(std::string_view& text, Span span) {
     return plain;
 }
 
+std::string delimited(std::string_view name) {
+    return '"' + boost::replace_all_copy(std::string(name), "\"", "\"\"") + '"';
+}
+
 }  // namespace
 
 Placeholder parseColumnName(std::string_view text, Span span) {
@@ -117,10 +121,6 @@ std::string parseLanguageTag(std::string_view text, Span span) {
 std::string folded(const Placeholder& identifier) {
     return identifier.quoted ? identifier.name
                              : boost::to_lower_copy(identifier.name, std::locale::classic());
-}
-
-std::string delimited(std::string_view name) {
-    return '"' + boost::replace_all_copy(std::string(name), "\"", "\"\"") + '"';
 }
 
 }  // namespace starql::syntax::r2rml

@@ -25,7 +25,4 @@ std::string parseLanguageTag(std::string_view text, Span span);
 /// The name that SQL takes an identifier for.
 std::string folded(const Placeholder& identifier);
 
-/// The name as a delimited identifier.
-std::string delimited(std::string_view name);
-
 }  // namespace starql::syntax::r2rml

@@ -19,9 +19,8 @@ bool isWellTyped(const mapping::MappedTriple& triple) {
         return true;
     }
     const sql::ColumnType type = triple.mapping->source.outputs[outputs.front()].column.type;
-    return shape.over(outputs).fixed == std::vector<std::string>(2) &&
-           rdf::ValueSpace(shape.datatype())
-               .includes(rdf::ValueSpace(mapping::naturalDatatype(type)));
+    return shape.isColumn() && rdf::ValueSpace(shape.datatype())
+                                   .includes(rdf::ValueSpace(mapping::naturalDatatype(type)));
 }
 
 }  // namespace
