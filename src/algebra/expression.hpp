@@ -33,6 +33,9 @@ enum class Function : std::uint8_t {
     Or,
     Not,
     SameTerm,
+    Compatible,  ///< The two operands are the same term, or one is unbound.
+    If,          ///< Unbound if the first operand has no truth value.
+    Coalesce,    ///< The first operand that is bound.
     Bound,
     IsLiteral,
     InDatatypes,  ///< Whether the first operand is a value of the others, which are constant IRIs.
@@ -40,7 +43,11 @@ enum class Function : std::uint8_t {
     EqualityKey,  ///< A term that is the same for all values that are equal to the operand.
     ScaleOf,      ///< A term that is the same for values whose order arithmetic keeps.
     TimeOf,       ///< The `xsd:dateTime` of a state.
+    Library,      ///< The function that `Expression::library` names.
 };
+
+/// Listed in algebra/library.hpp.
+enum class LibraryFunction : std::uint8_t;
 
 constexpr bool isComparison(Function function) {
     return function >= Function::Equal && function <= Function::GreaterOrEqual;
@@ -58,6 +65,7 @@ struct Expression {
     Variable variable{};  ///< Of `Function::Variable`.
     rdf::Term constant;   ///< Of `Function::Constant`.
     Logic logic = Logic::TwoValued;
+    LibraryFunction library{};
 
     bool operator==(const Expression&) const = default;
 };
@@ -93,6 +101,7 @@ enum class AggregateFunction : std::uint8_t {
     StdDev,  ///< Of a sample.
     Corr,    ///< Of (y, x).
     Slope,   ///< Of (y, x); an instant counts in seconds.
+    Concat,  ///< The lexical forms in the order of ORDER BY, with the separator between them.
 };
 
 constexpr bool isExtreme(AggregateFunction function) {
@@ -104,8 +113,16 @@ struct Aggregate {
     AggregateFunction function = AggregateFunction::Count;
     std::vector<Expression> arguments;
     bool distinct = false;
+    std::string separator;
 
     bool operator==(const Aggregate&) const = default;
+};
+
+struct SortKey {
+    Variable variable{};
+    bool descending = false;
+
+    bool operator==(const SortKey&) const = default;
 };
 
 }  // namespace starql::algebra

@@ -6,7 +6,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
+#include <string>
 #include <variant>
 #include <vector>
 
@@ -16,6 +18,16 @@
 
 namespace starql::algebra {
 
+/// A part of the facts that a query sees.
+struct Graph {
+    std::vector<std::size_t> sources;  ///< The windows; indexes into `Query::sources`.
+    /// The named graphs that it merges. None for all static facts.
+    std::optional<std::vector<std::string>> names;
+    bool hasAssertions = false;  ///< Those of the ontologies.
+
+    bool operator==(const Graph&) const = default;
+};
+
 /// What the ontology and the data entail. Unfolding replaces it. How often a solution occurs is
 /// unspecified, so a `Distinct` or an `Absent` lies between it and whatever counts rows.
 struct Pattern {
@@ -24,6 +36,7 @@ struct Pattern {
     std::vector<Variable> outputs;  ///< The variables of `triples` that anything else uses.
     std::vector<Variable> unnamed;  ///< Those that may stand for unnamed individuals.
     Span span;
+    std::optional<Graph> graph;  ///< None: all the facts that the query sees.
 };
 
 struct ScanOutput {
@@ -86,6 +99,45 @@ struct Distinct {
     std::vector<Variable> variables;
 };
 
+/// Like `Distinct`, but with a projection for each of the input's solutions.
+struct Project {
+    std::vector<Variable> variables;
+};
+
+/// The input's solutions in the context, or one with `added` unbound if it has none.
+struct Optional {
+    std::vector<Variable> shared;  ///< The context's that occur in the input, once declared.
+    std::vector<Variable> added;   ///< The context never binds them. Others occur nowhere outside.
+};
+
+/// Some of the solutions of the input, which is evaluated without context. They are sorted by
+/// `order` and then by `variables`, so the choice depends on nothing else.
+struct Slice {
+    std::vector<Variable> variables;  ///< With those of `order`, what it binds.
+    std::vector<SortKey> order;
+    bool distinct = false;  ///< Of solutions that agree on `variables`, only the first counts.
+    std::int64_t offset = 0;
+    std::optional<std::int64_t> limit;
+};
+
+/// The least set of rows over `given` and `variables` that holds the solutions of both inputs. The
+/// first input sees `given` and no more of the context. The second sees none, and reads the set
+/// through `Recursion`s, with only joins, unions and projections between them and itself.
+struct Fixpoint {
+    std::vector<Variable> given;
+    std::vector<Variable> variables;
+};
+
+/// A leaf: the rows of the nearest `Fixpoint`, whose `given` and `variables` these stand for.
+struct Recursion {
+    std::vector<Variable> variables;
+};
+
+/// A leaf: one solution, with the time of the pulse as an `xsd:dateTime`.
+struct Pulse {
+    Variable variable{};
+};
+
 struct GroupOutput {
     Variable variable{};
     Aggregate aggregate;
@@ -99,7 +151,8 @@ struct Group {
 };
 
 using Operation =
-    std::variant<Pattern, Scan, Values, States, Filter, Bind, Join, Union, Absent, Distinct, Group>;
+    std::variant<Pattern, Scan, Values, States, Filter, Bind, Join, Union, Absent, Distinct,
+                 Project, Optional, Slice, Fixpoint, Recursion, Pulse, Group>;
 
 struct Node {
     Operation operation;
@@ -114,6 +167,12 @@ struct Node {
         return std::get_if<T>(&operation);
     }
 };
+
+/// Whether the inputs of a node are evaluated without its context.
+inline bool isolates(const Node& node) {
+    return node.as<Group>() != nullptr || node.as<States>() != nullptr ||
+           node.as<Slice>() != nullptr || node.as<Fixpoint>() != nullptr;
+}
 
 /// A node with one input, which is moved where a braced list would copy it.
 inline Node over(Operation operation, Node input) {

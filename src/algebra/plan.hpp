@@ -13,6 +13,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <variant>
@@ -74,11 +75,17 @@ enum class JoinMode : std::uint8_t {
     Symmetric,  ///< Both inputs hold changes.
 };
 
-/// Gives the kept columns of both inputs, over which `condition` is written. An anti-join gives
-/// those of the left rows that have no partner.
+enum class JoinType : std::uint8_t {
+    Inner,
+    Anti,   ///< Gives the left rows that have no partner, with their own columns.
+    Outer,  ///< Gives the pairs, and those rows with the right's columns unbound.
+};
+
+/// Gives the kept columns of both inputs, over which `condition` is written.
 struct JoinStep {
     JoinMode mode = JoinMode::Symmetric;
-    bool anti = false;
+    JoinType type = JoinType::Inner;
+    bool looseKey = false;  ///< The key is one column, in which an unbound value meets every other.
     KeyedColumns left;
     KeyedColumns right;
     std::optional<Expression> condition;
@@ -188,9 +195,45 @@ struct ThresholdStep {
     bool operator==(const ThresholdStep&) const = default;
 };
 
-using StepKind = std::variant<ScanStep, ValuesStep, FilterStep, ExtendStep, UnionStep, JoinStep,
-                              WindowStep, PresenceStep, DistinctStep, RankStep, OrdinalStep,
-                              GroupStep, ChainStep, ThresholdStep>;
+/// Gives `columns` of some rows of its input, which holds changes. See `Slice`.
+struct SliceStep {
+    Columns columns;
+    std::vector<SortKey> order;         ///< Over the output, all of whose columns it has.
+    std::optional<Columns> distinctOn;  ///< Of the output.
+    std::int64_t offset = 0;
+    std::optional<std::int64_t> limit;
+    bool constant = false;  ///< The input never retracts, so rows past the limit can be dropped.
+
+    bool operator==(const SliceStep&) const = default;
+};
+
+/// Changes: one row, with the time of the pulse.
+struct PulseStep {
+    bool operator==(const PulseStep&) const = default;
+};
+
+/// Only in the body of a fixpoint: the changes of one of its inputs, or of its own result.
+struct LoopStep {
+    std::optional<std::size_t> input;
+
+    bool operator==(const LoopStep&) const = default;
+};
+
+struct Step;
+
+/// The least set that holds `columns` of the last step of `body`. The body passes on the loss of
+/// every derivation of a row, so it has nothing that makes rows distinct.
+struct FixpointStep {
+    std::vector<Step> body;
+    Columns columns;
+
+    bool operator==(const FixpointStep&) const;
+};
+
+using StepKind =
+    std::variant<ScanStep, ValuesStep, FilterStep, ExtendStep, UnionStep, JoinStep, WindowStep,
+                 PresenceStep, DistinctStep, RankStep, OrdinalStep, GroupStep, ChainStep,
+                 ThresholdStep, SliceStep, PulseStep, LoopStep, FixpointStep>;
 
 struct Step {
     StepKind kind;
@@ -200,6 +243,8 @@ struct Step {
     bool operator==(const Step&) const = default;
 };
 
+inline bool FixpointStep::operator==(const FixpointStep&) const = default;
+
 struct QueryPlan {
     std::string name;
     Timing timing;
@@ -208,7 +253,9 @@ struct QueryPlan {
     Columns answer;           ///< The answer is the set of these columns of the last step.
     /// Those that tell its rows apart. If they are fewer, a row leaves before its successor comes.
     Columns answerKey;
-    bool distinct = true;  ///< If not, the answer has a row as often as the last step has.
+    bool distinct = true;        ///< If not, the answer has a row as often as the last step has.
+    std::vector<SortKey> order;  ///< Over `answer`.
+    std::size_t width = 0;       ///< The columns of `answer` after these serve only `order`.
 
     bool operator==(const QueryPlan&) const = default;
 };

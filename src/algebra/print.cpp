@@ -31,6 +31,9 @@ Spelling spellingOf(Function function) {
     case Function::Abs: return {"ABS"};
     case Function::Not: return {"NOT"};
     case Function::SameTerm: return {"sameTerm"};
+    case Function::Compatible: return {"compatible"};
+    case Function::If: return {"IF"};
+    case Function::Coalesce: return {"COALESCE"};
     case Function::Bound: return {"BOUND"};
     case Function::IsLiteral: return {"isLiteral"};
     case Function::InDatatypes: return {"inDatatypes"};
@@ -38,6 +41,7 @@ Spelling spellingOf(Function function) {
     case Function::EqualityKey: return {"key"};
     case Function::ScaleOf: return {"scale"};
     case Function::TimeOf: return {"TIME"};
+    case Function::Library:
     case Function::Variable:
     case Function::Constant: break;
     }
@@ -55,6 +59,7 @@ std::string_view spellingOf(AggregateFunction function) {
     case AggregateFunction::Variance: return "VARIANCE";
     case AggregateFunction::StdDev: return "STDDEV";
     case AggregateFunction::Corr: return "CORR";
+    case AggregateFunction::Concat: return "GROUP_CONCAT";
     case AggregateFunction::Slope: break;
     }
     return "SLOPE";
@@ -110,13 +115,15 @@ std::string headOf(const Group& group, const Naming& name) {
 }
 
 std::string headOf(const Operation& operation, const Naming& name) {
+    const auto list = [&](const std::vector<Variable>& variables) {
+        return '(' + listOf(variables, ", ", name) + ')';
+    };
     return match(
         operation, [&](const Pattern& pattern) { return headOf(pattern, name); },
         [&](const Scan& scan) { return headOf(scan, name); },
         [&](const Group& group) { return headOf(group, name); },
         [&](const Values& values) {
-            return fmt::format("Values ({}) {} rows", listOf(values.variables, ", ", name),
-                               values.rows.size());
+            return fmt::format("Values {} {} rows", list(values.variables), values.rows.size());
         },
         [&](const States& states) {
             return "States " + name(states.state) +
@@ -126,9 +133,13 @@ std::string headOf(const Operation& operation, const Naming& name) {
         [&](const Bind& bind) {
             return "Bind " + name(bind.variable) + " = " + toString(bind.value, name);
         },
-        [&](const Distinct& distinct) {
-            return "Distinct (" + listOf(distinct.variables, ", ", name) + ")";
-        },
+        [&](const Distinct& distinct) { return "Distinct " + list(distinct.variables); },
+        [&](const Project& project) { return "Project " + list(project.variables); },
+        [&](const Optional& optional) { return "Optional " + list(optional.added); },
+        [&](const Slice& slice) { return "Slice " + list(slice.variables); },
+        [&](const Fixpoint& fixpoint) { return "Fixpoint " + list(fixpoint.variables); },
+        [&](const Recursion& recursion) { return "Recursion " + list(recursion.variables); },
+        [&](const Pulse& pulse) { return "Pulse " + name(pulse.variable); },
         [](const Join&) { return std::string("Join"); },
         [](const Union&) { return std::string("Union"); },
         [](const Absent&) { return std::string("Absent"); });

@@ -113,12 +113,13 @@ std::string detailsOf(const QueryPlan& query, const Step& step) {
 }
 
 std::string_view nameOf(const JoinStep& join) {
-    switch (join.mode) {
-    case JoinMode::Lookup: return join.anti ? "Anti-lookup" : "Lookup";
-    case JoinMode::SameState: return join.anti ? "Same-state anti-join" : "Same-state join";
-    case JoinMode::Symmetric: break;
-    }
-    return join.anti ? "Anti-join" : "Join";
+    // By mode, then by type.
+    constexpr std::array<std::array<std::string_view, 3>, 3> names{{
+        {"Lookup", "Anti-lookup", "Outer lookup"},
+        {"Same-state join", "Same-state anti-join", "Same-state outer join"},
+        {"Join", "Anti-join", "Outer join"},
+    }};
+    return names.at(static_cast<std::size_t>(join.mode)).at(static_cast<std::size_t>(join.type));
 }
 
 /// Whether the newest fact with the key is the match: an equality between the two links is in the
@@ -188,6 +189,10 @@ std::string_view nameOf(const Step& step) {
         [](const RankStep&) { return Name("Rank"); },
         [](const OrdinalStep&) { return Name("Ordinal"); },
         [](const GroupStep&) { return Name("Group"); },
+        [](const SliceStep&) { return Name("Slice"); },
+        [](const PulseStep&) { return Name("Pulse"); },
+        [](const LoopStep&) { return Name("Loop"); },
+        [](const FixpointStep&) { return Name("Fixpoint"); },
         [](const ChainStep&) { return Name("Chain"); },
         [](const ThresholdStep&) { return Name("Threshold"); });
 }

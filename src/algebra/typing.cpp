@@ -1,5 +1,6 @@
 #include "algebra/typing.hpp"
 
+#include <numeric>
 #include <optional>
 #include <utility>
 
@@ -77,6 +78,7 @@ Kinds kindsOfAggregate(const Aggregate& aggregate, const KindsByVariable& bindin
     case AggregateFunction::Median: return promoted(argument, argument);
     case AggregateFunction::Min:
     case AggregateFunction::Max: return argument;
+    case AggregateFunction::Concat: return otherText;
     case AggregateFunction::Variance:
     case AggregateFunction::StdDev:
     case AggregateFunction::Corr:
@@ -146,6 +148,7 @@ private:
                 }
             },
             [&](const Bind& each) { bind(each.variable, kindsOf(each.value, bindings), bindings); },
+            [&](const Pulse& pulse) { bind(pulse.variable, dateTime, bindings); },
             [&](const Group& group) {
                 for (const GroupOutput& output : group.outputs) {
                     bind(output.variable, kindsOfAggregate(output.aggregate, bindings), bindings);
@@ -246,6 +249,10 @@ Kinds kindsOf(const Expression& expression, const KindsByVariable& bindings) {
     case Function::Subtract:
         return promoted(operands.front(), operands.back()) |
                when(operands.front() & operands.back() & (dateTime | date), decimal);
+    case Function::If: return operands[1] | operands[2];
+    case Function::Coalesce:
+        return std::accumulate(operands.begin(), operands.end(), Kinds{0}, std::bit_or());
+    case Function::Library: return ~Kinds{0};
     case Function::TimeOf: return dateTime;
     case Function::DataValue:
     case Function::ScaleOf:
@@ -260,6 +267,7 @@ Kinds kindsOf(const Expression& expression, const KindsByVariable& bindings) {
     case Function::Or:
     case Function::Not:
     case Function::SameTerm:
+    case Function::Compatible:
     case Function::Bound:
     case Function::InDatatypes:
     case Function::IsLiteral: break;

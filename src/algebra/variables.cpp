@@ -6,10 +6,6 @@
 namespace starql::algebra {
 namespace {
 
-VariableSet setOf(const std::vector<Variable>& variables) {
-    return {variables.begin(), variables.end()};
-}
-
 VariableSet with(VariableSet variables, std::optional<Variable> another) {
     if (another) {
         variables.insert(*another);
@@ -59,24 +55,39 @@ Signature signatureOfUnion(const std::vector<Node>& inputs) {
     return {.binds = binds, .needs = all - binds};
 }
 
+Signature signatureOfProjection(const Node& input, const std::vector<Variable>& variables) {
+    Signature signature = signatureOf(input);
+    signature.binds = signature.binds & setOf(variables);
+    return signature;
+}
+
 void declare(Node& node, VariableSet context) {
     checkInterrupt();
     if (node.as<Absent>() != nullptr && node.inputs.front().as<Distinct>() == nullptr) {
         node.inputs.front() = over(Distinct{}, std::move(node.inputs.front()));
     }
-    if (node.as<Group>() != nullptr || node.as<States>() != nullptr) {
-        context.clear();
+    if (isolates(node)) {
+        const auto* fixpoint = node.as<Fixpoint>();
+        context = fixpoint != nullptr ? setOf(fixpoint->given) : VariableSet();
     }
     for (Node& input : node.inputs) {
         declare(input, context);
         if (node.as<Join>() != nullptr) {
             context = std::move(context) | signatureOf(input).all();
+        } else if (node.as<Fixpoint>() != nullptr) {
+            context.clear();
         }
     }
+    const auto list = [&](std::vector<Variable>& variables) {
+        variables = listOf((setOf(variables) | context) & signatureOf(node.inputs.front()).all());
+    };
     if (auto* distinct = node.as<Distinct>()) {
-        const VariableSet listed =
-            (setOf(distinct->variables) | context) & signatureOf(node.inputs.front()).all();
-        distinct->variables.assign(listed.begin(), listed.end());
+        list(distinct->variables);
+    } else if (auto* project = node.as<Project>()) {
+        list(project->variables);
+    } else if (auto* optional = node.as<Optional>()) {
+        optional->shared.clear();
+        list(optional->shared);
     } else if (node.as<Absent>() != nullptr) {
         std::erase_if(node.inputs.front().as<Distinct>()->variables,
                       [&](Variable variable) { return !context.contains(variable); });
@@ -149,6 +160,22 @@ VariableSet variablesOf(const Aggregate& aggregate) {
     return variables;
 }
 
+VariableSet variablesOf(const std::vector<SortKey>& order) {
+    return variablesOfOutputs(order);
+}
+
+VariableSet variablesOf(const std::vector<rdf::TriplePattern>& triples) {
+    VariableSet variables;
+    for (const rdf::TriplePattern& triple : triples) {
+        for (const rdf::Argument* place : {&triple.subject, &triple.predicate, &triple.object}) {
+            if (const auto* variable = std::get_if<Variable>(place)) {
+                variables.insert(*variable);
+            }
+        }
+    }
+    return variables;
+}
+
 bool comparesOnly(const Expression& expression, const VariableSet& variables) {
     return isComparison(expression.function) &&
            std::ranges::all_of(expression.operands, [&](const Expression& operand) {
@@ -201,10 +228,22 @@ Signature signatureOf(const Node& node) {
         [&](const Union&) { return signatureOfUnion(node.inputs); },
         [&](const Absent&) { return Signature{.needs = signatureOf(node.inputs.front()).all()}; },
         [&](const Distinct& distinct) {
-            Signature input = signatureOf(node.inputs.front());
-            input.binds = input.binds & setOf(distinct.variables);
-            return input;
+            return signatureOfProjection(node.inputs.front(), distinct.variables);
         },
+        [&](const Project& project) {
+            return signatureOfProjection(node.inputs.front(), project.variables);
+        },
+        [](const Optional& optional) {
+            return Signature{.binds = setOf(optional.added), .needs = setOf(optional.shared)};
+        },
+        [](const Slice& slice) {
+            return Signature{.binds = setOf(slice.variables) | variablesOf(slice.order)};
+        },
+        [](const Fixpoint& fixpoint) {
+            return Signature{.binds = setOf(fixpoint.variables), .needs = setOf(fixpoint.given)};
+        },
+        [](const Recursion& recursion) { return Signature{.binds = setOf(recursion.variables)}; },
+        [](const Pulse& pulse) { return Signature{.binds = {pulse.variable}}; },
         [](const Group& group) {
             return Signature{.binds = setOf(group.keys) | variablesOfOutputs(group.outputs)};
         });

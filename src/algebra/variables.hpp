@@ -20,8 +20,18 @@ inline bool within(const VariableSet& part, const VariableSet& whole) {
     return std::ranges::includes(whole, part);
 }
 
+inline VariableSet setOf(const std::vector<Variable>& variables) {
+    return {variables.begin(), variables.end()};
+}
+
+inline std::vector<Variable> listOf(const VariableSet& variables) {
+    return {variables.begin(), variables.end()};
+}
+
 VariableSet variablesOf(const Expression& expression);
 VariableSet variablesOf(const Aggregate& aggregate);
+VariableSet variablesOf(const std::vector<SortKey>& order);
+VariableSet variablesOf(const std::vector<rdf::TriplePattern>& triples);
 
 /// Whether the expression is a comparison of two of `variables`.
 bool comparesOnly(const Expression& expression, const VariableSet& variables);
@@ -38,8 +48,8 @@ struct Signature {
     [[nodiscard]] VariableSet all() const { return binds | needs; }
 };
 
-/// Makes `signatureOf` independent of context: each `Distinct` comes to list the context's
-/// variables that occur in it, and the input of each `Absent` becomes such a `Distinct`.
+/// Makes `signatureOf` independent of context: each `Distinct` and `Project` comes to list the
+/// context's variables that occur in it, and the input of each `Absent` becomes such a `Distinct`.
 void declareCorrelations(Node& root);
 
 /// Of a node whose correlations are declared. A node that needs nothing can be evaluated on its

@@ -96,6 +96,20 @@ Value Evaluator::evaluate(const Value* const* rows) const {
         const Value state = operands_[0].evaluate(rows);
         return state.kind() == Value::Kind::State ? Value::instant(state.asTime()) : Value();
     }
+    case Function::If: {
+        const Truth truth = operands_[0].test(rows);
+        return truth == Truth::Unknown ? Value()
+                                       : operands_[truth == Truth::True ? 1 : 2].evaluate(rows);
+    }
+    case Function::Coalesce:
+        for (const Evaluator& operand : operands_) {
+            if (Value value = operand.evaluate(rows); value.bound()) {
+                return value;
+            }
+        }
+        return {};
+    case Function::Library: throw Error(ErrorCode::Internal, "unknown library function");
+    case Function::Compatible:
     case Function::Equal:
     case Function::NotEqual:
     case Function::Less:
@@ -133,6 +147,11 @@ Evaluator::Truth Evaluator::test(const Value* const* rows) const {
     case Function::Or: return testConnective(rows, Truth::True);
     case Function::Not: return negation(operands_[0].test(rows));
     case Function::Bound: return truthOf(operands_[0].evaluate(rows).bound());
+    case Function::Compatible: {
+        const Value left = operands_[0].evaluate(rows);
+        const Value right = operands_[1].evaluate(rows);
+        return truthOf(left == right || !left.bound() || !right.bound());
+    }
     case Function::SameTerm:
     case Function::InDatatypes:
     case Function::IsLiteral: return testTerms(rows);

@@ -20,6 +20,7 @@ enum class ColumnType : std::uint8_t {
     TimestampTz,
     Interval,  ///< An `xsd:duration`.
     Binary,
+    Term,   ///< Text that spells an RDF term of any kind, as in the table of an RDF stream.
     Other,  ///< An `xsd:string` from the type's output function.
 };
 

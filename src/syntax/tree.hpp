@@ -76,16 +76,69 @@ enum class Kind : std::uint8_t {
     Fill,       ///< Name, term: the use of a pattern parameter
     Literal,    ///< String, (Language | iri)?
 
-    // SPARQL alone. Its script is (Base | Prefix)*, Query; its query (Select | Ask), Group; and its
-    // Select has a Keyword?, then a Star or its items. Any term may be a BlankNode or a BlankLabel.
-    // `x NOT IN (y, z)` is a Comparison of x, Keyword, Operator, y, z.
-    Base,       ///< Iri
-    Ask,        ///< Nothing.
-    Group,      ///< (Subject | Filter)*, where a Subject that is a BlankNode may have no Predicate
-    Filter,     ///< expression
-    BlankNode,  ///< Predicate*
-    Positive,   ///< expression
+    // SPARQL and its stream dialects give these kinds other children:
+    //   Script       (Base | Prefix | Register)*, Query
+    //   Query        (Select | Ask | Construct | Describe), (From | FromNamed | NamedWindow |
+    //                Source)*, Group?, GroupBy?, GroupFilter?, OrderBy?, Limit?, Offset?, Values?
+    //   Select       Keyword?, (Star | SelectItem+); the keyword is DISTINCT
+    //   SelectItem   expression, Variable?
+    //   Construct    Triples?; none for CONSTRUCT WHERE
+    //   Source       (Name | iri), Extent
+    //   GroupBy      SelectItem+
+    //   GroupFilter  expression+
+    //   Graph        (Variable | iri), Group
+    //   Exists       Group; NOT EXISTS is a Not of it
+    //   Comparison   `x NOT IN (y, z)` is x, Keyword, Operator, y, z
+    //   Call         (Name | iri), Keyword?, (Star | expression*), Separator?
+    //   Subject      term, Predicate*
+    //   Predicate    (Variable | path), term+
+    //   Inverse      path
+    // A term may also be a BlankNode, BlankLabel or Collection. A *path* is an iri, Type, Inverse,
+    // or one of the four path kinds.
+    Base,        ///< Iri
+    Register,    ///< Keyword, (Name | iri)
+    Ask,         ///< Nothing.
+    Describe,    ///< Star | (Variable | iri)+
+    From,        ///< iri
+    FromNamed,   ///< iri
+    OrderBy,     ///< (expression | Descending)+
+    Descending,  ///< expression
+    Limit,       ///< Number
+    Offset,      ///< Number
+    /// Query | (Subject | Filter | Bind | Values | Group | Union | Optional | Minus | Graph |
+    /// InWindow | InStream)*
+    Group,
+    Filter,           ///< expression
+    Bind,             ///< expression, Variable
+    Values,           ///< a Row of variables, Row*
+    Row,              ///< (term | Undefined)*
+    Union,            ///< Group, Group+
+    Optional,         ///< Group
+    Minus,            ///< Group
+    BlankNode,        ///< Predicate*
+    Collection,       ///< term*
+    PathAlternative,  ///< path, path+
+    PathSequence,     ///< path, path+
+    PathRepetition,   ///< path, Operator
+    PathNegation,     ///< (iri | Type | Inverse)*
+    Positive,         ///< expression
+    Separator,        ///< String
+    NamedWindow,      ///< iri, (Name | iri), Extent
+    InWindow,         ///< (Variable | iri), Group
+    InStream,         ///< (Name | iri), Extent, Group
+    /// (Range | Elements | Now | Unbounded), (Slide | Tumbling)?, (Start | Report | Tick)*. A Slide
+    /// has an Amount or an IsoDuration, and a Start a Literal.
+    Extent,
+    Range,     ///< Amount | IsoDuration
+    Elements,  ///< Number
+    Amount,    ///< Number, Name?; the name is a unit
+    Report,    ///< Keyword+
+    Tick,      ///< Keyword
     BlankLabel,
+    Undefined,
+    IsoDuration,
+    Tumbling,
+    Unbounded,
 
     Name,
     Keyword,  ///< As it was written.

@@ -222,7 +222,7 @@ std::optional<Relation> StepGraph::narrowLookup(Relation facts, const Relation& 
     Step step = steps_[facts.step];
     const auto* lookup = std::get_if<JoinStep>(&step.kind);
     if (!facts.window || !allowed.constant || lookup == nullptr ||
-        lookup->mode != JoinMode::Lookup || lookup->anti) {
+        lookup->mode != JoinMode::Lookup || lookup->type != JoinType::Inner) {
         return std::nullopt;
     }
     const Step table = steps_[step.inputs.back()];
@@ -262,7 +262,7 @@ bool StepGraph::pairsWindows(const Relation& left, const Relation& right,
 
 Relation StepGraph::addJoin(const Relation& left, const Relation& right, bool anti,
                             std::vector<Expression> conditions, const VariableSet& wanted) {
-    JoinStep join{.anti = anti};
+    JoinStep join{.type = anti ? JoinType::Anti : JoinType::Inner};
     if (joinsInPassing(left, right)) {
         join.mode = right.constant ? JoinMode::Lookup : JoinMode::SameState;
     }

@@ -10,10 +10,6 @@
 namespace starql::algebra::lowering {
 namespace {
 
-std::vector<Variable> listOf(const VariableSet& variables) {
-    return {variables.begin(), variables.end()};
-}
-
 /// False only if `node` is in a triple that cannot hold of an unnamed individual.
 bool mayBeUnnamed(Variable node, const Pattern& pattern, const ontology::TBox& tbox) {
     const auto mayHold = [&](const rdf::TriplePattern& triple) {
@@ -51,18 +47,6 @@ Node distinctSolutions(Pattern pattern) {
 }
 
 }  // namespace
-
-VariableSet variablesOf(const std::vector<rdf::TriplePattern>& triples) {
-    VariableSet variables;
-    for (const rdf::TriplePattern& triple : triples) {
-        for (const rdf::Argument* place : mapping::placesOf(triple)) {
-            if (const auto* variable = std::get_if<Variable>(place)) {
-                variables.insert(*variable);
-            }
-        }
-    }
-    return variables;
-}
 
 std::vector<Pattern> connectedParts(const Pattern& pattern) {
     std::vector<Pattern> parts;

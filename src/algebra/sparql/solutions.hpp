@@ -15,6 +15,4 @@ Node countedSolutions(Pattern pattern, const VariableSet& blankNodes, const Mode
 /// join them.
 std::vector<Pattern> connectedParts(const Pattern& pattern);
 
-VariableSet variablesOf(const std::vector<rdf::TriplePattern>& triples);
-
 }  // namespace starql::algebra::lowering

@@ -87,13 +87,14 @@ private:
         forEachWithKey(right_, row, step_.left.key, [&](Slot entry) {
             if (matches(left, right_.kept(entry))) {
                 matched = true;
-                for (auto copies = step_.anti ? 0 : right_.at(entry).multiplicity; copies > 0;
-                     --copies) {
+                for (auto copies =
+                         step_.type == algebra::JoinType::Anti ? 0 : right_.at(entry).multiplicity;
+                     copies > 0; --copies) {
                     emit(tag, left, right_.kept(entry));
                 }
             }
         });
-        if (step_.anti && !matched) {
+        if (step_.type == algebra::JoinType::Anti && !matched) {
             output().append(tag, left);
         }
     }
@@ -195,7 +196,7 @@ OperatorPtr makeOperator(const algebra::JoinStep& step, const Wiring& wiring) {
     if (step.mode != JoinMode::Symmetric) {
         return std::make_unique<PassingJoin>(step, wiring);
     }
-    if (step.anti) {
+    if (step.type == algebra::JoinType::Anti) {
         return std::make_unique<SymmetricAntiJoin>(step, wiring);
     }
     return std::make_unique<SymmetricJoin>(step, wiring);
