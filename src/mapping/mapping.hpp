@@ -41,6 +41,7 @@ struct Mapping {
     /// Why the host could not describe the source. `source` is then a stand-in and the time is
     /// unknown, so any pattern that may match one of `triples` must throw this.
     std::optional<Diagnostic> failure;
+    bool ofRdfStream = false;  ///< No user wrote it: it has no document, and may yield any triple.
 };
 
 }  // namespace starql::mapping

@@ -15,6 +15,8 @@ struct Stream {
     std::string timeColumn;
     std::string timeZone = "UTC";  ///< Of `timestamp` and `date` times, as `AT TIME ZONE` takes it.
     Duration timeUnit = oneSecond;  ///< What a numeric time counts from the Unix epoch; positive.
+    std::string orderColumn;        ///< Orders the rows of one time; empty if nothing does.
+    bool holdsRdf = false;          ///< Its rows are the triples that were pushed to it.
 
     // For live queries.
     Duration lateness = 0;

@@ -68,6 +68,9 @@ std::string_view naturalDatatype(ColumnType type) {
     case ColumnType::Binary: return rdf::xsd::hexBinary;
     case ColumnType::Text:
     case ColumnType::PaddedText:
+    case ColumnType::Term:
+    case ColumnType::IndividualTerm:
+    case ColumnType::IriTerm:
     case ColumnType::Other: break;
     }
     return rdf::xsd::string;

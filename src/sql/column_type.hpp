@@ -20,8 +20,15 @@ enum class ColumnType : std::uint8_t {
     TimestampTz,
     Interval,  ///< An `xsd:duration`.
     Binary,
-    Term,   ///< Text that spells an RDF term of any kind, as in the table of an RDF stream.
-    Other,  ///< An `xsd:string` from the type's output function.
+    Term,            ///< Text that spells an RDF term of any kind, as in an RDF stream's table.
+    IndividualTerm,  ///< Likewise, an IRI or a blank node.
+    IriTerm,         ///< Likewise, an IRI.
+    Other,           ///< An `xsd:string` from the type's output function.
 };
+
+constexpr bool spellsTerms(ColumnType type) {
+    return type == ColumnType::Term || type == ColumnType::IndividualTerm ||
+           type == ColumnType::IriTerm;
+}
 
 }  // namespace starql::sql
