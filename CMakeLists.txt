@@ -27,7 +27,7 @@ endif()
 find_package(Boost 1.81 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(packages REQUIRED IMPORTED_TARGET serd-0 expat fmt re2)
+pkg_check_modules(packages REQUIRED IMPORTED_TARGET serd-0 expat fmt re2 icu-uc libcrypto)
 
 add_library(starql_headers INTERFACE)
 target_include_directories(starql_headers INTERFACE src)

@@ -3,7 +3,8 @@
 
 build_packages=(
     g++ make pkgconf postgresql-15 postgresql-server-dev-15
-    libboost1.81-dev libexpat1-dev libfmt-dev libre2-dev libserd-dev nlohmann-json3-dev
+    libboost1.81-dev libexpat1-dev libfmt-dev libicu-dev libre2-dev libserd-dev libssl-dev
+    nlohmann-json3-dev
 )
 test_packages=(cmake libgmock-dev libgtest-dev libipc-run-perl librapidcheck-dev python3)
 lint_packages=(clang-format-16 clang-tidy-22 clang-tools-22 git mypy shellcheck)

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "algebra/library.hpp"
 #include "base/overloaded.hpp"
 #include "rdf/vocabulary.hpp"
 
@@ -13,8 +14,8 @@ struct Spelling {
     bool infix = false;
 };
 
-Spelling spellingOf(Function function) {
-    switch (function) {
+Spelling spellingOf(const Expression& expression) {
+    switch (expression.function) {
     case Function::Add: return {"+", true};
     case Function::Subtract: return {"-", true};
     case Function::Multiply: return {"*", true};
@@ -41,7 +42,7 @@ Spelling spellingOf(Function function) {
     case Function::EqualityKey: return {"key"};
     case Function::ScaleOf: return {"scale"};
     case Function::TimeOf: return {"TIME"};
-    case Function::Library:
+    case Function::Library: return {signatureOf(expression.library).name};
     case Function::Variable:
     case Function::Constant: break;
     }
@@ -161,10 +162,10 @@ std::string toString(const Expression& expression, const Naming& name) {
     if (expression.function == Function::Constant) {
         return brief(expression.constant);
     }
-    const Spelling spelling = spellingOf(expression.function);
+    const Spelling spelling = spellingOf(expression);
     const auto operand = [&](const Expression& each) {
         const std::string text = toString(each, name);
-        return spelling.infix && spellingOf(each.function).infix ? '(' + text + ')' : text;
+        return spelling.infix && spellingOf(each).infix ? '(' + text + ')' : text;
     };
     if (spelling.infix) {
         return listOf(expression.operands, fmt::format(" {} ", spelling.text), operand);
@@ -175,8 +176,13 @@ std::string toString(const Expression& expression, const Naming& name) {
 std::string toString(const Aggregate& aggregate, const Naming& name) {
     const std::string arguments = listOf(
         aggregate.arguments, ", ", [&](const Expression& each) { return toString(each, name); });
-    return fmt::format("{}({}{})", spellingOf(aggregate.function),
-                       aggregate.distinct ? "DISTINCT " : "", arguments.empty() ? "*" : arguments);
+    const std::string separator =
+        aggregate.function == AggregateFunction::Concat
+            ? "; SEPARATOR = " + brief(rdf::literal(aggregate.separator, rdf::xsd::string))
+            : "";
+    return fmt::format("{}({}{}{})", spellingOf(aggregate.function),
+                       aggregate.distinct ? "DISTINCT " : "", arguments.empty() ? "*" : arguments,
+                       separator);
 }
 
 std::string toString(const mapping::TermMap& term) {

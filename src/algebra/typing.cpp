@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "algebra/library.hpp"
 #include "base/interrupt.hpp"
 #include "base/overloaded.hpp"
 #include "mapping/inference.hpp"
@@ -66,6 +67,25 @@ Kinds promoted(Kinds left, Kinds right) {
                when(right & one, when(left & other, result));
     };
     return eitherWay(exact, exact, exact) | eitherWay(floating, exact | floating, floating);
+}
+
+/// `first` are the kinds of the first operand.
+Kinds kindsOfCall(const Expression& call, Kinds first) {
+    switch (signatureOf(call.library).yield) {
+    case Yield::Boolean: return boolean;
+    case Yield::Text: return otherText;
+    case Yield::Bigint: return bigint;
+    case Yield::Decimal: return decimal;
+    case Yield::Double: return floating;
+    case Yield::Duration: return duration;
+    case Yield::Number: return first & (exact | floating);
+    case Yield::Named: break;
+    }
+    const Expression& datatype = call.operands.back();
+    const bool fitsBigint = (first & ~(bigint | boolean)) == 0;
+    return datatype.function == Function::Constant
+               ? kindsOfDatatype(datatype.constant.text, fitsBigint)
+               : ~Kinds{0};
 }
 
 Kinds kindsOfAggregate(const Aggregate& aggregate, const KindsByVariable& bindings) {
@@ -252,7 +272,7 @@ Kinds kindsOf(const Expression& expression, const KindsByVariable& bindings) {
     case Function::If: return operands[1] | operands[2];
     case Function::Coalesce:
         return std::accumulate(operands.begin(), operands.end(), Kinds{0}, std::bit_or());
-    case Function::Library: return ~Kinds{0};
+    case Function::Library: return kindsOfCall(expression, operands.empty() ? 0 : operands.front());
     case Function::TimeOf: return dateTime;
     case Function::DataValue:
     case Function::ScaleOf:

@@ -9,6 +9,7 @@
 
 #include "engine/comparison.hpp"
 #include "engine/exact_sum.hpp"
+#include "engine/functions/text.hpp"
 
 namespace starql::engine {
 namespace {
@@ -126,22 +127,57 @@ private:
 
 using SortedBag = std::pmr::map<Value, std::int64_t, Precedes>;
 
+void addTo(SortedBag& bag, const Value& value, std::int64_t multiplicity) {
+    const auto entry = bag.try_emplace(value).first;
+    entry->second += multiplicity;
+    if (entry->second == 0) {
+        bag.erase(entry);
+    }
+}
+
 /// The first value of a bag in some order.
 class BagExtreme final : public State {
 public:
     BagExtreme(Precedes precedes, std::pmr::memory_resource* memory) : bag_(precedes, memory) {}
 
     void add(Arguments arguments, std::int64_t multiplicity) override {
-        const auto entry = bag_.try_emplace(arguments[0]).first;
-        entry->second += multiplicity;
-        if (entry->second == 0) {
-            bag_.erase(entry);
-        }
+        addTo(bag_, arguments[0], multiplicity);
     }
 
     Value result() override { return bag_.empty() ? Value() : bag_.begin()->first; }
 
 private:
+    SortedBag bag_;
+};
+
+/// Joins the lexical forms in sorted order, which does not depend on the order of arrival.
+class Concatenation final : public State {
+public:
+    Concatenation(Value separator, TermPool& pool, std::pmr::memory_resource* memory)
+        : separator_(std::move(separator)), pool_(&pool), bag_(Precedes{&pool}, memory) {}
+
+    void add(Arguments arguments, std::int64_t multiplicity) override {
+        addTo(bag_, arguments[0], multiplicity);
+    }
+
+    Value result() override {
+        TextBuilder text(*pool_);
+        std::string_view separator;
+        for (const auto& [value, count] : bag_) {
+            if (isBlank(value)) {
+                return {};
+            }
+            for (std::int64_t copy = 0; copy < count; ++copy) {
+                text.append(std::exchange(separator, textOf(separator_)));
+                text.appendLexical(value);
+            }
+        }
+        return text.string();
+    }
+
+private:
+    Value separator_;
+    TermPool* pool_;
     SortedBag bag_;
 };
 
@@ -249,9 +285,10 @@ void Accumulator::emplace(std::pmr::memory_resource* memory, Parameters&&... par
               Deleter{memory, sizeof(Concrete)}};
 }
 
-Accumulator::Accumulator(AggregateFunction function, bool distinct, bool fifo, TermPool& pool,
+Accumulator::Accumulator(const algebra::Aggregate& aggregate, bool fifo, TermPool& pool,
                          std::pmr::memory_resource* memory) {
     using enum AggregateFunction;
+    const AggregateFunction function = aggregate.function;
     if (isExtreme(function)) {
         const Precedes precedes{.pool = &pool, .descending = function == Max};
         if (fifo) {
@@ -261,8 +298,9 @@ Accumulator::Accumulator(AggregateFunction function, bool distinct, bool fifo, T
         }
         return;
     }
-    if (distinct) {
-        emplace<Distinct>(memory, Accumulator(function, false, false, pool, memory), memory);
+    if (aggregate.distinct) {
+        const algebra::Aggregate inner{.function = function, .separator = aggregate.separator};
+        emplace<Distinct>(memory, Accumulator(inner, false, pool, memory), memory);
         return;
     }
     switch (function) {
@@ -274,6 +312,9 @@ Accumulator::Accumulator(AggregateFunction function, bool distinct, bool fifo, T
     case StdDev: emplace<Dispersion<&Moments::standardDeviation>>(memory); break;
     case Corr: emplace<Regression<&JointMoments::correlation>>(memory); break;
     case Slope: emplace<Regression<&JointMoments::slope>>(memory); break;
+    case Concat:
+        emplace<Concatenation>(memory, pool.string(aggregate.separator), pool, memory);
+        break;
     case Min:
     case Max: break;
     }

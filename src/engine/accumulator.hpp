@@ -17,12 +17,13 @@ namespace starql::engine {
 ///
 /// SUM has the promoted type of its numbers. So have AVG and MEDIAN, except that integers give a
 /// decimal. The other statistics are doubles. One argument that is no number makes any of these
-/// unbound. Of no rows, COUNT and SUM are 0 and all others unbound.
+/// unbound, as a blank node does GROUP_CONCAT. Of no rows, COUNT and SUM are 0, GROUP_CONCAT is the
+/// empty string, and all others are unbound.
 class Accumulator {
 public:
-    /// `distinct` counts each tuple of terms once, and needs one or two arguments. `fifo` promises
-    /// that rows are retracted in the order of their insertion.
-    Accumulator(algebra::AggregateFunction function, bool distinct, bool fifo, TermPool& pool,
+    /// The aggregate's arguments are left to the caller; `distinct` needs one or two. `fifo`
+    /// promises that rows are retracted in the order of their insertion.
+    Accumulator(const algebra::Aggregate& aggregate, bool fifo, TermPool& pool,
                 std::pmr::memory_resource* memory);
 
     /// A negative multiplicity retracts rows that are held. A row with an unbound argument is

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -13,6 +14,8 @@
 #include "rdf/value_space.hpp"
 
 namespace starql::engine {
+
+class Call;
 
 class Evaluator {
 public:
@@ -59,10 +62,14 @@ private:
     /// The value, which is put in `scratch` unless it already lies somewhere.
     const Value& view(const Value* const* rows, Value& scratch) const;
     [[nodiscard]] Value calculate(const Value* const* rows, Operation operation) const;
+    [[nodiscard]] Value choose(const Value* const* rows) const;
+    [[nodiscard]] Value firstBound(const Value* const* rows) const;
+    [[nodiscard]] Value invoke(const Value* const* rows) const;
     [[nodiscard]] Truth test(const Value* const* rows) const;
     [[nodiscard]] Truth testComparison(const Value* const* rows) const;
     [[nodiscard]] Truth testConnective(const Value* const* rows, Truth decisive) const;
     [[nodiscard]] Truth testTerms(const Value* const* rows) const;
+    [[nodiscard]] bool areCompatible(const Value* const* rows) const;
     static Truth effectiveTruth(const Value& value);
 
     algebra::Function function_;
@@ -75,7 +82,8 @@ private:
     Value constant_;
     std::vector<Evaluator> operands_;
     TermPool* pool_;
-    rdf::ValueSpace values_;  ///< Of `InDatatypes`.
+    rdf::ValueSpace values_;      ///< Of `InDatatypes`.
+    std::shared_ptr<Call> call_;  ///< Of `Library`.
 };
 
 }  // namespace starql::engine

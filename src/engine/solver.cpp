@@ -237,7 +237,7 @@ Solver::Table Solver::group(const algebra::Group& group, const Node& input) {
 
 Value Solver::aggregate(const algebra::Aggregate& aggregate, const Rows& rows,
                         std::span<const std::size_t> members) {
-    Accumulator accumulator(aggregate.function, aggregate.distinct, false, terms_, memory_);
+    Accumulator accumulator(aggregate, false, terms_, memory_);
     std::vector<Value> arguments(aggregate.arguments.size());
     for (const std::size_t member : members) {
         checkInterrupt();

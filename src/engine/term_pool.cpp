@@ -65,7 +65,7 @@ bool endsInDigit(std::string_view prefix) {
 }  // namespace
 
 TermPool::TermPool(std::pmr::memory_resource* memory, std::vector<std::string> prefixes)
-    : prefixes_(std::move(prefixes)), table_(std::make_unique<TermTable>(memory)) {
+    : memory_(memory), prefixes_(std::move(prefixes)), table_(std::make_unique<TermTable>(memory)) {
     std::erase_if(prefixes_, endsInDigit);
     std::ranges::sort(prefixes_);
 }

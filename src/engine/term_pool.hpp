@@ -45,7 +45,11 @@ public:
 
     [[nodiscard]] std::optional<std::int32_t> findPrefix(std::string_view prefix) const;
 
+    /// For what else an expression keeps, so that it counts against the budget.
+    [[nodiscard]] std::pmr::memory_resource* memory() const { return memory_; }
+
 private:
+    std::pmr::memory_resource* memory_;
     std::vector<std::string> prefixes_;  ///< Sorted.
     std::unique_ptr<TermTable> table_;
     std::string scratch_;

@@ -1,5 +1,7 @@
 #include "algebra/lowering/operators.hpp"
 
+#include <array>
+
 #include "base/interrupt.hpp"
 #include "rdf/vocabulary.hpp"
 
@@ -36,12 +38,16 @@ Expression integer(std::string_view digits) {
     return valueOf(rdf::literal(digits, rdf::xsd::integer));
 }
 
-void checkArity(const Tree& call, std::size_t given, std::size_t wanted) {
-    if (given != wanted) {
-        throw Error(ErrorCode::Syntax, "{} takes {}", call[0].text,
-                    wanted == 1 ? "one argument" : "two arguments")
-            .at(call.span);
+void checkArity(const Tree& call, std::size_t given, Arity wanted) {
+    if (wanted.least <= given && given <= wanted.most) {
+        return;
     }
+    constexpr std::array words = {"no", "one", "two", "three", "four"};
+    const std::string least =
+        wanted.least == wanted.most ? "" : fmt::format("{} or ", words.at(wanted.least));
+    throw Error(ErrorCode::Syntax, "{} takes {}{} argument{}", call[0].text, least,
+                words.at(wanted.most), wanted.most == 1 ? "" : "s")
+        .at(call.span);
 }
 
 void checkDepth(std::size_t depth, Span span) {

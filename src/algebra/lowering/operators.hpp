@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "algebra/expression.hpp"
+#include "algebra/library.hpp"
 #include "syntax/tokens.hpp"
 #include "syntax/tree.hpp"
 
@@ -29,8 +30,11 @@ Expression binary(Function function, Expression left, Expression right);
 
 Expression integer(std::string_view digits);
 
-/// Throws 42601 unless a `Call` is given the one or two arguments that are wanted.
-void checkArity(const syntax::Tree& call, std::size_t given, std::size_t wanted);
+/// Throws 42601 unless a `Call` is given as many arguments as are wanted.
+void checkArity(const syntax::Tree& call, std::size_t given, Arity wanted);
+inline void checkArity(const syntax::Tree& call, std::size_t given, std::size_t wanted) {
+    checkArity(call, given, Arity{wanted});
+}
 
 /// Throws 54000 for too many levels. Each operator of a chain such as `a + b + c` adds one.
 void checkDepth(std::size_t depth, Span span);

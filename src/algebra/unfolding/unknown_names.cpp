@@ -6,29 +6,10 @@
 #include <vector>
 
 #include "algebra/unfolding/knowledge.hpp"
-#include "base/indexes.hpp"
-#include "base/interrupt.hpp"
+#include "base/spelling.hpp"
 
 namespace starql::algebra::unfolding {
 namespace {
-
-/// Levenshtein's distance.
-std::size_t editDistance(std::string_view from, std::string_view to) {
-    std::vector<std::size_t> row = indexesBelow(to.size() + 1);
-    for (const char byte : from) {
-        checkInterrupt();
-        std::size_t diagonal = row[0]++;
-        for (std::size_t j = 0; j < to.size(); ++j) {
-            const std::size_t replaced = diagonal + (byte == to[j] ? 0 : 1);
-            diagonal = std::exchange(row[j + 1], std::min({replaced, row[j] + 1, row[j + 1] + 1}));
-        }
-    }
-    return row.back();
-}
-
-std::string_view localName(std::string_view iri) {
-    return iri.substr(iri.find_last_of("#/:") + 1);
-}
 
 /// Local names count first, since a wrong namespace is one mistake however long it is.
 std::string nearest(const std::string& name, const std::set<std::string>& known) {

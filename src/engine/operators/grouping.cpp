@@ -83,8 +83,8 @@ private:
             touched_.push_back(slot);
             if (slot * fresh_.size() == accumulators_.size()) {
                 for (const algebra::Aggregate& aggregate : step_.aggregates) {
-                    accumulators_.emplace_back(aggregate.function, aggregate.distinct, step_.fifo,
-                                               terms_, results_.get_allocator().resource());
+                    accumulators_.emplace_back(aggregate, step_.fifo, terms_,
+                                               results_.get_allocator().resource());
                 }
                 results_.resize(accumulators_.size());
             }

@@ -137,7 +137,7 @@ public:
 
     void slide(AggregateFunction function, bool distinct, bool fifo, unsigned sort) {
         const std::size_t arity = function == Corr || function == Slope ? 2 : 1;
-        Accumulator accumulator(function, distinct, fifo, pool, &memory);
+        Accumulator accumulator({.function = function, .distinct = distinct}, fifo, pool, &memory);
         std::vector<Pair> rows;
         for (int step = 0; step < 40; ++step) {
             if (random() % 8 >= rows.size()) {
@@ -209,7 +209,7 @@ TEST_F(Aggregates, HaveTheTypesOfSparqlAndForgetWhatLeft) {
                                  value("double:1e-200"),
                                  value("decimal:0.000000000000000000000000000007")};
     for (const auto& [function, held, result] : cases) {
-        Accumulator accumulator(function, false, false, pool, &memory);
+        Accumulator accumulator({function}, false, pool, &memory);
         for (const Value& visitor : visitors) {
             accumulator.add({&visitor, 1}, 3);
         }
@@ -224,7 +224,7 @@ TEST_F(Aggregates, HaveTheTypesOfSparqlAndForgetWhatLeft) {
 }
 
 TEST_F(Aggregates, CountInstantsInSeconds) {
-    Accumulator slope(Slope, false, true, pool, &memory);
+    Accumulator slope({Slope}, true, pool, &memory);
     slope.add(Pair{Value::real(1), value("dateTime:2024-03-01T08:00:00Z")}, 1);
     slope.add(Pair{Value::real(4), value("dateTime:2024-03-01T08:01:00Z")}, 1);
     EXPECT_TRUE(is(slope.result(), "double:5.0E-2"));
@@ -232,7 +232,7 @@ TEST_F(Aggregates, CountInstantsInSeconds) {
 
 TEST_F(Aggregates, KeepOnlyTheWindow) {
     for (const AggregateFunction function : {Min, Max, Median}) {
-        Accumulator accumulator(function, false, true, pool, &memory);
+        Accumulator accumulator({function}, true, pool, &memory);
         for (std::int64_t row = 0; row < 10'000; ++row) {
             accumulator.add(std::array{Value::integer(row)}, 1);
             accumulator.add(std::array{Value::integer(row - 20)}, row < 20 ? 0 : -1);

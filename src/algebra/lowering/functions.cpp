@@ -1,0 +1,163 @@
+#include "algebra/lowering/functions.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+#include "algebra/library.hpp"
+#include "algebra/lowering/operators.hpp"
+#include "base/spelling.hpp"
+#include "rdf/vocabulary.hpp"
+#include "rdf/xsd.hpp"
+
+namespace starql::algebra::lowering {
+namespace {
+
+using syntax::Tree;
+
+/// A function that the passes over expressions know by itself.
+struct Form {
+    Function function;
+    Arity arity;
+};
+
+constexpr std::pair<std::string_view, Form> forms[] = {
+    {"ABS", {Function::Abs}},
+    {"BOUND", {Function::Bound}},
+    {"COALESCE", {Function::Coalesce, {0, Arity::any}}},
+    {"IF", {Function::If, {3}}},
+    {"isLiteral", {Function::IsLiteral}},
+    {"sameTerm", {Function::SameTerm, {2}}},
+};
+
+constexpr std::pair<std::string_view, LibraryFunction> synonyms[] = {
+    {"isURI", LibraryFunction::IsIri},
+    {"URI", LibraryFunction::Iri},
+};
+
+constexpr std::string_view nowName = "NOW";
+
+std::optional<LibraryFunction> libraryFunction(std::string_view name) {
+    for (const Signature& signature : namedFunctions()) {
+        if (syntax::equalsIgnoringCase(signature.name, name)) {
+            return signature.function;
+        }
+    }
+    return lookUp(synonyms, name);
+}
+
+bool isCastTarget(rdf::Datatype datatype) {
+    return datatype != rdf::Datatype::Other && datatype != rdf::Datatype::LangString;
+}
+
+/// The built-in or cast whose name is most like `name`, as a query would write it.
+std::string nearestFunction(std::string_view name) {
+    std::vector<std::string> known{std::string(nowName)};
+    for (const auto& form : forms) {
+        known.emplace_back(form.first);
+    }
+    for (const Signature& signature : namedFunctions()) {
+        known.emplace_back(signature.name);
+    }
+    for (int code = 0; code <= static_cast<int>(rdf::Datatype::UnsignedByte); ++code) {
+        if (const auto datatype = static_cast<rdf::Datatype>(code); isCastTarget(datatype)) {
+            known.push_back(fmt::format("xsd:{}", localName(rdf::iriOf(datatype))));
+        }
+    }
+    const std::string wanted = syntax::foldCase(localName(name));
+    return std::ranges::min(known, {}, [&](const std::string& other) {
+        return editDistance(wanted, syntax::foldCase(localName(other)));
+    });
+}
+
+[[noreturn]] void throwUnknown(const Tree& call, std::string_view name) {
+    const std::string written = call[0].kind == syntax::Kind::Name ? fmt::format("\"{}\"", name)
+                                                                   : fmt::format("<{}>", name);
+    throw Error(ErrorCode::Unsupported, "function {} is not supported", written)
+        .hint(fmt::format("The nearest known function is {}.", nearestFunction(name)))
+        .at(call.span);
+}
+
+Expression text(std::string_view characters) {
+    return valueOf(rdf::literal(characters, rdf::xsd::string));
+}
+
+Expression unary(LibraryFunction function, Expression operand) {
+    Expression result = call(function, {});
+    result.operands.push_back(std::move(operand));
+    return result;
+}
+
+/// A call without a label differs from every other call in the text.
+void addSeed(Expression& expression, Span span, const CallSite& site) {
+    std::vector<Expression>& operands = expression.operands;
+    if (operands.empty()) {
+        operands.push_back(text(""));
+        operands.push_back(integer(std::to_string(span.begin)));
+    }
+    std::ranges::move(site.solution(), std::back_inserter(operands));
+}
+
+Expression libraryCall(const Tree& tree, LibraryFunction function, std::vector<Expression> operands,
+                       const CallSite& site) {
+    checkArity(tree, operands.size(), signatureOf(function).arity);
+    Expression result = call(function, std::move(operands));
+    switch (function) {
+    case LibraryFunction::Iri: result.operands.push_back(text(site.base)); break;
+    case LibraryFunction::Rand:
+    case LibraryFunction::Uuid:
+    case LibraryFunction::StrUuid:
+    case LibraryFunction::Bnode: addSeed(result, tree.span, site); break;
+    default: break;
+    }
+    return result;
+}
+
+Expression cast(const Tree& tree, std::string_view datatype, std::vector<Expression> operands) {
+    if (!isCastTarget(rdf::datatypeOf(datatype))) {
+        throwUnknown(tree, datatype);
+    }
+    checkArity(tree, operands.size(), 1);
+    operands.push_back(valueOf(rdf::iri(datatype)));
+    return call(LibraryFunction::Cast, std::move(operands));
+}
+
+}  // namespace
+
+Expression functionCall(const Tree& call, std::string_view name, std::vector<Expression> operands,
+                        const CallSite& site) {
+    if (call[0].kind != syntax::Kind::Name) {
+        return cast(call, name, std::move(operands));
+    }
+    if (const std::optional<Form> form = lookUp(forms, name)) {
+        checkArity(call, operands.size(), form->arity);
+        return {.function = form->function, .operands = std::move(operands), .logic = site.logic};
+    }
+    if (const std::optional<LibraryFunction> function = libraryFunction(name)) {
+        return libraryCall(call, *function, std::move(operands), site);
+    }
+    if (!syntax::equalsIgnoringCase(name, nowName)) {
+        throwUnknown(call, name);
+    }
+    checkArity(call, operands.size(), 0);
+    return site.now();
+}
+
+bool isBuiltIn(std::string_view name) {
+    return lookUp(forms, name) || libraryFunction(name) ||
+           syntax::equalsIgnoringCase(name, nowName);
+}
+
+Expression blankNodeOf(std::vector<Expression> operands) {
+    operands.insert(operands.begin(), text(""));
+    return call(LibraryFunction::Bnode, std::move(operands));
+}
+
+Expression epochMilliseconds(Expression time) {
+    return unary(LibraryFunction::EpochMilliseconds, std::move(time));
+}
+
+Expression isIri(Expression term) {
+    return unary(LibraryFunction::IsIri, std::move(term));
+}
+
+}  // namespace starql::algebra::lowering
