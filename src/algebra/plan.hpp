@@ -4,6 +4,7 @@
 //
 // *Facts* carry a time, and are valid for as long as that time lies in a window. Nothing ever
 // retracts one. They come in time order, except from a chain, and a state's facts come together.
+// In a numbered window, the number of their element stands in for that time.
 //
 // *Changes* carry a signed multiplicity. Summed, they give the step's relation at the current
 // pulse, and no running sum is ever negative. Static data is a change at the first pulse.
@@ -261,9 +262,12 @@ struct QueryPlan {
 };
 
 /// The first source with the same window. The times of facts include their lag, so sources that
-/// differ in nothing else count as one window.
+/// differ in nothing else count as one window, unless each numbers its own elements.
 inline std::size_t windowOf(const std::vector<Source>& sources, std::size_t source) {
     Window window = sources[source].window;
+    if (window.numbered()) {
+        return source;
+    }
     for (std::size_t first = 0;; ++first) {
         window.lag = sources[first].window.lag;
         if (window == sources[first].window) {

@@ -21,6 +21,8 @@ struct Source {
     /// Set by unfolding for a declared stream: a statement whose one row has the times of the
     /// oldest and the newest fact as `timestamptz`, or nulls.
     std::string extentSql;
+    /// Likewise, if the window watches its elements: the read that has a row for each of them.
+    std::optional<std::size_t> elements;
 
     bool operator==(const Source&) const = default;
 };
@@ -64,6 +66,9 @@ struct Query {
 /// The statement of a stream takes two `timestamptz` parameters, and gives in time order the rows
 /// whose time lies between them, both included. The time comes before `columns`, as `timestamptz`
 /// or as `timestamp` in UTC. A static statement has no parameters and only `columns`.
+///
+/// For a numbered window, the last column is the rank of the row's element among those of its time,
+/// from 1, and the rows of one time come in that order.
 struct Read {
     std::string sql;
     std::vector<sql::ColumnType> columns;

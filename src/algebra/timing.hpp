@@ -8,6 +8,33 @@
 
 namespace starql::algebra {
 
+/// The length of a window that nothing leaves.
+constexpr Duration forever = endOfTime - beginningOfTime;
+
+/// When a window calls for a pulse: SECRET's report policy and tick (Botan et al., 2010). The
+/// *elements* that it goes by are the rows of the stream, whether the query matches them or not.
+struct Report {
+    enum class Occasion : std::uint8_t {
+        Close,
+        Change,   ///< An element has entered or left.
+        Arrival,  ///< An element has entered.
+    };
+
+    Occasion occasion = Occasion::Close;
+    bool onlyNonEmpty = false;
+    bool eachElement = false;  ///< The elements of one time arrive one by one, not as a batch.
+
+    bool operator==(const Report&) const = default;
+};
+
+/// The last `size` elements. It first closes when it is full, and then after every `step` more.
+struct Count {
+    std::int64_t size = 1;
+    std::int64_t step = 1;
+
+    bool operator==(const Count&) const = default;
+};
+
 /// At pulse T, with e the last point of `slide` not after T, the window holds the facts whose time
 /// plus `lag` lies between `e - from` and `e - to`.
 struct Window {
@@ -18,21 +45,46 @@ struct Window {
     Grid slide;
     Duration lag = 0;
 
+    /// It holds nothing older, and nothing at all before it first closes, at the origin of `slide`.
+    std::optional<Instant> start;
+    bool growing = false;          ///< It is rather the one that closes next, filled as far as T.
+    std::optional<Count> count;    ///< Narrows it to some of the elements at those times.
+    std::optional<Report> report;  ///< None if the query has pulses of its own.
+
     /// The times, lag included, that the window holds at `pulse`.
     [[nodiscard]] TimeRange at(Instant pulse) const {
+        if (growing) {
+            return {nextClose(pulse + 1) - from, pulse};
+        }
         const Instant close = slide.floor(pulse);
-        return {close - from + (fromOpen ? 1 : 0), close - to - (toOpen ? 1 : 0)};
+        const TimeRange times{close - from + (fromOpen ? 1 : 0), close - to - (toOpen ? 1 : 0)};
+        if (!start) {
+            return times;
+        }
+        return {std::max(times.first, *start), close < slide.origin ? *start - 1 : times.last};
+    }
+
+    /// The first close that is not before `time`.
+    [[nodiscard]] Instant nextClose(Instant time) const {
+        return slide.ceil(start ? std::max(time, slide.origin) : time);
     }
 
     /// The first instant at which the window has reached `time`.
     [[nodiscard]] Instant reaches(Instant time) const {
-        return slide.ceil(time + to + (toOpen ? 1 : 0));
+        return growing ? time : nextClose(time + to + (toOpen ? 1 : 0));
     }
 
     /// The first instant at which the window has left `time` behind.
     [[nodiscard]] Instant passes(Instant time) const {
-        return slide.ceil(time + from + (fromOpen ? 0 : 1));
+        return slide.ceil(time + from + (fromOpen ? 0 : 1)) - (growing ? slide.step : 0);
     }
+
+    /// Whether it can end between two elements of one time. Its facts then carry the number of
+    /// their element where others carry their time.
+    [[nodiscard]] bool numbered() const { return count || (report && report->eachElement); }
+
+    /// Whether its reports depend on the data.
+    [[nodiscard]] bool watchesElements() const { return count || (report && *report != Report()); }
 
     bool operator==(const Window&) const = default;
 };
@@ -45,7 +97,7 @@ enum class Emission : std::uint8_t {
 };
 
 struct Timing {
-    Grid pulses;
+    Grid pulses;  ///< If the windows have a `Report`, only those points at which one reports.
     std::optional<Instant> start;  ///< No pulse, and no fact after its lag, lies before it.
     std::optional<Instant> end;    ///< Nor after it.
     std::optional<Grid> buckets;   ///< Facts of one bucket share a state; none: those of one time.

@@ -12,7 +12,9 @@ namespace {
 
 using syntax::equalsIgnoringCase;
 
+constexpr Duration oneMillisecond = oneSecond / 1000;
 constexpr Duration oneMinute = 60 * oneSecond;
+constexpr Duration oneHour = 60 * oneMinute;
 constexpr Duration oneMonth = 30 * oneDay;
 constexpr Duration oneYear = 365 * oneDay;
 
@@ -24,10 +26,26 @@ constexpr std::pair<std::string_view, std::string_view> zoneOffsets[] = {
     {"MDT", "-06:00"}, {"PST", "-08:00"},  {"PDT", "-07:00"},
 };
 
+/// Those of more than one letter may also stand in the plural.
 constexpr std::pair<std::string_view, Duration> units[] = {
-    {"ms", oneSecond / 1000}, {"s", oneSecond},      {"sec", oneSecond}, {"m", oneMinute},
-    {"min", oneMinute},       {"h", 60 * oneMinute}, {"d", oneDay},      {"day", oneDay},
-    {"days", oneDay},         {"year", oneYear},     {"years", oneYear},
+    {"ms", oneMillisecond},
+    {"msec", oneMillisecond},
+    {"milli", oneMillisecond},
+    {"millisecond", oneMillisecond},
+    {"s", oneSecond},
+    {"sec", oneSecond},
+    {"second", oneSecond},
+    {"m", oneMinute},
+    {"min", oneMinute},
+    {"minute", oneMinute},
+    {"h", oneHour},
+    {"hr", oneHour},
+    {"hour", oneHour},
+    {"d", oneDay},
+    {"day", oneDay},
+    {"week", 7 * oneDay},
+    {"month", oneMonth},
+    {"year", oneYear},
 };
 
 /// Wide enough for any number that fits 64 bits, times any unit.
@@ -60,13 +78,15 @@ std::optional<Length> multiple(std::string_view number, Duration unit) {
             return std::nullopt;
         }
     }
-    return Length{.microseconds = product, .calendar = unit == oneYear};
+    return Length{.microseconds = product, .calendar = unit >= oneMonth};
 }
 
 std::optional<Length> shortLength(std::string_view text) {
     const std::size_t digits = text.find_last_of("0123456789") + 1;
     for (const auto& [name, unit] : units) {
-        if (equalsIgnoringCase(text.substr(digits), name)) {
+        if (equalsIgnoringCase(text.substr(digits), name) ||
+            (name.size() > 1 &&
+             equalsIgnoringCase(text.substr(digits), fmt::format("{}s", name)))) {
             return multiple(text.substr(0, digits), unit);
         }
     }
@@ -101,6 +121,15 @@ std::optional<Length> lengthOf(const rdf::Term& literal) {
     }
     const std::optional<Length> length = isoLength(literal.text);
     return length ? length : shortLength(literal.text);
+}
+
+Duration checked(Length length, std::string_view text, Span span) {
+    if (length.microseconds > maxDuration) {
+        throw Error(ErrorCode::LimitExceeded, "duration \"{}\" is longer than {} years", text,
+                    maxDuration / oneYear)
+            .at(span);
+    }
+    return static_cast<Duration>(length.microseconds);
 }
 
 std::optional<rdf::Moment> momentOf(const rdf::Term& literal) {
@@ -190,11 +219,7 @@ Duration Constants::duration(const Tree& tree) {
             .hint("Write it like \"PT5M\", or as a number followed by ms, s, m, h, d or years.")
             .at(tree.span);
     }
-    if (length->microseconds > maxDuration) {
-        throw Error(ErrorCode::LimitExceeded, "duration \"{}\" is longer than {} years",
-                    written.text, maxDuration / oneYear)
-            .at(tree.span);
-    }
+    const Duration microseconds = checked(*length, written.text, tree.span);
     if (length->calendar) {
         warnings_->push_back({.code = ErrorCode::InvalidValue,
                               .message = fmt::format(
@@ -202,7 +227,26 @@ Duration Constants::duration(const Tree& tree) {
                               .hint = "A month counts as 30 days and a year as 365.",
                               .span = tree.span});
     }
-    return static_cast<Duration>(length->microseconds);
+    return microseconds;
+}
+
+Duration Constants::fixedDuration(const Tree& tree) {
+    const bool iso = tree.kind == Kind::IsoDuration;
+    const std::string text =
+        iso ? tree.text : tree[0].text + (tree.children.size() > 1 ? tree[1].text : "ms");
+    allowance_->spend(text.size(), tree.span);
+    const std::optional<Length> length = iso ? isoLength(text) : shortLength(text);
+    if (!length) {
+        throw Error(ErrorCode::Syntax, "invalid duration \"{}\"", text)
+            .hint("Write it like PT5M, or as a number followed by ms, s, m, h or d.")
+            .at(tree.span);
+    }
+    if (length->calendar) {
+        throw Error(ErrorCode::Unsupported, "windows of months or years are not supported")
+            .hint("Their length varies. Give it in days. PT5M, with a T, is five minutes.")
+            .at(tree.span);
+    }
+    return checked(*length, text, tree.span);
 }
 
 WrittenInstant Constants::instant(const Tree& tree) {

@@ -42,6 +42,9 @@ public:
     /// Between 0 and `maxDuration`.
     Duration duration(const Tree& tree);
 
+    /// Of an `Amount` or an `IsoDuration`, which may not count months or years.
+    Duration fixedDuration(const Tree& tree);
+
     /// Of a `Literal` or a `ShortDuration`.
     WrittenInstant instant(const Tree& tree);
 

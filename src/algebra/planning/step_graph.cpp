@@ -143,7 +143,8 @@ Relation StepGraph::scan(const Scan& scan) {
     if (scan.state) {
         relation.columns[*scan.state] = 0;
         relation.clocks = {*scan.state};
-        relation.state = query_->timing.buckets ? std::nullopt : scan.state;
+        const bool numbered = scan.source && query_->sources[*scan.source].window.numbered();
+        relation.state = query_->timing.buckets || numbered ? std::nullopt : scan.state;
     }
     return relation;
 }
