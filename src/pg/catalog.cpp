@@ -1,11 +1,11 @@
 #include "pg/catalog.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "pg/spi.hpp"
 
 #include "pg/postgres.hpp"
+#include "syntax/dialect_names.hpp"
 
 namespace starql::pg {
 
@@ -70,18 +70,14 @@ const algebra::RegisteredQuery* findQuery(const algebra::Model& model, std::stri
 }
 
 syntax::Dialect dialectOf(std::string_view name) {
-    constexpr std::array notOffered{"rspql", "csparql", "cqels", "lars"};
-    if (name == "auto") {
-        return syntax::Dialect::Auto;
+    if (const std::optional<syntax::Dialect> dialect = syntax::dialectNamed(name)) {
+        return *dialect;
     }
-    if (name == "starql" || name == "sparql") {
-        return name == "starql" ? syntax::Dialect::Starql : syntax::Dialect::Sparql;
-    }
-    if (std::ranges::find(notOffered, name) != notOffered.end()) {
+    if (name == "lars") {
         throw Error(ErrorCode::Unsupported, "dialect \"{}\" is not supported", name);
     }
     throw Error(ErrorCode::InvalidValue, "unknown dialect \"{}\"", name)
-        .hint(R"(Use "auto", "starql" or "sparql".)");
+        .hint(R"(Use "auto", "starql", "sparql", "rspql", "csparql" or "cqels".)");
 }
 
 }  // namespace starql::pg

@@ -1,5 +1,7 @@
 #include "syntax/dialect.hpp"
 
+#include <optional>
+
 #include "base/interrupt.hpp"
 #include "syntax/sparql_parser.hpp"
 #include "syntax/starql_parser.hpp"
@@ -8,27 +10,62 @@
 namespace starql::syntax {
 namespace {
 
-/// A query that reads no stream is all that the two languages have in common.
-bool isOnlyStarql(const Tree& script) {
-    const Tree& last = script.children.back();
-    return last.kind != Kind::Query || last.find(Kind::Source) != nullptr;
-}
-
-/// Whether a `[` is followed by `NOW`.
-bool seemsToHaveWindow(std::string_view text) {
-    for (std::size_t at = text.find('['); at != std::string_view::npos; at = text.find('[')) {
-        checkInterrupt();
-        text.remove_prefix(at + 1);
-        text.remove_prefix(blankLength(text));
-        if (equalsIgnoringCase(scanWord(text).value_or(Token{}).value, "NOW")) {
-            return true;
+/// `text` from its second token on. A character that starts no token counts as one.
+std::string_view afterToken(std::string_view text) {
+    checkInterrupt();
+    std::size_t length = 1;
+    for (const Scanner scan : {scanVariable, scanIri, scanString, scanPrefixedName, scanName}) {
+        if (const std::optional<Token> token = scan(text)) {
+            length = token->length;
+            break;
         }
     }
-    return false;
+    text.remove_prefix(length);
+    return text.substr(blankLength(text));
 }
 
-std::size_t offsetOf(const Error& error) {
-    return error.diagnostic().span.value_or(Span{}).begin;
+/// Whether `text` starts with `[NOW` and has a comma before the bracket closes.
+bool startsStarqlWindow(std::string_view text) {
+    if (!text.starts_with('[') || !startsWithWord(afterToken(text), {"NOW"})) {
+        return false;
+    }
+    const std::size_t stop = text.find_first_of(",[]#", 1);
+    return stop != std::string_view::npos && text[stop] == ',';
+}
+
+/// The language of the first token that only one has. It spares nearly all stream queries a parse.
+std::optional<Dialect> evidentDialect(std::string_view text) {
+    text.remove_prefix(blankLength(text));
+    while (startsWithWord(text, {"PREFIX"}) || scanPrefix(text) || scanIri(text)) {
+        text = afterToken(text);
+    }
+    if (startsWithWord(text, {"REGISTER", "ASK", "DESCRIBE"})) {
+        return Dialect::Sparql;
+    }
+    for (std::size_t tokens = 0; !text.empty() && tokens < maxTokens; ++tokens) {
+        if (startsStarqlWindow(text)) {
+            return Dialect::Starql;
+        }
+        text = afterToken(text);
+    }
+    return std::nullopt;
+}
+
+/// How far `parse` gets in `text`. What is recognised counts as all of it, even if it is refused.
+template <typename Parse>
+std::size_t reach(std::string_view text, Parse parse) {
+    try {
+        parse(text);
+    } catch (const Error& error) {
+        const Diagnostic& fault = error.diagnostic();
+        if (!fault.span) {
+            throw;
+        }
+        if (fault.code != ErrorCode::Unsupported) {
+            return fault.span->end;
+        }
+    }
+    return std::string_view::npos;
 }
 
 }  // namespace
@@ -37,22 +74,14 @@ Dialect dialectOf(std::string_view text, Dialect given) {
     if (given != Dialect::Auto) {
         return given;
     }
-    std::size_t readAsStarql = text.size();
-    try {
-        if (isOnlyStarql(parseStarql(text))) {
-            return Dialect::Starql;
-        }
-    } catch (const Error& error) {
-        readAsStarql = offsetOf(error);
+    if (const std::optional<Dialect> evident = evidentDialect(text)) {
+        return *evident;
     }
-    try {
-        parseSparql(text);
-        return Dialect::Sparql;
-    } catch (const Error& error) {
-        const bool isLikelier =
-            error.diagnostic().code == ErrorCode::Unsupported || offsetOf(error) > readAsStarql;
-        return isLikelier && !seemsToHaveWindow(text) ? Dialect::Sparql : Dialect::Starql;
-    }
+    // A query that reads no stream is all that the languages have in common, and it is SPARQL.
+    const std::size_t asSparql = reach(text, [](std::string_view query) { parseSparql(query); });
+    return asSparql == std::string_view::npos || asSparql > reach(text, parseStarql)
+               ? Dialect::Sparql
+               : Dialect::Starql;
 }
 
 }  // namespace starql::syntax

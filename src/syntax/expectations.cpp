@@ -52,11 +52,13 @@ std::size_t Expectations::countAt(std::size_t offset) const {
     return offset == offset_ ? items_.size() : 0;
 }
 
-void Expectations::summarise(std::size_t offset, std::size_t kept, Item summary) {
+void Expectations::summarise(std::size_t offset, std::size_t kept, std::optional<Item> summary) {
     if (offset == offset_) {
         items_.resize(kept);
     }
-    add(offset, summary);
+    if (summary) {
+        add(offset, *summary);
+    }
 }
 
 Error Expectations::error(std::string_view text) const {
@@ -68,6 +70,9 @@ Error Expectations::error(std::string_view text) const {
                       .at({offset_, offset_ + found.size()});
     if (found == "\"" || found == "'") {
         return std::move(error).hint("The string is not closed, or has an invalid escape.");
+    }
+    if (scanIri(rest) && std::ranges::find(items_, Item{"an operator"}) != items_.end()) {
+        return std::move(error).hint("This reads as an IRI. To compare, put a space after \"<\".");
     }
     return error;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -24,8 +25,8 @@ public:
     /// How many items are expected at `offset` so far.
     [[nodiscard]] std::size_t countAt(std::size_t offset) const;
 
-    /// Puts `summary` in place of all but the first `kept` items expected at `offset`.
-    void summarise(std::size_t offset, std::size_t kept, Item summary);
+    /// Puts `summary`, if any, in place of all but the first `kept` items expected at `offset`.
+    void summarise(std::size_t offset, std::size_t kept, std::optional<Item> summary);
 
     /// The 42601 that says what `text` has at the furthest place, and what was expected instead.
     [[nodiscard]] Error error(std::string_view text) const;

@@ -107,14 +107,29 @@ struct NodeParser : Primitive<NodeParser<Subject>> {
 template <typename Subject>
 struct DescribedParser : Primitive<DescribedParser<Subject>> {
     Subject subject;
-    std::string_view description;
+    std::optional<Expectations::Item> description;
 
     template <typename Run>
     std::optional<std::size_t> read(TreeBuilder& builder, std::size_t begin, Run run) const {
         const std::size_t kept = builder.expectations().countAt(begin);
         const std::optional<std::size_t> end = run(subject);
         if (!end) {
-            builder.expectations().summarise(begin, kept, {description});
+            builder.expectations().summarise(begin, kept, description);
+        }
+        return end;
+    }
+};
+
+template <typename Subject>
+struct ReversedParser : Primitive<ReversedParser<Subject>> {
+    Subject subject;
+
+    template <typename Run>
+    std::optional<std::size_t> read(TreeBuilder& builder, std::size_t /*begin*/, Run run) const {
+        const std::size_t base = builder.height();
+        const std::optional<std::size_t> end = run(subject);
+        if (end) {
+            builder.reverse(base, *end);
         }
         return end;
     }
@@ -178,7 +193,19 @@ constexpr NodeParser<Subject> chain(Kind kind, const Subject& subject) {
 /// Errors name `description` in place of the tokens that `subject` can start with.
 template <typename Subject>
 constexpr DescribedParser<Subject> described(std::string_view description, const Subject& subject) {
-    return {{}, subject, description};
+    return {{}, subject, Expectations::Item{description}};
+}
+
+/// Errors do not name the tokens that `subject` can start with, which are seldom what was meant.
+template <typename Subject>
+constexpr DescribedParser<Subject> unnamed(const Subject& subject) {
+    return {{}, subject, std::nullopt};
+}
+
+/// The trees of `subject`, last first. Nothing may backtrack over it.
+template <typename Subject>
+constexpr ReversedParser<Subject> reversed(const Subject& subject) {
+    return {{}, subject};
 }
 
 /// Counts against `maxNesting`. Every cycle of the grammar passes through one.

@@ -1,13 +1,16 @@
-// Reads SPARQL queries over one basic graph pattern and its filters.
+// Reads SPARQL 1.1 queries, and their stream dialects RSP-QL, C-SPARQL and CQELS.
 #pragma once
 
 #include <string_view>
 
+#include "syntax/dialect.hpp"
 #include "syntax/tree.hpp"
 
 namespace starql::syntax {
 
-/// A `Kind::Script`. Throws as `parseStarql` does, and 0A000 for the other constructs of SPARQL.
-Tree parseSparql(std::string_view text);
+/// A `Kind::Script`. `Auto` takes the constructs of every dialect, and the others only their own.
+/// Throws as `parseStarql` does, and 0A000 for SERVICE, updates and what else is not offered.
+/// The scope of variables and blank nodes is for lowering to check, and so are functions and units.
+Tree parseSparql(std::string_view text, Dialect dialect = Dialect::Auto);
 
 }  // namespace starql::syntax

@@ -227,11 +227,14 @@ std::size_t blankLength(std::string_view text) {
 }
 
 std::optional<Token> scanName(std::string_view text) {
+    return Cursor(text).takeIf(startsName) ? scanNameCharacters(text) : std::nullopt;
+}
+
+std::optional<Token> scanNameCharacters(std::string_view text) {
     Cursor cursor(text);
-    if (!cursor.takeIf(startsName)) {
+    if (!cursor.takeWhile(continuesName)) {
         return std::nullopt;
     }
-    cursor.takeWhile(continuesName);
     return cursor.token(cursor.taken());
 }
 
@@ -356,6 +359,13 @@ std::string foldCase(std::string_view text) {
 
 bool equalsIgnoringCase(std::string_view left, std::string_view right) {
     return std::ranges::equal(left, right, {}, foldLetter, foldLetter);
+}
+
+bool startsWithWord(std::string_view text, std::initializer_list<std::string_view> keywords) {
+    const std::optional<Token> word = scanWord(text);
+    return word && std::ranges::any_of(keywords, [&](std::string_view keyword) {
+               return equalsIgnoringCase(word->value, keyword);
+           });
 }
 
 }  // namespace starql::syntax

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -21,6 +22,8 @@ std::size_t blankLength(std::string_view text);
 
 /// A letter or an underscore, then letters, digits and underscores.
 std::optional<Token> scanName(std::string_view text);
+/// Letters, digits and underscores, in any order.
+std::optional<Token> scanNameCharacters(std::string_view text);
 /// A name that is not the start of a prefixed name, and so may be a keyword.
 std::optional<Token> scanWord(std::string_view text);
 /// `?name` or `$name`.
@@ -43,5 +46,8 @@ std::string_view datatypeOfNumber(std::string_view number);
 /// Keywords, and the names that match in any case, fold only their ASCII letters.
 std::string foldCase(std::string_view text);
 bool equalsIgnoringCase(std::string_view left, std::string_view right);
+
+/// Whether the word that `text` starts with is one of `keywords`.
+bool startsWithWord(std::string_view text, std::initializer_list<std::string_view> keywords);
 
 }  // namespace starql::syntax

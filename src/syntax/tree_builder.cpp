@@ -1,5 +1,6 @@
 #include "syntax/tree_builder.hpp"
 
+#include <algorithm>
 #include <iterator>
 
 #include "syntax/nesting.hpp"
@@ -41,6 +42,11 @@ void TreeBuilder::fold(std::size_t base, Kind kind, Span span, bool chain) {
         std::make_move_iterator(stack_.end()));
     stack_.resize(base);
     stack_.push_back(std::move(node));
+}
+
+void TreeBuilder::reverse(std::size_t base, std::size_t end) {
+    abandonAfter(end);
+    std::reverse(stack_.begin() + static_cast<std::ptrdiff_t>(base), stack_.end());
 }
 
 void TreeBuilder::abandonAfter(std::size_t offset) {

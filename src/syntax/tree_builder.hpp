@@ -34,6 +34,9 @@ public:
     /// Replaces the trees above `base` by a node over them. A chain of one tree is that tree.
     void fold(std::size_t base, Kind kind, Span span, bool chain);
 
+    /// Reverses the trees above `base`, which end at `end`.
+    void reverse(std::size_t base, std::size_t end);
+
     Tree finish() { return std::move(stack_.front()); }
 
 private:

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "syntax/faults.hpp"
 #include "syntax/tokens.hpp"
 
 namespace starql::syntax {
@@ -10,14 +11,6 @@ namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-std::string repeat(std::string_view text, int times) {
-    std::string result;
-    for (int i = 0; i < times; ++i) {
-        result += text;
-    }
-    return result;
-}
 
 std::string having(std::string_view formula) {
     return fmt::format("SELECT x FROM s [NOW, NOW] HAVING {}", formula);
@@ -36,12 +29,7 @@ std::string outline(const Tree& tree) {
 }
 
 Diagnostic faultOf(std::string_view text) {
-    try {
-        parseStarql(text);
-    } catch (const Error& error) {
-        return error.diagnostic();
-    }
-    return {.message = "accepted"};
+    return faultIn([text] { parseStarql(text); });
 }
 
 TEST(Tokens, AreThoseOfSparql) {
