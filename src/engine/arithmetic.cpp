@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <compare>
 #include <functional>
+#include <string>
 
 namespace starql::engine {
 namespace {
@@ -39,6 +41,35 @@ auto exactSum(std::int64_t sign, TermPool& pool) {
 
 bool isZero(const Value& value, NumericType type) {
     return type >= NumericType::Float ? promote(value, type) == 0 : toExact(value).sign() == 0;
+}
+
+/// Whether rounding adds one to the magnitude of a number with a fraction. `fraction` compares that
+/// with a half.
+bool roundsOutwards(Rounding rounding, bool negative, std::partial_ordering fraction) {
+    switch (rounding) {
+    case Rounding::Down: return negative;
+    case Rounding::Up: return !negative;
+    case Rounding::TowardsZero: return false;
+    case Rounding::HalfUp: break;
+    }
+    return negative ? std::is_gt(fraction) : std::is_gteq(fraction);
+}
+
+double roundedFloating(double number, Rounding rounding) {
+    double whole = 0;
+    const double fraction = std::abs(std::modf(number, &whole));
+    const bool outwards = fraction != 0 && roundsOutwards(rounding, number < 0, fraction <=> 0.5);
+    return outwards ? whole + std::copysign(1.0, number) : whole;
+}
+
+ExactNumber roundedDecimal(std::string_view lexical, Rounding rounding) {
+    const rdf::DecimalParts parts = rdf::splitDecimal(lexical).value_or(rdf::DecimalParts{});
+    ExactNumber magnitude = parts.whole.empty() ? ExactNumber() : ExactNumber::ofText(parts.whole);
+    if (!parts.fraction.empty() &&
+        roundsOutwards(rounding, parts.negative, parts.fraction <=> "5")) {
+        magnitude.add(ExactNumber(1));
+    }
+    return magnitude * ExactNumber(parts.negative ? -1 : 1);
 }
 
 }  // namespace
@@ -132,13 +163,16 @@ Value multiply(const Value& left, const Value& right, TermPool& pool) {
 
 Value divide(const Value& left, const Value& right, TermPool& pool) {
     const NumericType type = std::max(numericType(left), numericType(right));
-    if (type == NumericType::None || isZero(right, type)) {
-        return {};
-    }
+    return type == NumericType::None || isZero(right, type) ? Value()
+                                                            : divideAsIeee(left, right, pool);
+}
+
+Value divideAsIeee(const Value& left, const Value& right, TermPool& pool) {
     return calculate(left, right, std::divides(),
                      [&](const ExactNumber& dividend, const ExactNumber& divisor, NumericType) {
-                         return fromExact(decimalQuotient(dividend, divisor), NumericType::Decimal,
-                                          pool);
+                         return divisor.sign() == 0 ? Value()
+                                                    : fromExact(decimalQuotient(dividend, divisor),
+                                                                NumericType::Decimal, pool);
                      });
 }
 
@@ -152,6 +186,27 @@ Value absolute(const Value& value, TermPool& pool) {
     }
     const ExactNumber number = toExact(value);
     return fromExact(number * ExactNumber(number.sign()), type, pool);
+}
+
+Value rounded(const Value& value, Rounding rounding, TermPool& pool) {
+    const NumericType type = numericType(value);
+    if (type == NumericType::None) {
+        return {};
+    }
+    if (type >= NumericType::Float) {
+        return fromFloating(roundedFloating(toDouble(value), rounding), type);
+    }
+    if (value.kind() == Kind::Integer) {
+        return Value::integer(value.asInteger());
+    }
+    std::string lexical;
+    pool.appendLexical(lexical, value);
+    return fromExact(roundedDecimal(lexical, rounding), type, pool);
+}
+
+bool isNonZero(const Value& value) {
+    const NumericType type = numericType(value);
+    return type != NumericType::None && !isZero(value, type) && !std::isnan(toDouble(value));
 }
 
 }  // namespace starql::engine

@@ -47,6 +47,16 @@ Value subtract(const Value& left, const Value& right, TermPool& pool);
 Value multiply(const Value& left, const Value& right, TermPool& pool);
 /// Integers give a decimal, rounded as by `decimalQuotient`. Any division by zero fails.
 Value divide(const Value& left, const Value& right, TermPool& pool);
+/// As SPARQL has it: a float or a double divided by zero is an infinity or NaN.
+Value divideAsIeee(const Value& left, const Value& right, TermPool& pool);
 Value absolute(const Value& value, TermPool& pool);
+
+enum class Rounding : std::uint8_t { Down, Up, TowardsZero, HalfUp };
+
+/// A whole number of the same numeric type.
+Value rounded(const Value& value, Rounding rounding, TermPool& pool);
+
+/// Whether it is a number other than zero and NaN.
+bool isNonZero(const Value& value);
 
 }  // namespace starql::engine

@@ -115,6 +115,13 @@ Comparison comparePeriods(const rdf::Period& left, const rdf::Period& right) {
     return agree && first != Comparison::Equal ? first : Comparison::Unordered;
 }
 
+Comparison compareDates(const rdf::Moment& left, const rdf::Moment& right) {
+    const Comparison inUtc = compareScalars(left.utc(), right.utc());
+    return inUtc == Comparison::Equal && left.offset.has_value() != right.offset.has_value()
+               ? Comparison::EqualInUtc
+               : inUtc;
+}
+
 Comparison compareTerms(const Value& left, const Value& right) {
     if (left == right) {
         return Comparison::Same;
@@ -154,11 +161,14 @@ Comparison detail::compareAny(const Value& left, const Value& right) {
     const Value& first = left.meaning();
     const Value& second = right.meaning();
     const Family family = familyOf(first);
-    if (family != familyOf(second)) {
-        return compareTerms(left, right);
+    if (const Family other = familyOf(second); family != other) {
+        const bool moments =
+            std::min(family, other) == Family::DateTime && std::max(family, other) == Family::Date;
+        return moments ? Comparison::Different : compareTerms(left, right);
     }
     switch (family) {
     case Family::Number: return compareNumbers(first, second);
+    case Family::Date: return compareDates(first.asMoment(), second.asMoment());
     case Family::Duration: return comparePeriods(first.asPeriod(), second.asPeriod());
     case Family::Blank:
     case Family::Iri: return compareTerms(left, right);

@@ -14,9 +14,12 @@ enum class Comparison : std::uint8_t {
     Less,
     Equal,
     Greater,
-    Unordered,     ///< Of one ordered type, yet none of the above: NaN, or a month and 30 days.
-    Same,          ///< One term of a type without order, such as an IRI.
-    Different,     ///< Known to differ, without order: one is an IRI, blank or has a language.
+    EqualInUtc,  ///< Two dates, of which just one has a zone, that are equal if the other is in
+                 ///< UTC.
+    Unordered,   ///< Of one ordered type, yet none of the above: NaN, or a month and 30 days.
+    Same,        ///< One term of a type without order, such as an IRI.
+    Different,  ///< Known to differ, without order: one is an IRI, blank or has a language, or they
+                ///< are a date and a date-time.
     Incomparable,  ///< Other literals whose types have no values in common, or are unknown.
     Failed,        ///< One is unbound.
 };

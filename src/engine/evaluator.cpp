@@ -2,8 +2,12 @@
 
 #include <initializer_list>
 
+#include <boost/container/small_vector.hpp>
+
 #include "base/error.hpp"
 #include "engine/arithmetic.hpp"
+#include "engine/functions/call.hpp"
+#include "engine/functions/text.hpp"
 
 namespace starql::engine {
 namespace {
@@ -22,12 +26,12 @@ constexpr unsigned setOf(std::initializer_list<Comparison> outcomes) {
 unsigned outcomesThatSatisfy(Function function) {
     using enum Comparison;
     switch (function) {
-    case Function::Equal: return setOf({Equal, Same});
+    case Function::Equal: return setOf({Equal, EqualInUtc, Same});
     case Function::NotEqual: return setOf({Less, Greater, Unordered, Different, Incomparable});
     case Function::Less: return setOf({Less});
-    case Function::LessOrEqual: return setOf({Less, Equal});
+    case Function::LessOrEqual: return setOf({Less, Equal, EqualInUtc});
     case Function::Greater: return setOf({Greater});
-    case Function::GreaterOrEqual: return setOf({Greater, Equal});
+    case Function::GreaterOrEqual: return setOf({Greater, Equal, EqualInUtc});
     default: return 0;
     }
 }
@@ -35,7 +39,7 @@ unsigned outcomesThatSatisfy(Function function) {
 unsigned outcomesThatAreErrors(Function function) {
     using enum Comparison;
     return function == Function::Equal || function == Function::NotEqual
-               ? setOf({Incomparable, Failed})
+               ? setOf({Incomparable, Failed, EqualInUtc})
                : setOf({Incomparable, Failed, Same, Different});
 }
 
@@ -52,6 +56,8 @@ Evaluator::Evaluator(const algebra::Expression& expression, std::span<const std:
         constant_ = pool.fromTerm(expression.constant);
     } else if (function_ == Function::Variable) {
         locate(static_cast<std::size_t>(expression.variable), widths);
+    } else if (function_ == Function::Library) {
+        call_ = std::make_shared<Call>(expression, pool);
     } else if (function_ == Function::InDatatypes) {
         for (const algebra::Expression& datatype : std::span(expression.operands).subspan(1)) {
             values_ = values_ & rdf::ValueSpace(datatype.constant.text);
@@ -84,7 +90,8 @@ Value Evaluator::evaluate(const Value* const* rows) const {
     case Function::Add: return calculate(rows, add);
     case Function::Subtract: return calculate(rows, subtract);
     case Function::Multiply: return calculate(rows, multiply);
-    case Function::Divide: return calculate(rows, divide);
+    case Function::Divide:
+        return calculate(rows, logic_ == algebra::Logic::ThreeValued ? divideAsIeee : divide);
     case Function::Abs: return absolute(operands_[0].evaluate(rows), *pool_);
     case Function::EqualityKey: return equalityKey(operands_[0].evaluate(rows));
     case Function::ScaleOf: return scaleOf(operands_[0].evaluate(rows));
@@ -96,19 +103,9 @@ Value Evaluator::evaluate(const Value* const* rows) const {
         const Value state = operands_[0].evaluate(rows);
         return state.kind() == Value::Kind::State ? Value::instant(state.asTime()) : Value();
     }
-    case Function::If: {
-        const Truth truth = operands_[0].test(rows);
-        return truth == Truth::Unknown ? Value()
-                                       : operands_[truth == Truth::True ? 1 : 2].evaluate(rows);
-    }
-    case Function::Coalesce:
-        for (const Evaluator& operand : operands_) {
-            if (Value value = operand.evaluate(rows); value.bound()) {
-                return value;
-            }
-        }
-        return {};
-    case Function::Library: throw Error(ErrorCode::Internal, "unknown library function");
+    case Function::If: return choose(rows);
+    case Function::Coalesce: return firstBound(rows);
+    case Function::Library: return invoke(rows);
     case Function::Compatible:
     case Function::Equal:
     case Function::NotEqual:
@@ -138,6 +135,29 @@ Value Evaluator::calculate(const Value* const* rows, Operation operation) const 
     return operation(operands_[0].view(rows, left), operands_[1].view(rows, right), *pool_);
 }
 
+Value Evaluator::choose(const Value* const* rows) const {
+    const Truth truth = operands_[0].test(rows);
+    return truth == Truth::Unknown ? Value()
+                                   : operands_[truth == Truth::True ? 1 : 2].evaluate(rows);
+}
+
+Value Evaluator::firstBound(const Value* const* rows) const {
+    for (const Evaluator& operand : operands_) {
+        if (Value value = operand.evaluate(rows); value.bound()) {
+            return value;
+        }
+    }
+    return {};
+}
+
+Value Evaluator::invoke(const Value* const* rows) const {
+    boost::container::small_vector<Value, 4> arguments;
+    for (const Evaluator& operand : operands_) {
+        arguments.push_back(operand.evaluate(rows));
+    }
+    return call_->apply({arguments.data(), arguments.size()});
+}
+
 Evaluator::Truth Evaluator::test(const Value* const* rows) const {
     if (trueOn_ != 0) {
         return testComparison(rows);
@@ -147,11 +167,7 @@ Evaluator::Truth Evaluator::test(const Value* const* rows) const {
     case Function::Or: return testConnective(rows, Truth::True);
     case Function::Not: return negation(operands_[0].test(rows));
     case Function::Bound: return truthOf(operands_[0].evaluate(rows).bound());
-    case Function::Compatible: {
-        const Value left = operands_[0].evaluate(rows);
-        const Value right = operands_[1].evaluate(rows);
-        return truthOf(left == right || !left.bound() || !right.bound());
-    }
+    case Function::Compatible: return truthOf(areCompatible(rows));
     case Function::SameTerm:
     case Function::InDatatypes:
     case Function::IsLiteral: return testTerms(rows);
@@ -193,19 +209,23 @@ Evaluator::Truth Evaluator::testTerms(const Value* const* rows) const {
     return truthOf(function_ == Function::SameTerm ? first == second : first.isLiteral());
 }
 
+bool Evaluator::areCompatible(const Value* const* rows) const {
+    Value leftScratch;
+    Value rightScratch;
+    const Value& left = operands_[0].view(rows, leftScratch);
+    const Value& right = operands_[1].view(rows, rightScratch);
+    return left == right || !left.bound() || !right.bound();
+}
+
 Evaluator::Truth Evaluator::effectiveTruth(const Value& value) {
     const rdf::Datatype datatype = value.datatype();
     if (datatype == rdf::Datatype::Boolean) {
         return truthOf(value.meaning().isTrue());
     }
-    if (datatype == rdf::Datatype::String || datatype == rdf::Datatype::LangString) {
-        return truthOf(!value.asShared().text().empty());
+    if (isString(value)) {
+        return truthOf(!textOf(value).empty());
     }
-    if (!rdf::isNumeric(datatype)) {
-        return Truth::Unknown;
-    }
-    const Comparison sign = compare(value, Value::integer(0));
-    return truthOf(sign == Comparison::Less || sign == Comparison::Greater);
+    return rdf::isNumeric(datatype) ? truthOf(isNonZero(value)) : Truth::Unknown;
 }
 
 }  // namespace starql::engine

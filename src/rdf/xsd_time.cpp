@@ -4,21 +4,11 @@
 #include <chrono>
 #include <cstdlib>
 
+#include "rdf/calendar.hpp"
 #include "rdf/xsd.hpp"
 
 namespace starql::rdf {
 namespace {
-
-constexpr Duration oneMinute = 60 * oneSecond;
-constexpr Duration oneHour = 60 * oneMinute;
-
-// The calendar repeats every 400 years, which extends <chrono> beyond the year 32767.
-constexpr std::int64_t yearsInEra = 400;
-constexpr std::int64_t daysInEra = 146'097;
-
-std::int64_t floorDivide(std::int64_t dividend, std::int64_t divisor) {
-    return dividend / divisor - (dividend % divisor < 0 ? 1 : 0);
-}
 
 /// Reads fields from left to right. After a mistake, what it gives is harmless and `finish` fails.
 class Reader {
@@ -137,11 +127,7 @@ void appendField(std::string& out, std::int64_t number) {
 }
 
 void appendDay(std::string& out, Instant time) {
-    const std::int64_t days = floorDivide(time, oneDay);
-    const std::int64_t era = floorDivide(days, daysInEra);
-    const std::chrono::year_month_day date(
-        std::chrono::sys_days(std::chrono::days(days - era * daysInEra)));
-    const std::int64_t year = static_cast<int>(date.year()) + era * yearsInEra;
+    const auto [year, month, day] = dayOf(time);
     if (year < 0) {
         out += '-';
     }
@@ -150,8 +136,8 @@ void appendDay(std::string& out, Instant time) {
     }
     appendField(out, std::abs(year) / 100 % 100);
     appendField(out, std::abs(year) % 100);
-    appendField(out += '-', static_cast<unsigned>(date.month()));
-    appendField(out += '-', static_cast<unsigned>(date.day()));
+    appendField(out += '-', month);
+    appendField(out += '-', day);
 }
 
 void appendZone(std::string& out, std::optional<int> offset) {
@@ -224,7 +210,7 @@ void appendDate(std::string& out, const Moment& moment) {
 }
 
 void appendTime(std::string& out, const Moment& moment) {
-    const Duration time = moment.local - floorDivide(moment.local, oneDay) * oneDay;
+    const Duration time = timeOfDay(moment.local);
     appendField(out, time / oneHour);
     appendField(out += ':', time / oneMinute % 60);
     out += time % oneMinute < 10 * oneSecond ? ":0" : ":";

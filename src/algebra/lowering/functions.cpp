@@ -6,6 +6,7 @@
 #include "algebra/library.hpp"
 #include "algebra/lowering/operators.hpp"
 #include "base/spelling.hpp"
+#include "rdf/regex.hpp"
 #include "rdf/vocabulary.hpp"
 #include "rdf/xsd.hpp"
 
@@ -97,12 +98,33 @@ void addSeed(Expression& expression, Span span, const CallSite& site) {
     std::ranges::move(site.solution(), std::back_inserter(operands));
 }
 
+/// A constant pattern that can never match is a mistake, which silence would hide.
+void checkRegex(const std::vector<Expression>& operands, std::size_t flagsPlace, Span span) {
+    const Expression& pattern = operands[1];
+    const Expression flags = flagsPlace < operands.size() ? operands[flagsPlace] : text("");
+    if (pattern.constant.datatype != rdf::xsd::string ||
+        flags.constant.datatype != rdf::xsd::string) {
+        return;
+    }
+    try {
+        if (!rdf::compileRegex(pattern.constant.text, flags.constant.text)) {
+            throw Error(ErrorCode::InvalidValue, "invalid regular expression or flags")
+                .hint("The syntax is XPath's, and the flags are s, m, i, x and q.");
+        }
+    } catch (Error& error) {
+        error.diagnostic().span = span;
+        throw;
+    }
+}
+
 Expression libraryCall(const Tree& tree, LibraryFunction function, std::vector<Expression> operands,
                        const CallSite& site) {
     checkArity(tree, operands.size(), signatureOf(function).arity);
     Expression result = call(function, std::move(operands));
     switch (function) {
     case LibraryFunction::Iri: result.operands.push_back(text(site.base)); break;
+    case LibraryFunction::Regex: checkRegex(result.operands, 2, tree.span); break;
+    case LibraryFunction::Replace: checkRegex(result.operands, 3, tree.span); break;
     case LibraryFunction::Rand:
     case LibraryFunction::Uuid:
     case LibraryFunction::StrUuid:

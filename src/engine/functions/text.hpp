@@ -59,6 +59,7 @@ public:
     /// Room for the caller to fill.
     char* extend(std::size_t size);
 
+    [[nodiscard]] std::string_view view() const { return text_; }
     [[nodiscard]] Value string(std::string_view language = {}) const {
         return stringOf(text_, language, *pool_);
     }
