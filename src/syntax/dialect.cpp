@@ -10,6 +10,8 @@
 namespace starql::syntax {
 namespace {
 
+constexpr std::size_t whole = std::string_view::npos;
+
 /// `text` from its second token on. A character that starts no token counts as one.
 std::string_view afterToken(std::string_view text) {
     checkInterrupt();
@@ -65,7 +67,18 @@ std::size_t reach(std::string_view text, Parse parse) {
             return fault.span->end;
         }
     }
-    return std::string_view::npos;
+    return whole;
+}
+
+/// For a text that is wrong as SPARQL from `asSparql` on.
+bool isCloserToSparql(std::string_view text, std::size_t asSparql) {
+    const std::size_t asStarql = reach(text, parseStarql);
+    if (asStarql != whole && asStarql != asSparql) {
+        return asSparql > asStarql;
+    }
+    // The languages share the start of a query with no stream, which only SPARQL could run.
+    const std::string_view read = text.substr(0, asSparql);
+    return read.find('{') < read.size() - 1;
 }
 
 }  // namespace
@@ -77,11 +90,9 @@ Dialect dialectOf(std::string_view text, Dialect given) {
     if (const std::optional<Dialect> evident = evidentDialect(text)) {
         return *evident;
     }
-    // A query that reads no stream is all that the languages have in common, and it is SPARQL.
     const std::size_t asSparql = reach(text, [](std::string_view query) { parseSparql(query); });
-    return asSparql == std::string_view::npos || asSparql > reach(text, parseStarql)
-               ? Dialect::Sparql
-               : Dialect::Starql;
+    return asSparql == whole || isCloserToSparql(text, asSparql) ? Dialect::Sparql
+                                                                 : Dialect::Starql;
 }
 
 }  // namespace starql::syntax

@@ -320,6 +320,8 @@ TEST(Dialects, AreToldApartByTheText) {
              "SELECT ?x FROM STREAM s [RANGE 5s STEP] WHERE { ?x a :Pump }",
              "CONSTRUCT { ?x a :Pump } WHERE { STREAM s [NOW] { ?x :p ?y } }",
              "PREFIX : <p> REGISTER",
+             "SELECT ?x WHERE { ?x :city Bolzano }",
+             "SELECT ?x WHERE { ?x :city }",
          }) {
         EXPECT_EQ(dialectOf(text, Dialect::Auto), Dialect::Sparql) << text;
     }
@@ -329,6 +331,7 @@ TEST(Dialects, AreToldApartByTheText) {
              "SELECT ?x FROM STREAM s [NOW - 5m # range\n, NOW]",
              "CREATE STREAM t AS SELECT { ?x } FROM STREAM s [RANGE 5m]",
              "SELECT x WHERE Pump(x)",
+             "SELECT { ?x } WHERE { ?x a :Pump }",
              "",
          }) {
         EXPECT_EQ(dialectOf(text, Dialect::Auto), Dialect::Starql) << text;
