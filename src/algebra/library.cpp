@@ -11,7 +11,7 @@ constexpr std::size_t placeOf(LibraryFunction function) {
     return static_cast<std::size_t>(function);
 }
 
-constexpr Signature signatures[] = {
+constexpr Prototype prototypes[] = {
     {IsIri, "isIRI", Yield::Boolean},
     {IsBlank, "isBlank", Yield::Boolean},
     {IsNumeric, "isNumeric", Yield::Boolean},
@@ -66,23 +66,23 @@ constexpr Signature signatures[] = {
 };
 
 constexpr bool listsAllInOrder() {
-    for (std::size_t place = 0; place < std::size(signatures); ++place) {
-        if (placeOf(signatures[place].function) != place) {
+    for (std::size_t place = 0; place < std::size(prototypes); ++place) {
+        if (placeOf(prototypes[place].function) != place) {
             return false;
         }
     }
-    return std::size(signatures) == placeOf(EpochMilliseconds) + 1;
+    return std::size(prototypes) == placeOf(EpochMilliseconds) + 1;
 }
 static_assert(listsAllInOrder());
 
 }  // namespace
 
-const Signature& signatureOf(LibraryFunction function) {
-    return signatures[placeOf(function)];
+const Prototype& prototypeOf(LibraryFunction function) {
+    return prototypes[placeOf(function)];
 }
 
-std::span<const Signature> namedFunctions() {
-    return std::span(signatures).first(placeOf(Cast));
+std::span<const Prototype> namedFunctions() {
+    return std::span(prototypes).first(placeOf(Cast));
 }
 
 }  // namespace starql::algebra

@@ -71,6 +71,10 @@ enum class LibraryFunction : std::uint8_t {
     EpochMilliseconds,
 };
 
+constexpr bool takesSeed(LibraryFunction function) {
+    return function >= LibraryFunction::Rand && function <= LibraryFunction::Bnode;
+}
+
 /// What a function's results are.
 enum class Yield : std::uint8_t {
     Boolean,
@@ -91,17 +95,17 @@ struct Arity {
     std::size_t most = least;
 };
 
-struct Signature {
+struct Prototype {
     LibraryFunction function;
     std::string_view name;
     Yield yield;
     Arity arity;
 };
 
-const Signature& signatureOf(LibraryFunction function);
+const Prototype& prototypeOf(LibraryFunction function);
 
 /// Of the functions that queries call by name.
-std::span<const Signature> namedFunctions();
+std::span<const Prototype> namedFunctions();
 
 inline Expression call(LibraryFunction function, std::vector<Expression> operands) {
     return {.function = Function::Library, .operands = std::move(operands), .library = function};

@@ -42,7 +42,7 @@ Spelling spellingOf(const Expression& expression) {
     case Function::EqualityKey: return {"key"};
     case Function::ScaleOf: return {"scale"};
     case Function::TimeOf: return {"TIME"};
-    case Function::Library: return {signatureOf(expression.library).name};
+    case Function::Library: return {prototypeOf(expression.library).name};
     case Function::Variable:
     case Function::Constant: break;
     }

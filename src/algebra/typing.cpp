@@ -71,7 +71,7 @@ Kinds promoted(Kinds left, Kinds right) {
 
 /// `first` are the kinds of the first operand.
 Kinds kindsOfCall(const Expression& call, Kinds first) {
-    switch (signatureOf(call.library).yield) {
+    switch (prototypeOf(call.library).yield) {
     case Yield::Boolean: return boolean;
     case Yield::Text: return otherText;
     case Yield::Bigint: return bigint;
@@ -142,13 +142,21 @@ private:
     }
 
     /// Variables are never reused, so those that a node hides may as well stay.
-    void add(const Node& node, const Node& parent, KindsByVariable& bindings) const {
+    void add(const Node& node, const Node& parent, KindsByVariable& bindings) {
         checkInterrupt();
         if (node.as<Union>() != nullptr) {
             addUnion(node, bindings);
         } else if (node.as<Absent>() != nullptr) {
             KindsByVariable inside = bindings;
             add(node.inputs.front(), node, inside);
+        } else if (const auto* optional = node.as<Optional>()) {
+            KindsByVariable inside = bindings;
+            add(node.inputs.front(), node, inside);
+            for (const Variable variable : optional->added) {
+                bind(variable, kindsOf(variable, inside), bindings);
+            }
+        } else if (const auto* fixpoint = node.as<Fixpoint>()) {
+            addFixpoint(node, *fixpoint, bindings);
         } else {
             for (const Node& input : node.inputs) {
                 add(input, node, bindings);
@@ -169,6 +177,9 @@ private:
             },
             [&](const Bind& each) { bind(each.variable, kindsOf(each.value, bindings), bindings); },
             [&](const Pulse& pulse) { bind(pulse.variable, dateTime, bindings); },
+            [&](const Recursion& recursion) {
+                bindAll(recursion.variables, *recursive_, bindings);
+            },
             [&](const Group& group) {
                 for (const GroupOutput& output : group.outputs) {
                     bind(output.variable, kindsOfAggregate(output.aggregate, bindings), bindings);
@@ -177,7 +188,7 @@ private:
             [](const auto&) {});
     }
 
-    void addUnion(const Node& node, KindsByVariable& bindings) const {
+    void addUnion(const Node& node, KindsByVariable& bindings) {
         KindsByVariable any;
         for (const Node& input : node.inputs) {
             KindsByVariable own = bindings;
@@ -189,6 +200,34 @@ private:
         if (!node.inputs.empty()) {
             bindings = std::move(any);
         }
+    }
+
+    static void bindAll(const std::vector<Variable>& variables, const std::vector<Kinds>& kinds,
+                        KindsByVariable& bindings) {
+        for (std::size_t column = 0; column < variables.size(); ++column) {
+            bind(variables[column], kinds[column], bindings);
+        }
+    }
+
+    /// The kinds of the columns grow until the second input adds no more.
+    void addFixpoint(const Node& node, const Fixpoint& fixpoint, KindsByVariable& bindings) {
+        std::vector<Variable> columns = fixpoint.given;
+        columns.insert(columns.end(), fixpoint.variables.begin(), fixpoint.variables.end());
+        std::vector<Kinds>& kinds = fixpoints_.try_emplace(&node, columns.size()).first->second;
+        const auto grows = [&](const Node& input, KindsByVariable inside) {
+            add(input, node, inside);
+            const std::vector<Kinds> before = kinds;
+            for (std::size_t column = 0; column < columns.size(); ++column) {
+                kinds[column] |= kindsOf(columns[column], inside);
+            }
+            return kinds != before;
+        };
+        grows(node.inputs.front(), bindings);
+        const std::vector<Kinds>* outer = std::exchange(recursive_, &kinds);
+        while (grows(node.inputs.back(), {})) {
+        }
+        recursive_ = outer;
+        bindAll(columns, kinds, bindings);
     }
 
     static void addValues(const Values& values, KindsByVariable& bindings) {
@@ -242,6 +281,9 @@ private:
     const Script* script_;
     const FilterVisitor* visit_;
     std::vector<KindsByVariable> queries_;  ///< Of those before the one at hand.
+    /// Kept between visits, so that nested fixpoints do not start again in each round.
+    std::map<const Node*, std::vector<Kinds>> fixpoints_;
+    const std::vector<Kinds>* recursive_ = nullptr;  ///< Of the nearest fixpoint.
 };
 
 }  // namespace

@@ -74,9 +74,12 @@ constexpr auto anonymous_def =
 constexpr auto argument =
     node(Kind::Template, (anonymous >> -properties) | ((star | term) >> properties)) | star |
     formula;
-constexpr auto call_def =
-    node(Kind::Call, (callName >> open) > -keyword("DISTINCT").as(Kind::Keyword) >
-                         described("an argument", argument) > *(comma > argument) > close);
+constexpr auto callee = callName | leaf(Kind::Iri, scanCalledIri, "a name") |
+                        leaf(Kind::PrefixedName, scanCalledPrefixedName, "a name");
+constexpr auto call_def = node(
+    Kind::Call, (callee >> open) >
+                    (close | ((-keyword("DISTINCT").as(Kind::Keyword) >>
+                               described("an argument", argument)) > *(comma > argument) > close)));
 constexpr auto primary_def = (open > formula > close) | call | firstOrLast | term;
 constexpr auto factor_def =
     described("a value", primary | node(Kind::Negative, symbol("-") > nested(factor)));
@@ -110,7 +113,8 @@ constexpr auto conjunctor = described("AND", keyword("AND") | symbol("∧"));
 constexpr auto conjunction = chain(Kind::And, unary >> *(conjunctor > unary));
 constexpr auto disjunction_def = chain(Kind::Or, conjunction >> *(keyword("OR") > conjunction));
 constexpr auto implication_def =
-    node(Kind::Implication, keyword("IF") > disjunction > keyword("THEN") > nested(formula));
+    node(Kind::Implication, (&keyword("IF") >> !callName >> keyword("IF")) > disjunction >
+                                keyword("THEN") > nested(formula));
 constexpr auto formula_def = described("a condition", implication | disjunction);
 
 // Time
@@ -161,7 +165,7 @@ constexpr auto head_def =
     node(Kind::Select, keyword("SELECT") >> distinct >>
                            ((symbol("{") > +selectItem > symbol("}")) | (selectItem % -comma)));
 
-constexpr auto filter = keyword("FILTER") > open > formula > close > -dot;
+constexpr auto filter = keyword("FILTER") > ((open > formula > close) | call) > -dot;
 constexpr auto where =
     node(Kind::Where, keyword("WHERE") > ((symbol("{") > triples > *filter > symbol("}")) |
                                           node(Kind::Triples, atom % conjunctor)));

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "base/interrupt.hpp"
+#include "rdf/iri.hpp"
+
 namespace starql::syntax {
 namespace {
 
@@ -41,6 +44,46 @@ bool startsWithKeyword(std::string_view text) {
                                 "GRAPH", "FILTER", "DISTINCT", "TRUE", "FALSE"});
 }
 
+/// Of the next token if it could hide a bracket, a comma or a keyword; otherwise 1.
+std::size_t opaqueLength(std::string_view text) {
+    if (const std::optional<Token> iri = scanIri(text); iri && rdf::isAbsolute(iri->value)) {
+        return iri->length;
+    }
+    for (const Scanner scan : {scanString, scanPrefixedName, scanLabel}) {
+        if (const std::optional<Token> token = scan(text)) {
+            return token->length;
+        }
+    }
+    return 1;
+}
+
+/// Tells `IF(a, b, c)` from `IF (a) THEN b` by a comma that is no quantifier's. Trying both
+/// readings would take time exponential in their nesting.
+bool startsConditional(std::string_view text) {
+    constexpr std::string_view keyword = "IF";
+    if (!startsWithPhrase(text, keyword)) {
+        return false;
+    }
+    text.remove_prefix(keyword.size());
+    for (int depth = 0;; text.remove_prefix(opaqueLength(text))) {
+        checkInterrupt();
+        text.remove_prefix(blankLength(text));
+        if (depth == 1 && text.starts_with(',')) {
+            return true;
+        }
+        depth += text.starts_with('(') || (depth > 0 && text.starts_with('{')) ? 1 : 0;
+        depth -= text.starts_with(')') || text.starts_with('}') ? 1 : 0;
+        if (depth <= 0 || text.empty() || startsWithAny(text, {"EXISTS", "FORALL"})) {
+            return false;
+        }
+    }
+}
+
+std::optional<Token> beforeBracket(Scanner scan, std::string_view text) {
+    std::optional<Token> token = scan(text);
+    return token && text.substr(token->length).starts_with('(') ? token : std::nullopt;
+}
+
 }  // namespace
 
 std::optional<Token> scanAnyVariable(std::string_view text) {
@@ -60,7 +103,8 @@ std::optional<Token> scanSourceName(std::string_view text) {
 }
 
 std::optional<Token> scanCallName(std::string_view text) {
-    std::optional<Token> name = startsWithKeyword(text) ? std::nullopt : scanName(text);
+    std::optional<Token> name =
+        startsWithKeyword(text) && !startsConditional(text) ? std::nullopt : scanName(text);
     while (name && text.substr(name->length).starts_with('.')) {
         const std::optional<Token> part = scanName(text.substr(name->length + 1));
         if (!part) {
@@ -70,6 +114,14 @@ std::optional<Token> scanCallName(std::string_view text) {
         name->value += '.' + part->value;
     }
     return name;
+}
+
+std::optional<Token> scanCalledIri(std::string_view text) {
+    return beforeBracket(scanIri, text);
+}
+
+std::optional<Token> scanCalledPrefixedName(std::string_view text) {
+    return beforeBracket(scanPrefixedName, text);
 }
 
 std::optional<Token> scanShortDuration(std::string_view text) {

@@ -60,7 +60,10 @@ std::optional<Diagnostic> mismatchIn(const Expression& expression,
     if (left == 0 || right == 0) {
         return std::nullopt;
     }
-    if (isComparison(expression.function) && !compare(left, right)) {
+    // In SPARQL, `!=` holds between some families and fails between others.
+    const bool foregone =
+        expression.function != Function::NotEqual || expression.logic == Logic::TwoValued;
+    if (isComparison(expression.function) && foregone && !compare(left, right)) {
         return Diagnostic{
             .message = fmt::format("comparison of {} with {} {} holds", nameOf(left), nameOf(right),
                                    expression.function == Function::NotEqual ? "always" : "never"),

@@ -38,43 +38,19 @@ constexpr std::pair<std::string_view, LibraryFunction> synonyms[] = {
 constexpr std::string_view nowName = "NOW";
 
 std::optional<LibraryFunction> libraryFunction(std::string_view name) {
-    for (const Signature& signature : namedFunctions()) {
-        if (syntax::equalsIgnoringCase(signature.name, name)) {
-            return signature.function;
+    for (const Prototype& prototype : namedFunctions()) {
+        if (syntax::equalsIgnoringCase(prototype.name, name)) {
+            return prototype.function;
         }
     }
     return lookUp(synonyms, name);
-}
-
-bool isCastTarget(rdf::Datatype datatype) {
-    return datatype != rdf::Datatype::Other && datatype != rdf::Datatype::LangString;
-}
-
-/// The built-in or cast whose name is most like `name`, as a query would write it.
-std::string nearestFunction(std::string_view name) {
-    std::vector<std::string> known{std::string(nowName)};
-    for (const auto& form : forms) {
-        known.emplace_back(form.first);
-    }
-    for (const Signature& signature : namedFunctions()) {
-        known.emplace_back(signature.name);
-    }
-    for (int code = 0; code <= static_cast<int>(rdf::Datatype::UnsignedByte); ++code) {
-        if (const auto datatype = static_cast<rdf::Datatype>(code); isCastTarget(datatype)) {
-            known.push_back(fmt::format("xsd:{}", localName(rdf::iriOf(datatype))));
-        }
-    }
-    const std::string wanted = syntax::foldCase(localName(name));
-    return std::ranges::min(known, {}, [&](const std::string& other) {
-        return editDistance(wanted, syntax::foldCase(localName(other)));
-    });
 }
 
 [[noreturn]] void throwUnknown(const Tree& call, std::string_view name) {
     const std::string written = call[0].kind == syntax::Kind::Name ? fmt::format("\"{}\"", name)
                                                                    : fmt::format("<{}>", name);
     throw Error(ErrorCode::Unsupported, "function {} is not supported", written)
-        .hint(fmt::format("The nearest known function is {}.", nearestFunction(name)))
+        .hint(nearestFunctionHint(name))
         .at(call.span);
 }
 
@@ -119,23 +95,20 @@ void checkRegex(const std::vector<Expression>& operands, std::size_t flagsPlace,
 
 Expression libraryCall(const Tree& tree, LibraryFunction function, std::vector<Expression> operands,
                        const CallSite& site) {
-    checkArity(tree, operands.size(), signatureOf(function).arity);
+    checkArity(tree, operands.size(), prototypeOf(function).arity);
     Expression result = call(function, std::move(operands));
-    switch (function) {
-    case LibraryFunction::Iri: result.operands.push_back(text(site.base)); break;
-    case LibraryFunction::Regex: checkRegex(result.operands, 2, tree.span); break;
-    case LibraryFunction::Replace: checkRegex(result.operands, 3, tree.span); break;
-    case LibraryFunction::Rand:
-    case LibraryFunction::Uuid:
-    case LibraryFunction::StrUuid:
-    case LibraryFunction::Bnode: addSeed(result, tree.span, site); break;
-    default: break;
+    if (function == LibraryFunction::Iri) {
+        result.operands.push_back(text(site.base));
+    } else if (function == LibraryFunction::Regex || function == LibraryFunction::Replace) {
+        checkRegex(result.operands, prototypeOf(function).arity.least, tree.span);
+    } else if (takesSeed(function)) {
+        addSeed(result, tree.span, site);
     }
     return result;
 }
 
 Expression cast(const Tree& tree, std::string_view datatype, std::vector<Expression> operands) {
-    if (!isCastTarget(rdf::datatypeOf(datatype))) {
+    if (!isCast(datatype)) {
         throwUnknown(tree, datatype);
     }
     checkArity(tree, operands.size(), 1);
@@ -167,6 +140,31 @@ Expression functionCall(const Tree& call, std::string_view name, std::vector<Exp
 bool isBuiltIn(std::string_view name) {
     return lookUp(forms, name) || libraryFunction(name) ||
            syntax::equalsIgnoringCase(name, nowName);
+}
+
+bool isCast(std::string_view iri) {
+    return rdf::datatypeOf(iri) != rdf::Datatype::Other && iri != rdf::langString;
+}
+
+std::string nearestFunctionHint(std::string_view name, std::vector<std::string> others) {
+    others.emplace_back(nowName);
+    for (const auto& form : forms) {
+        others.emplace_back(form.first);
+    }
+    for (const Prototype& prototype : namedFunctions()) {
+        others.emplace_back(prototype.name);
+    }
+    for (int code = 0; code <= static_cast<int>(rdf::Datatype::UnsignedByte); ++code) {
+        if (const std::string_view iri = rdf::iriOf(static_cast<rdf::Datatype>(code));
+            isCast(iri)) {
+            others.push_back(fmt::format("xsd:{}", localName(iri)));
+        }
+    }
+    const std::string wanted = syntax::foldCase(localName(name));
+    const auto distance = [&](const std::string& other) {
+        return editDistance(wanted, syntax::foldCase(localName(other)));
+    };
+    return fmt::format("The nearest known function is {}.", std::ranges::min(others, {}, distance));
 }
 
 Expression blankNodeOf(std::vector<Expression> operands) {

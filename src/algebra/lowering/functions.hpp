@@ -29,6 +29,11 @@ Expression functionCall(const syntax::Tree& call, std::string_view name,
 /// Whether `functionCall` knows a name that is no IRI.
 bool isBuiltIn(std::string_view name);
 
+bool isCast(std::string_view iri);
+
+/// A hint that names the built-in, cast or one of `others` whose name is most like `name`.
+std::string nearestFunctionHint(std::string_view name, std::vector<std::string> others = {});
+
 /// A blank node that is the same exactly when the operands, which may be unbound, are.
 Expression blankNodeOf(std::vector<Expression> operands);
 

@@ -57,6 +57,17 @@ double magnificationOf(const Expression& expression) {
     return most;
 }
 
+bool isConnective(Function function) {
+    return function == Function::And || function == Function::Or || function == Function::Not;
+}
+
+/// No trend survives the step from a value to its truth, where only zero is false, or the step
+/// back, where an error has no place in the order.
+Trend usedAs(bool condition, const Expression& expression, Trend trend) {
+    const bool isCondition = isComparison(expression.function) || isConnective(expression.function);
+    return trend == Trend::Flat || isCondition == condition ? trend : Trend::Unknown;
+}
+
 /// As if nothing overflowed.
 Trend exactTrendOf(const Expression& expression, Variable variable) {
     if (expression.function == Function::Variable) {
@@ -65,7 +76,9 @@ Trend exactTrendOf(const Expression& expression, Variable variable) {
     std::vector<Trend> trends;
     Trend all = Trend::Flat;
     for (const Expression& operand : expression.operands) {
-        all = combined(all, trends.emplace_back(exactTrendOf(operand, variable)));
+        trends.push_back(
+            usedAs(isConnective(expression.function), operand, exactTrendOf(operand, variable)));
+        all = combined(all, trends.back());
     }
     if (all == Trend::Flat) {
         return all;
@@ -114,11 +127,11 @@ std::vector<Expression> disjunctsOf(const Expression& condition) {
     return disjuncts;
 }
 
-Trend trendOf(const Expression& expression, Variable variable) {
+Trend trendOf(const Expression& condition, Variable variable) {
     constexpr double maxMagnification = 1e9;
-    const Trend trend = exactTrendOf(expression, variable);
-    return trend == Trend::Flat || magnificationOf(expression) <= maxMagnification ? trend
-                                                                                   : Trend::Unknown;
+    const Trend trend = usedAs(true, condition, exactTrendOf(condition, variable));
+    return trend == Trend::Flat || magnificationOf(condition) <= maxMagnification ? trend
+                                                                                  : Trend::Unknown;
 }
 
 }  // namespace starql::algebra

@@ -53,12 +53,14 @@ void lowerAnswer(const Tree& tree, Scope& scope, ExpressionReader& expressions, 
     }
     bindUndeclared(body, free, scope);
 
-    const std::optional<Variable> last = scope.lastPosition();
-    const VariableSet given = last ? VariableSet{*last} : VariableSet{};
+    const VariableSet given = scope.given();
     const VariableSet wanted =
         head.aggregates() ? head.needs() | free | outerVariables(body) : head.needs();
     Node join = order(guarded(body, free, given, scope), given, wanted, scope);
-    if (last) {
+    if (const std::optional<Variable> pulse = scope.pulse()) {
+        join.inputs.insert(join.inputs.begin(), Node{.operation = Pulse{*pulse}});
+    }
+    if (const std::optional<Variable> last = scope.lastPosition()) {
         join.inputs.insert(join.inputs.begin(), countOfStates(*last, scope));
     }
     std::move(head).complete(std::move(join), wanted, query);

@@ -8,18 +8,6 @@
 namespace starql::algebra::lowering {
 namespace {
 
-[[noreturn]] void throwNoCondition(const Tree& tree) {
-    if (tree.kind == Kind::Call && !isFunction(tree[0].text)) {
-        throw Error(ErrorCode::UndefinedObject, "macro \"{}\" does not exist", tree[0].text)
-            .hint(fmt::format("If it is a class or a property, give its state: {}(...)<i>.",
-                              tree[0].text))
-            .at(tree.span);
-    }
-    throw Error(ErrorCode::Syntax, "syntax error: expected a condition, but found a value")
-        .hint("Compare it with =, !=, <, <=, > or >=.")
-        .at(tree.span);
-}
-
 void checkConstantIndex(const rdf::Term& index, Span span) {
     const std::optional<std::int64_t> position = rdf::parseInteger(index.text);
     if (!rdf::isInteger(rdf::datatypeOf(index.datatype)) || position.value_or(0) < 1) {
@@ -73,6 +61,9 @@ Formula ConditionReader::read(const Tree& tree) {
     case Kind::Forall: return quantified(tree);
     case Kind::Graph: return stateAtom(tree);
     case Kind::Comparison: return chain(tree);
+    case Kind::Call:
+        return placed(compound(Connective::And, tree.span,
+                               leafOf(Filter{expressions_->test(tree)}, tree.span)));
     default: throwNoCondition(tree);
     }
 }
@@ -101,9 +92,14 @@ Formula ConditionReader::chain(const Tree& tree) {
         conjunction.parts.push_back(
             leafOf(Filter{expressions_->comparison(tree[i - 1], tree[i], tree[i + 1])}, tree.span));
     }
+    return placed(std::move(conjunction));
+}
+
+/// Adds the states that the conjunction just read has given to TIME.
+Formula ConditionReader::placed(Formula conjunction) {
     for (Expression& placement : expressions_->takePlacements()) {
         conjunction.variables.push_back(placement.operands.front().variable);
-        conjunction.parts.push_back(leafOf(Filter{std::move(placement)}, tree.span));
+        conjunction.parts.push_back(leafOf(Filter{std::move(placement)}, conjunction.span));
     }
     return conjunction.parts.size() == 1 ? std::move(conjunction.parts[0]) : std::move(conjunction);
 }
@@ -202,11 +198,11 @@ Formula ConditionReader::stateAtom(const Tree& tree) {
     if (plain) {
         return atom;
     }
-    Formula placed =
+    Formula located =
         compound(Connective::And, tree.span, std::move(atom),
                  leafOf(Filter{call(Function::Equal, {valueOf(state), index})}, indexTerm.span));
-    placed.variables = {state};
-    return placed;
+    located.variables = {state};
+    return located;
 }
 
 void ConditionReader::addTriples(const Tree& triples, Pattern& pattern) {

@@ -25,6 +25,7 @@ private:
     Formula connected(Connective connective, const Tree& tree);
     Formula comparisons(const Tree& tree, std::string_view clause);
     Formula chain(const Tree& tree);
+    Formula placed(Formula conjunction);
     Formula quantified(const Tree& tree);
     void declare(const Tree& name, Formula& quantifier);
     Formula declareIndexes(const Tree& indexes, Formula& quantifier);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "algebra/lowering/functions.hpp"
 #include "algebra/lowering/operators.hpp"
 #include "base/overloaded.hpp"
 #include "rdf/xsd.hpp"
@@ -27,9 +28,41 @@ bool mentionsTime(const Expression& expression) {
            std::ranges::any_of(expression.operands, mentionsTime);
 }
 
+bool mayBeBoolean(const Expression& call) {
+    if (call.function != Function::Library) {
+        return call.function != Function::Variable && call.function != Function::Abs &&
+               call.function != Function::TimeOf;
+    }
+    const Yield yield = prototypeOf(call.library).yield;
+    return yield == Yield::Boolean || yield == Yield::Named;
+}
+
+[[noreturn]] void throwUnknownFunction(const Tree& call) {
+    std::vector<std::string> own{"TIME"};
+    for (const auto& aggregate : aggregateNames) {
+        own.emplace_back(aggregate.first);
+    }
+    throw Error(ErrorCode::UndefinedObject, "function \"{}\" does not exist", call[0].text)
+        .hint(nearestFunctionHint(call[0].text, std::move(own)))
+        .at(call.span);
+}
+
+[[noreturn]] void throwUnknownMacro(const Tree& call) {
+    const std::string& name = call[0].text;
+    throw Error(ErrorCode::UndefinedObject, "macro \"{}\" does not exist", name)
+        .hint(fmt::format("If it is a class or a property, give its state: {}(...)<i>.", name))
+        .at(call.span);
+}
+
 }  // namespace
 
-bool isFunction(std::string_view name) {
+void throwNoCondition(const Tree& value) {
+    throw Error(ErrorCode::Syntax, "syntax error: expected a condition, but found a value")
+        .hint("Compare it with =, !=, <, <=, > or >=.")
+        .at(value.span);
+}
+
+bool isStarqlFunction(std::string_view name) {
     return lookUp(aggregateNames, name) || equalsIgnoringCase(name, "ABS") ||
            equalsIgnoringCase(name, "TIME");
 }
@@ -43,10 +76,10 @@ rdf::Argument ExpressionReader::argument(const Tree& term) {
     return term.kind == Kind::Variable ? scope_->lookUp(term) : constants_->term(term);
 }
 
-Expression ExpressionReader::comparison(const Tree& left, const Tree& comparator,
-                                        const Tree& right) {
-    Expression first = value(left);
-    Expression result = binary(functionOf(comparator), std::move(first), value(right));
+Expression ExpressionReader::comparison(const Tree& left, const Tree& comparator, const Tree& right,
+                                        std::size_t depth) {
+    Expression first = value(left, depth);
+    Expression result = binary(functionOf(comparator), std::move(first), value(right, depth));
     if (mentionsTime(result)) {
         placeInZone(result, comparator.span);
     }
@@ -109,21 +142,84 @@ Expression ExpressionReader::arithmetic(const Tree& chain, std::size_t depth) {
     return result;
 }
 
+bool ExpressionReader::callsFunction(const Tree& call) {
+    const std::string& name = call[0].text;
+    return call[0].kind == Kind::Name ? isStarqlFunction(name) || isBuiltIn(name)
+                                      : isCast(constants_->iri(call[0]));
+}
+
 Expression ExpressionReader::function(const Tree& tree, std::size_t depth) {
-    const std::string& name = tree[0].text;
-    if (const std::optional<AggregateFunction> found = lookUp(aggregateNames, name)) {
+    if (!callsFunction(tree)) {
+        throwUnknownFunction(tree);
+    }
+    if (const std::optional<AggregateFunction> found = lookUp(aggregateNames, tree[0].text)) {
         return aggregate(tree, *found, depth);
     }
-    if (!isFunction(name)) {
-        throw Error(ErrorCode::UndefinedObject, "function \"{}\" does not exist", name)
-            .hint(
-                "The functions are ABS, TIME, COUNT, SUM, AVG, MIN, MAX, MEDIAN, VARIANCE, "
-                "STDDEV, CORR and SLOPE.")
-            .at(tree.span);
+    if (!equalsIgnoringCase(tree[0].text, "TIME")) {
+        return builtIn(tree, depth);
     }
     checkArity(tree, tree.children.size() - 1, 1);
-    return equalsIgnoringCase(name, "ABS") ? call(Function::Abs, {value(tree[1], depth)})
-                                           : timeOf(tree[1], depth);
+    return timeOf(tree[1], depth);
+}
+
+Expression ExpressionReader::builtIn(const Tree& tree, std::size_t depth) {
+    const std::string name = tree[0].kind == Kind::Name ? tree[0].text : constants_->iri(tree[0]);
+    std::vector<Expression> operands;
+    for (std::size_t i = 1; i < tree.children.size(); ++i) {
+        const bool chooses = i == 1 && equalsIgnoringCase(name, "IF");
+        operands.push_back(chooses ? condition(tree[i], depth) : value(tree[i], depth));
+    }
+    const auto now = [&] { return valueOf(scope_->pulse(tree.span)); };
+    // `Head` adds the variables of the answer, once it has read them all.
+    const auto solution = [&] {
+        if (inBody_ || inAggregate_) {
+            throw Error(ErrorCode::Unsupported, "{} is not supported here", name)
+                .hint(
+                    "It has a value for each answer, so it belongs in SELECT, CONSTRUCT or HAVING "
+                    "AGGREGATE, outside of aggregates.")
+                .at(tree.span);
+        }
+        return std::vector{now()};
+    };
+    return functionCall(tree, name, std::move(operands),
+                        {.logic = Logic::TwoValued, .now = now, .solution = solution});
+}
+
+/// The first argument of IF.
+Expression ExpressionReader::condition(const Tree& tree, std::size_t depth) {
+    checkDepth(depth, tree.span);
+    Expression result = call(Function::And, {});
+    switch (tree.kind) {
+    case Kind::Call: return test(tree, depth);
+    case Kind::Comparison:
+        for (std::size_t i = 1; i < tree.children.size(); i += 2) {
+            result.operands.push_back(comparison(tree[i - 1], tree[i], tree[i + 1], depth + 1));
+        }
+        return result.operands.size() == 1 ? std::move(result.operands.front()) : std::move(result);
+    case Kind::And: break;
+    case Kind::Or: result.function = Function::Or; break;
+    case Kind::Not: result.function = Function::Not; break;
+    default:
+        throw Error(ErrorCode::Syntax,
+                    "the condition of IF() can hold only comparisons and functions")
+            .at(tree.span);
+    }
+    for (const Tree& child : tree.children) {
+        result.operands.push_back(condition(child, depth + 1));
+    }
+    return result;
+}
+
+Expression ExpressionReader::test(const Tree& call, std::size_t depth) {
+    if (!callsFunction(call)) {
+        throwUnknownMacro(call);
+    }
+    Expression result = value(call, depth + 1);
+    if (!mayBeBoolean(result)) {
+        throwNoCondition(call);
+    }
+    return binary(Function::Equal, std::move(result),
+                  valueOf(rdf::literal("true", rdf::xsd::boolean)));
 }
 
 Expression ExpressionReader::timeOf(const Tree& index, std::size_t depth) {
@@ -158,7 +254,7 @@ Expression ExpressionReader::aggregate(const Tree& tree, AggregateFunction funct
             .hint("Conditions on aggregates go in HAVING AGGREGATE, after any GROUP BY.")
             .at(tree.span);
     }
-    Aggregate result{.function = function, .distinct = tree[1].kind == Kind::Keyword};
+    Aggregate result{.function = function, .distinct = tree.find(Kind::Keyword) != nullptr};
     const std::size_t first = result.distinct ? 2 : 1;
     const bool paired = function == AggregateFunction::Corr || function == AggregateFunction::Slope;
     checkArity(tree, tree.children.size() - first, paired ? 2 : 1);

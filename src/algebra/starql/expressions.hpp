@@ -12,7 +12,10 @@
 namespace starql::algebra::lowering {
 
 /// Whether it names an aggregate, ABS or TIME.
-bool isFunction(std::string_view name);
+bool isStarqlFunction(std::string_view name);
+
+/// Throws 42601.
+[[noreturn]] void throwNoCondition(const Tree& value);
 
 /// Indexes are left as they are, for `Scope::usePositions`.
 class ExpressionReader {
@@ -29,7 +32,11 @@ public:
 
     rdf::Argument argument(const Tree& term);
     Expression value(const Tree& tree) { return value(tree, 0); }
-    Expression comparison(const Tree& left, const Tree& comparator, const Tree& right);
+    Expression comparison(const Tree& left, const Tree& comparator, const Tree& right) {
+        return comparison(left, comparator, right, 0);
+    }
+    /// A `Call` as a condition. Like a comparison, it is false where it fails.
+    Expression test(const Tree& call) { return test(call, 0); }
 
     std::vector<GroupOutput>& aggregates() { return aggregates_; }
 
@@ -41,7 +48,13 @@ private:
     Expression value(const Tree& tree, std::size_t depth);
     Expression variable(const Tree& name, std::size_t depth);
     Expression arithmetic(const Tree& chain, std::size_t depth);
+    bool callsFunction(const Tree& call);
     Expression function(const Tree& tree, std::size_t depth);
+    Expression builtIn(const Tree& tree, std::size_t depth);
+    Expression condition(const Tree& tree, std::size_t depth);
+    Expression comparison(const Tree& left, const Tree& comparator, const Tree& right,
+                          std::size_t depth);
+    Expression test(const Tree& call, std::size_t depth);
     Expression timeOf(const Tree& index, std::size_t depth);
     Expression aggregate(const Tree& tree, AggregateFunction function, std::size_t depth);
     void placeInZone(Expression& expression, Span span) const;

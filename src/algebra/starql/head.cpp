@@ -4,6 +4,8 @@
 #include <iterator>
 #include <set>
 
+#include "algebra/library.hpp"
+#include "algebra/lowering/functions.hpp"
 #include "base/overloaded.hpp"
 
 namespace starql::algebra::lowering {
@@ -22,13 +24,28 @@ bool isPlain(const Tree& selectItem) {
     return selectItem.children.size() == 1 && selectItem[0].kind == Kind::Variable;
 }
 
+/// The names that make `name (value)` two items. A built-in's does only if it is written bare.
 void collectVariables(const Tree& tree, std::set<std::string>& names) {
     checkInterrupt();
-    if (tree.kind == Kind::Variable) {
+    const bool bare = tree.span.end - tree.span.begin == tree.text.size();
+    if (tree.kind == Kind::Variable && (bare || !isBuiltIn(tree.text))) {
         names.insert(tree.text);
     }
     for (const Tree& child : tree.children) {
         collectVariables(child, names);
+    }
+}
+
+/// Makes RAND and its like depend on the variables that tell one answer from another.
+void addToSeeds(Expression& expression, const VariableSet& variables, Scope& scope) {
+    for (Expression& operand : expression.operands) {
+        addToSeeds(operand, variables, scope);
+    }
+    if (expression.function == Function::Library && takesSeed(expression.library)) {
+        for (const Variable variable : variables) {
+            scope.allowance().spend(0, scope[variable].span);
+            expression.operands.push_back(valueOf(variable));
+        }
     }
 }
 
@@ -43,8 +60,8 @@ void separateSelectItems(Tree& query) {
     std::vector<Tree> items;
     for (Tree& item : query.children[0].children) {
         Tree& value = item.children[0];
-        if (value.kind == Kind::Call && value.children.size() == 2 && !isFunction(value[0].text) &&
-            variables.contains(value[0].text)) {
+        if (value.kind == Kind::Call && value.children.size() == 2 && value[0].kind == Kind::Name &&
+            !isStarqlFunction(value[0].text) && variables.contains(value[0].text)) {
             const Tree variable{
                 .kind = Kind::Variable, .text = value[0].text, .span = value[0].span};
             items.push_back(
@@ -68,6 +85,14 @@ Head::Head(const Tree& query, Scope& scope, ExpressionReader& expressions,
     if (!expressions.aggregates().empty() || query.find(Kind::GroupBy) != nullptr ||
         query.find(Kind::GroupFilter) != nullptr) {
         readGrouping(query, conditions);
+    }
+    const VariableSet identity =
+        group_ ? VariableSet(group_->keys.begin(), group_->keys.end()) : plain_;
+    for (Node& node : filters_) {
+        addToSeeds(node.as<Filter>()->condition, identity, scope);
+    }
+    for (Node& node : binds_) {
+        addToSeeds(node.as<Bind>()->value, identity, scope);
     }
 }
 
@@ -152,8 +177,8 @@ void Head::readGrouping(const Tree& query, ConditionReader& conditions) {
         keys = inTemplate - results;
     }
     for (const Variable variable : plain_ - results - keys) {
-        // `max` has one value at each pulse, so grouping by it changes nothing.
-        if (variable != scope_->lastPosition()) {
+        // Grouping by what has one value at each pulse changes nothing.
+        if (!scope_->given().contains(variable)) {
             throw Error(ErrorCode::Syntax,
                         "variable {} must be listed in GROUP BY or used in an aggregate",
                         scope_->spell(variable))

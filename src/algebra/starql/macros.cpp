@@ -246,7 +246,9 @@ Tree Macros::fill(const Tree& part, const Tree& value, Tree& triples) {
 }
 
 Tree Macros::copyCondition(const Tree& condition, const Frame& frame) {
-    const Macro* macro = condition.kind == Kind::Call ? find(condition, frame) : nullptr;
+    const Macro* macro = condition.kind == Kind::Call && condition[0].kind == Kind::Name
+                             ? find(condition, frame)
+                             : nullptr;
     if (macro == nullptr) {
         return copy(condition, frame);
     }

@@ -150,4 +150,21 @@ Variable Scope::lastPosition(Span use) {
     return *lastPosition_;
 }
 
+Variable Scope::pulse(Span use) {
+    if (!pulse_) {
+        pulse_ = add({.name = "now", .span = use});
+    }
+    return *pulse_;
+}
+
+VariableSet Scope::given() const {
+    VariableSet variables;
+    for (const std::optional<Variable>& variable : {lastPosition_, pulse_}) {
+        if (variable) {
+            variables.insert(*variable);
+        }
+    }
+    return variables;
+}
+
 }  // namespace starql::algebra::lowering

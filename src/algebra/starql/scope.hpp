@@ -81,6 +81,13 @@ public:
     Variable lastPosition(Span use);
     [[nodiscard]] std::optional<Variable> lastPosition() const { return lastPosition_; }
 
+    /// The variable for `NOW()`, likewise.
+    Variable pulse(Span use);
+    [[nodiscard]] std::optional<Variable> pulse() const { return pulse_; }
+
+    /// Those of the two that are used. Each has one value at each pulse.
+    [[nodiscard]] VariableSet given() const;
+
 private:
     Entry& entry(Variable variable) { return entries_[static_cast<std::size_t>(variable)]; }
     [[nodiscard]] bool isIndex(const Expression& expression) const;
@@ -94,6 +101,7 @@ private:
     std::map<std::string, std::vector<Variable>> quantified_;  ///< Innermost last.
     std::map<std::string, Variable> undeclared_;
     std::optional<Variable> lastPosition_;
+    std::optional<Variable> pulse_;
 };
 
 }  // namespace starql::algebra::lowering

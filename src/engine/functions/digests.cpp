@@ -37,7 +37,7 @@ std::string hexDigest(LibraryFunction function, std::string_view text) {
         // The server reads the same queue of errors after its TLS calls.
         ERR_clear_error();
         throw Error(ErrorCode::Unsupported, "OpenSSL does not provide {} on this server",
-                    algebra::signatureOf(function).name);
+                    algebra::prototypeOf(function).name);
     }
     std::string hex;
     hex.reserve(std::size_t{2} * size);
