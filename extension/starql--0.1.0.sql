@@ -81,6 +81,7 @@ CREATE TABLE starql.stored_streams (
     lateness        interval NOT NULL,
     idle_timeout    interval NOT NULL,
     track_changes   boolean NOT NULL,
+    holds_rdf       boolean NOT NULL,
     UNIQUE (relation_schema, relation_name)
 );
 
@@ -213,6 +214,16 @@ CREATE FUNCTION starql_create_stream(
 RETURNS void LANGUAGE c AS 'MODULE_PATHNAME';
 COMMENT ON FUNCTION starql_create_stream IS 'declare a table or view with a time column as a stream';
 
+CREATE FUNCTION starql_create_rdf_stream(
+    name text, iri text = NULL, lateness interval = '5 seconds', idle_timeout interval = '1 minute')
+RETURNS regclass LANGUAGE c AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION starql_create_rdf_stream IS 'create a stream of triples; returns its table';
+
+-- It needs INSERT on the stream's table, and no grant of its own.
+CREATE FUNCTION starql_push(stream text, document text, at timestamptz = now(), format text = 'auto')
+RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION starql_push IS 'append a document to an RDF stream; returns the number of triples';
+
 CREATE FUNCTION starql_drop(kind text, name text, if_exists boolean = false)
 RETURNS void LANGUAGE c AS 'MODULE_PATHNAME';
 COMMENT ON FUNCTION starql_drop IS 'remove a prefix, ontology, mappings, graph or stream';
@@ -233,7 +244,8 @@ REVOKE EXECUTE ON FUNCTION
     starql_load_ontology(text, text, text, text), starql_load_ontology(text, bytea, text, text),
     starql_load_graph(text, text, text, text), starql_load_graph(text, bytea, text, text),
     starql_load_mappings(text, text, text, text), starql_load_mappings(text, bytea, text, text),
-    starql_add_mapping, starql_create_stream, starql_drop, starql_register, starql_unregister
+    starql_add_mapping, starql_create_stream, starql_create_rdf_stream, starql_drop,
+    starql_register, starql_unregister
 FROM PUBLIC;
 
 -- Queries -----------------------------------------------------------------------------------------
@@ -376,7 +388,7 @@ COMMENT ON VIEW starql.relations IS 'resolves the relation names of the private 
 
 CREATE VIEW starql.streams AS
 SELECT s.name, r.relation, time_column, time_zone, time_unit, order_column, iri,
-       lateness, idle_timeout, track_changes
+       lateness, idle_timeout, track_changes, holds_rdf
 FROM starql.stored_streams s
 LEFT JOIN starql.relations r ON r.schema = s.relation_schema AND r.name = s.relation_name;
 COMMENT ON VIEW starql.streams IS 'the declared streams; relation is null if it no longer exists';

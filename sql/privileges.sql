@@ -17,7 +17,7 @@ CREATE TABLE vault.codes (probe integer, code text);
 SELECT DISTINCT proname FROM pg_proc
 WHERE proname LIKE 'starql\_%' AND NOT has_function_privilege('regress_reader', oid, 'EXECUTE')
 ORDER BY 1;
--- Those that are left act only on queries that the caller owns.
+-- Those that are left act only on queries that the caller owns, or tables that it may write.
 SELECT DISTINCT proname FROM pg_proc
 WHERE proname LIKE 'starql\_%' AND provolatile = 'v'
   AND has_function_privilege('regress_reader', oid, 'EXECUTE') ORDER BY 1;

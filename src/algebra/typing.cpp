@@ -56,6 +56,9 @@ Kinds kindsOfOutput(const mapping::TermMap& term, const Read& read) {
     const bool integerColumn = types == std::vector{sql::ColumnType::Integer} &&
                                term.fixed.front().empty() && term.fixed.back().empty();
     const mapping::TermShape shape(term, std::move(types));
+    if (shape.isSpelled()) {
+        return shape.mayMake(rdf::TermKind::Literal) ? ~Kinds{0} : otherText;
+    }
     const auto constant = shape.constant();
     return constant ? kindsOfTerm(*constant) : kindsOfDatatype(shape.datatype(), integerColumn);
 }

@@ -37,15 +37,15 @@ bool mayGive(const TermShape& shape, const rdf::ValueSpace& values) {
     if (const auto constant = shape.constant()) {
         return values.contains(*constant);
     }
-    return shape.kind() == rdf::TermKind::Literal &&
-           !(values & rdf::ValueSpace(shape.datatype())).empty();
+    return shape.mayMake(rdf::TermKind::Literal) &&
+           (shape.isSpelled() || !(values & rdf::ValueSpace(shape.datatype())).empty());
 }
 
 bool maySatisfy(const MappedTriple& triple, const Premise& premise) {
     const TermShape& predicate = triple.terms[predicatePlace].shape;
     const TermShape& object = triple.terms[objectPlace].shape;
-    if (premise.objectIsIndividual && (object.kind() == rdf::TermKind::Literal ||
-                                       isType(predicate.constant().value_or(rdf::Term{})))) {
+    if (premise.objectIsIndividual &&
+        (!object.datatype().empty() || isType(predicate.constant().value_or(rdf::Term{})))) {
         return false;
     }
     if (!premise.datatypes.empty() && !mayGive(object, rdf::ValueSpace(premise.datatypes))) {
@@ -68,8 +68,7 @@ bool givesOnly(const TermShape& shape, const ontology::DataRange& range) {
     if (const auto constant = shape.constant()) {
         return values.contains(*constant);
     }
-    return shape.kind() == rdf::TermKind::Literal &&
-           values.includes(rdf::ValueSpace(shape.datatype()));
+    return !shape.datatype().empty() && values.includes(rdf::ValueSpace(shape.datatype()));
 }
 
 void StatedTriples::add(const Mapping& mapping) {

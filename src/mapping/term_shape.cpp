@@ -1,6 +1,7 @@
 #include "mapping/term_shape.hpp"
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <tuple>
 #include <utility>
@@ -15,7 +16,7 @@ namespace {
 using sql::ColumnType;
 
 std::string_view datatypeOf(const TermMap& map, std::span<const ColumnType> types) {
-    if (map.kind != rdf::TermKind::Literal) {
+    if (map.kind != rdf::TermKind::Literal || std::ranges::any_of(types, sql::spellsTerms)) {
         return {};
     }
     if (!map.language.empty()) {
@@ -76,6 +77,11 @@ std::string_view naturalDatatype(ColumnType type) {
     return rdf::xsd::string;
 }
 
+bool canSpell(ColumnType type, rdf::TermKind kind) {
+    return kind == rdf::TermKind::Iri || type == ColumnType::Term ||
+           (kind == rdf::TermKind::Blank && type == ColumnType::IndividualTerm);
+}
+
 TermShape::TermShape(TermMap map, std::vector<ColumnType> types)
     : map_(std::move(map)), types_(std::move(types)), datatype_(datatypeOf(map_, types_)) {
     resolveBase(map_);
@@ -87,6 +93,10 @@ TermMap TermShape::over(std::vector<std::size_t> columns) const {
     return map;
 }
 
+bool TermShape::mayMake(rdf::TermKind kind) const {
+    return isSpelled() ? canSpell(types_.front(), kind) : kind == map_.kind;
+}
+
 std::optional<rdf::Term> TermShape::constant() const {
     if (!types_.empty()) {
         return std::nullopt;
@@ -95,7 +105,7 @@ std::optional<rdf::Term> TermShape::constant() const {
 }
 
 bool TermShape::isColumn() const {
-    return map_.isColumn();
+    return map_.isColumn() && !isSpelled();
 }
 
 bool TermShape::injective() const {
@@ -109,12 +119,18 @@ bool TermShape::injective() const {
 
 bool TermShape::total() const {
     if (map_.kind == rdf::TermKind::Literal) {
-        return map_.datatype.empty();
+        return map_.datatype.empty() && !isSpelled();
     }
     return map_.kind == rdf::TermKind::Blank || (map_.encoded && rdf::isAbsolute(map_.fixed[0]));
 }
 
 bool TermShape::overlaps(const TermShape& other) const {
+    if (isSpelled() || other.isSpelled()) {
+        using enum rdf::TermKind;
+        return std::ranges::any_of(std::array{Iri, Blank, Literal}, [&](rdf::TermKind kind) {
+            return mayMake(kind) && other.mayMake(kind);
+        });
+    }
     if (map_.kind != other.map_.kind || datatype_ != other.datatype_ ||
         map_.language != other.map_.language) {
         return false;
@@ -139,6 +155,9 @@ bool TermShape::admits(const rdf::Term& term) const {
 }
 
 std::optional<std::vector<std::string>> TermShape::valuesOf(const rdf::Term& term) const {
+    if (isSpelled()) {
+        return mayMake(term.kind) ? std::optional(std::vector{rdf::toString(term)}) : std::nullopt;
+    }
     std::string_view rest = term.text;
     if (!hasTypeOf(term) || !rest.starts_with(map_.fixed.front())) {
         return std::nullopt;
@@ -166,6 +185,10 @@ std::optional<std::vector<std::string>> TermShape::valuesOf(const rdf::Term& ter
 
 std::optional<std::vector<std::vector<std::string>>> TermShape::readingsOf(
     const rdf::Term& term) const {
+    if (isSpelled()) {
+        const auto values = valuesOf(term);
+        return values ? std::vector(1, *values) : std::vector<std::vector<std::string>>();
+    }
     constexpr std::size_t maxTries = 64;
     struct Partial {
         std::string_view rest;

@@ -16,6 +16,9 @@ namespace starql::mapping {
 /// The datatype of a column's natural literal (R2RML, section 10.2).
 std::string_view naturalDatatype(sql::ColumnType type);
 
+/// Whether a column that spells terms may hold one of this kind.
+bool canSpell(sql::ColumnType type, rdf::TermKind kind);
+
 /// A term map with the types of its columns in place of their numbers. Equal shapes make equal
 /// terms from equal values.
 class TermShape {
@@ -26,8 +29,11 @@ public:
     /// An equivalent term map over other columns.
     [[nodiscard]] TermMap over(std::vector<std::size_t> columns) const;
 
-    [[nodiscard]] rdf::TermKind kind() const { return map_.kind; }
-    /// Empty unless it makes literals.
+    /// Whether it is a column that spells its terms. The lexical form of the column's value is then
+    /// the spelling, and the term may have any text, datatype and language.
+    [[nodiscard]] bool isSpelled() const { return !types_.empty() && spellsTerms(types_.front()); }
+    [[nodiscard]] bool mayMake(rdf::TermKind kind) const;
+    /// Empty unless it makes literals of one datatype.
     [[nodiscard]] const std::string& datatype() const { return datatype_; }
     [[nodiscard]] std::optional<rdf::Term> constant() const;
     /// Whether its text is that of one column and nothing else.

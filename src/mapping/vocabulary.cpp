@@ -74,7 +74,9 @@ std::vector<VocabularyEntry> vocabulary(const ontology::TBox& tbox,
                                         std::span<const rdf::Triple> assertions) {
     StatedTriples stated;
     for (const Mapping& mapping : mappings) {
-        stated.add(mapping);
+        if (!mapping.ofRdfStream) {
+            stated.add(mapping);
+        }
     }
     stated.add(assertions);
 

@@ -39,7 +39,8 @@ std::vector<mapping::Stream> loadStreams(const Spi& spi) {
         SELECT name, iri, relation_schema, relation_name, time_column, time_zone,
                (extract(epoch FROM time_unit) * 1000000)::bigint,
                (extract(epoch FROM lateness) * 1000000)::bigint,
-               (extract(epoch FROM idle_timeout) * 1000000)::bigint, track_changes, order_column
+               (extract(epoch FROM idle_timeout) * 1000000)::bigint, track_changes, order_column,
+               holds_rdf
         FROM starql.stored_streams ORDER BY name)")) {
         streams.push_back({.name = row.text(0),
                            .iri = row.text(1),
@@ -48,6 +49,7 @@ std::vector<mapping::Stream> loadStreams(const Spi& spi) {
                            .timeZone = row.text(5),
                            .timeUnit = row.integer(6),
                            .orderColumn = row.text(10),
+                           .holdsRdf = row.boolean(11),
                            .lateness = row.integer(7),
                            .idleTimeout = row.integer(8),
                            .trackChanges = row.boolean(9)});

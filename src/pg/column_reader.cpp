@@ -3,11 +3,15 @@
 #include <cstdlib>
 #include <string_view>
 
+#include <fmt/format.h>
+
 #include "engine/term_builder.hpp"
 #include "mapping/term_shape.hpp"
 #include "pg/guard.hpp"
 #include "pg/image.hpp"
 #include "pg/numeric_image.hpp"
+#include "rdf/encoding.hpp"
+#include "rdf/spelling.hpp"
 
 #include "pg/postgres.hpp"
 
@@ -76,9 +80,32 @@ void appendUuid(std::string& out, std::string_view bytes) {
     }
 }
 
+bool isUtf8(std::string_view text) {
+    return GetDatabaseEncoding() == PG_UTF8 || isPlainAscii(text);
+}
+
 Value stringOf(std::string_view text, engine::TermPool& pool) {
-    const bool asItIs = GetDatabaseEncoding() == PG_UTF8 || isPlainAscii(text);
-    return asItIs ? pool.string(text) : pool.string(fromServer(text));
+    return isUtf8(text) ? pool.string(text) : pool.string(fromServer(text));
+}
+
+Value valueOf(const rdf::TermView& term, engine::TermPool& pool) {
+    if (term.kind != rdf::TermKind::Literal) {
+        return term.kind == rdf::TermKind::Iri ? pool.iri(term.text) : pool.blank(term.text);
+    }
+    return term.language.empty() ? pool.literal(term.text, term.datatype)
+                                 : pool.languageString(term.text, term.language);
+}
+
+Error misspelling(std::span<const std::string> streams, std::string_view text, ColumnType type) {
+    const std::string_view start = text.substr(0, 100);
+    const char* wanted = type == ColumnType::IriTerm          ? "an IRI"
+                         : type == ColumnType::IndividualTerm ? "an IRI or a blank node"
+                                                              : "an RDF term";
+    return Error(ErrorCode::InvalidData, "stream \"{}\" holds '{}{}', which does not spell {}",
+                 fmt::join(streams, "\" or \""), start.substr(0, rdf::validPrefix(start)),
+                 start.size() < text.size() ? "..." : "", wanted)
+        .detail("Terms are spelled as in canonical N-Triples.")
+        .hint("Delete or correct the row, and add triples with starql_push.");
 }
 
 }  // namespace
@@ -107,11 +134,15 @@ ColumnType columnTypeOf(Oid type) {
     }
 }
 
-ColumnReader::ColumnReader(Oid type, engine::TermPool& pool, std::span<const std::string> mappings)
+ColumnReader::ColumnReader(Oid type, ColumnType planned, engine::TermPool& pool,
+                           std::span<const std::string> mappings)
     : pool_(&pool),
       mappings_(mappings),
       baseType_(baseTypeOf(type)),
       type_(columnTypeOf(baseType_)) {
+    if (type_ == ColumnType::Text && spellsTerms(planned)) {
+        type_ = planned;
+    }
     if (type_ == ColumnType::Integer) {
         spareBits_ = 64 - 8 * server([this] { return get_typlen(baseType_); });
     } else {
@@ -139,9 +170,7 @@ Value ColumnReader::readOther(Datum datum) {
     case ColumnType::TimeTz: return timeWithZone(*DatumGetTimeTzADTP(datum));
     case ColumnType::Interval: return periodOf(*DatumGetIntervalP(datum));
     case ColumnType::Other: return readThroughOutput(datum);
-    default:
-        return baseType_ == NAMEOID ? stringOf(DatumGetCString(datum), *pool_)
-                                    : readVariable(datum);
+    default: return baseType_ == NAMEOID ? readText(DatumGetCString(datum)) : readVariable(datum);
     }
 }
 
@@ -162,7 +191,26 @@ Value ColumnReader::readVariable(Datum datum) {
         appendHex(text_, content, "0123456789ABCDEF");
         return pool_->literal(text_, Datatype::HexBinary);
     }
-    return stringOf(content, *pool_);
+    return readText(content);
+}
+
+Value ColumnReader::readText(std::string_view text) {
+    if (!spellsTerms(type_)) {
+        return stringOf(text, *pool_);
+    }
+    return isUtf8(text) ? readSpelled(text) : readSpelled(fromServer(text));
+}
+
+Value ColumnReader::readSpelled(std::string_view spelling) {
+    if (spelling != lastSpelling_ || !lastTerm_.bound()) {
+        const auto term = rdf::readSpelling(spelling, text_);
+        if (!term || !mapping::canSpell(type_, term->kind)) {
+            throw misspelling(mappings_, spelling, type_);
+        }
+        lastTerm_ = valueOf(*term, *pool_);
+        lastSpelling_ = spelling;
+    }
+    return lastTerm_;
 }
 
 Value ColumnReader::readThroughOutput(Datum datum) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "engine/term_pool.hpp"
 #include "engine/value.hpp"
@@ -20,12 +21,15 @@ sql::ColumnType columnTypeOf(Oid type);
 /// Called from C++; it crosses to the server itself where it must.
 class ColumnReader {
 public:
-    /// `mappings` are the names for errors to give, and must outlive it.
-    ColumnReader(Oid type, engine::TermPool& pool, std::span<const std::string> mappings);
+    /// `planned` tells whether a text spells terms. `mappings` are the names for errors to give,
+    /// and must outlive it.
+    ColumnReader(Oid type, sql::ColumnType planned, engine::TermPool& pool,
+                 std::span<const std::string> mappings);
 
     /// The datum is not null. Throws 22000 for a value that its datatype lacks: an infinite date, a
-    /// numeric NaN, an interval whose months and days differ in sign. Only the output function of
-    /// an `Other` type can leave garbage in the current memory context.
+    /// numeric NaN, an interval whose months and days differ in sign; and for a text that should
+    /// spell a term and does not. Only the output function of an `Other` type can leave garbage in
+    /// the current memory context.
     engine::Value read(Datum datum) {
         if (type_ == sql::ColumnType::Double) {
             return engine::Value::real(std::bit_cast<double>(datum));
@@ -49,6 +53,8 @@ private:
     /// Unbound for a value that its datatype lacks.
     engine::Value readOther(Datum datum);
     engine::Value readVariable(Datum datum);
+    engine::Value readText(std::string_view text);
+    engine::Value readSpelled(std::string_view spelling);
     engine::Value readThroughOutput(Datum datum);
 
     engine::TermPool* pool_;
@@ -58,6 +64,9 @@ private:
     int spareBits_ = 0;  ///< The high bits of a datum that an integer does not use.
     Oid outputFunction_ = 0;
     std::string text_;
+    /// The triples of one subject tend to follow each other.
+    std::string lastSpelling_;
+    engine::Value lastTerm_;
 };
 
 }  // namespace starql::pg

@@ -33,6 +33,33 @@ inline Field optionalIriArgument(const Arguments& arguments, int position) {
     return arguments.isNull(position) ? Field() : iriArgument(arguments, position);
 }
 
+inline Duration positiveDuration(const Arguments& arguments, int position) {
+    const Duration length = arguments.duration(position);
+    if (length == 0) {
+        throw arguments.invalid(position, "must be positive");
+    }
+    return length;
+}
+
+/// The caller's, so not within a `SettingsScope`.
+inline Field currentSchema() {
+    const Spi spi;
+    return spi.read("SELECT pg_catalog.current_schema()").at(0).field(0);
+}
+
+/// The caller's current schema, if `action` may put a table there.
+inline std::string schemaToCreateIn(const Field& current, std::string_view action) {
+    const char* hint = "Put another schema first in search_path.";
+    if (!current) {
+        throw Error(ErrorCode::InvalidValue, "no schema has been selected to create in").hint(hint);
+    }
+    if (*current == "starql" || current->starts_with("pg_")) {
+        throw Error(ErrorCode::InvalidValue, "cannot {} in schema \"{}\"", action, *current)
+            .hint(hint);
+    }
+    return *current;
+}
+
 /// Reports that there is nothing to drop: as a notice under `if_exists`, else as 42704.
 inline void reportMissing(std::string_view kind, std::string_view name, bool ifExists) {
     Error missing(ErrorCode::UndefinedObject, "{} \"{}\" does not exist", kind, name);

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/interrupt.hpp"
+#include "mapping/rdf_stream.hpp"
 #include "pg/catalog.hpp"
 #include "pg/convert.hpp"
 #include "pg/documents.hpp"
@@ -80,6 +81,22 @@ std::vector<Slot> storedSlots(const Spi& spi, const std::vector<Slot>& former) {
     return slots;
 }
 
+/// Unlike all others, the mapping of an RDF stream has no document.
+bool isOfRdfStream(const Slot& slot) {
+    return slot.origin->definition.document.empty();
+}
+
+void replaceRdfStreamSlots(std::vector<Slot>& slots, const std::vector<mapping::Stream>& streams) {
+    std::erase_if(slots, isOfRdfStream);
+    for (const mapping::Stream& stream : streams) {
+        if (stream.holdsRdf) {
+            slots.push_back({.origin = std::make_shared<const MappingOrigin>(MappingOrigin{
+                                 {.name = stream.name,
+                                  .source = syntax::Passage(mapping::rdfStreamSource(stream))}})});
+        }
+    }
+}
+
 /// Fills the slots that the former model does not.
 void describeMissing(std::vector<Slot>& slots, const std::vector<mapping::Stream>& streams) {
     std::vector<Slot*> missing;
@@ -95,7 +112,11 @@ void describeMissing(std::vector<Slot>& slots, const std::vector<mapping::Stream
     analysed += std::ssize(descriptions);
     for (std::size_t index = 0; index < missing.size(); ++index) {
         Slot& slot = *missing[index];
-        slot.described = std::move(descriptions[index].mapping);
+        mapping::Mapping& described = descriptions[index].mapping;
+        slot.described = isOfRdfStream(slot) ? mapping::rdfStreamMapping(
+                                                   described.name, std::move(described.source),
+                                                   std::move(described.failure))
+                                             : std::move(described);
         slot.origin = std::make_shared<const MappingOrigin>(
             MappingOrigin{std::move(definitions[index]), slot.origin->documentDigest,
                           std::move(descriptions[index].dependencies)});
@@ -110,9 +131,13 @@ public:
         : keepsOntologies_(version.ontologies == former.version.ontologies),
           keepsGraphs_(version.graphs == former.version.graphs),
           slots_(slotsOf(*former.model)) {
-        read(version.mappings == former.version.mappings &&
-             version.mappingDocuments == former.version.mappingDocuments);
+        const bool keepsDefinitions = version.mappings == former.version.mappings &&
+                                      version.mappingDocuments == former.version.mappingDocuments;
+        read(keepsDefinitions);
         const bool keepsStreams = next_.streams == former.model->streams;
+        if (!keepsDefinitions || !keepsStreams) {
+            replaceRdfStreamSlots(slots_, next_.streams);
+        }
         for (Slot& slot : slots_) {
             if (!keepsStreams || isStale(*slot.origin, invalidations)) {
                 slot.former.reset();

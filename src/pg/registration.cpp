@@ -57,24 +57,6 @@ std::optional<StoredQuery> findStored(const Spi& spi, const std::string& name) {
                        .schema = row.text(4)};
 }
 
-Field currentSchema() {
-    const Spi spi;
-    return spi.read("SELECT pg_catalog.current_schema()").at(0).field(0);
-}
-
-std::string schemaForResults(const Request& request) {
-    const char* hint = "Put another schema first in search_path.";
-    if (!request.schema) {
-        throw Error(ErrorCode::InvalidValue, "no schema has been selected to create in").hint(hint);
-    }
-    if (*request.schema == "starql" || request.schema->starts_with("pg_")) {
-        throw Error(ErrorCode::InvalidValue, "cannot register a query in schema \"{}\"",
-                    *request.schema)
-            .hint(hint);
-    }
-    return *request.schema;
-}
-
 void checkNewName(const algebra::Model& model, const std::string& name) {
     if (name.empty()) {
         throw Error(ErrorCode::InvalidValue, "the query has no name")
@@ -163,7 +145,8 @@ Warnings registerOne(ModelChange& change, algebra::Model& model, const std::stri
         throw Error(ErrorCode::DuplicateObject, "query \"{}\" is already registered", name)
             .hint("Pass replace => true to change it.");
     }
-    const std::string schema = former ? former->schema : schemaForResults(request);
+    const std::string schema =
+        former ? former->schema : schemaToCreateIn(request.schema, "register a query");
     const ResultTable table(change.spi(), {.schema = schema, .name = name}, former.has_value());
     if (former && !request.replace && table.isComplete()) {
         return {};

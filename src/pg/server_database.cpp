@@ -75,7 +75,8 @@ public:
         : portal_(std::move(portal)), timed_(!read.stream.empty()), mappings_(read.mappings) {
         TupleDesc columns = (*portal_)->tupDesc;
         for (int i = timed_ ? 1 : 0; i < columns->natts; ++i) {
-            readers_.emplace_back(TupleDescAttr(columns, i)->atttypid, terms, mappings_);
+            readers_.emplace_back(TupleDescAttr(columns, i)->atttypid,
+                                  read.columns.at(readers_.size()), terms, mappings_);
         }
         scratch_ = server([&] {
             return AllocSetContextCreate((*portal_)->portalContext, "starql scan",

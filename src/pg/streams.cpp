@@ -160,14 +160,6 @@ Field intervalField(Duration length) {
     return fmt::format("{} microseconds", length);
 }
 
-Duration positiveDuration(const Arguments& arguments, int position) {
-    const Duration length = arguments.duration(position);
-    if (length == 0) {
-        throw arguments.invalid(position, "must be positive");
-    }
-    return length;
-}
-
 void checkUnclaimed(const Spi& spi, const sql::RelationName& relation, const Field& iri) {
     for (const mapping::Stream& other : loadStreams(spi)) {
         if (other.relation == relation) {
@@ -223,6 +215,29 @@ sql::ColumnType timeTypeOf(const mapping::Stream& stream) {
     return columnTypeOf(columnNamed(inspect(spi, oid), stream.timeColumn).type);
 }
 
+void declareStream(ModelChange& change, const mapping::Stream& stream) {
+    const std::vector<Description> before = describeStored(change.spi());
+    const Field iri = nonEmptyField(stream.iri);
+    deleteStream(change, stream.name);
+    checkUnclaimed(change.spi(), stream.relation, iri);
+    change.write(
+        R"(
+        INSERT INTO starql.stored_streams
+            (name, relation_schema, relation_name, time_column, time_zone, time_unit,
+             order_column, iri, lateness, idle_timeout, track_changes, holds_rdf)
+        VALUES ($1, $2, $3, $4, $5, $6::interval, $7, $8, $9::interval, $10::interval,
+                $11::boolean, $12::boolean))",
+        {stream.name, stream.relation.schema, stream.relation.name, stream.timeColumn,
+         stream.timeZone, intervalField(stream.timeUnit), nonEmptyField(stream.orderColumn), iri,
+         intervalField(stream.lateness), intervalField(stream.idleTimeout),
+         booleanField(stream.trackChanges), booleanField(stream.holdsRdf)});
+    if (stream.trackChanges) {
+        startTracking(change.spi(), stream.name, stream.relation);
+    }
+    change.finish();
+    reportStaticMappings(change.spi(), before, stream.name);
+}
+
 bool dropStream(ModelChange& change, const std::string& name) {
     const std::vector<Description> before = describeStored(change.spi());
     if (!deleteStream(change, name)) {
@@ -248,26 +263,18 @@ STARQL_FUNCTION(starql_create_stream) {
     if (trackChanges && !carrier.isTable()) {
         throw arguments.invalid(TrackChanges, "needs a table");
     }
-    const std::vector<Description> before = describeStored(change.spi());
-    deleteStream(change, name);
-    checkUnclaimed(change.spi(), carrier.name, iri);
-    change.write(
-        R"(
-        INSERT INTO starql.stored_streams
-            (name, relation_schema, relation_name, time_column, time_zone, time_unit,
-             order_column, iri, lateness, idle_timeout, track_changes)
-        VALUES ($1, $2, $3, $4, $5, $6::interval, $7, $8, $9::interval, $10::interval, $11::boolean))",
-        {name, carrier.name.schema, carrier.name.name,
-         timeColumnOf(carrier, arguments.optionalName(TimeColumn)), zone,
-         intervalField(positiveDuration(arguments, TimeUnit)),
-         orderColumnOf(carrier, arguments.optionalName(OrderColumn)), iri,
-         intervalField(arguments.duration(Lateness)),
-         intervalField(positiveDuration(arguments, IdleTimeout)), booleanField(trackChanges)});
-    if (trackChanges) {
-        startTracking(change.spi(), name, carrier.name);
-    }
-    change.finish();
-    reportStaticMappings(change.spi(), before, name);
+    declareStream(
+        change,
+        {.name = name,
+         .iri = iri.value_or(""),
+         .relation = carrier.name,
+         .timeColumn = timeColumnOf(carrier, arguments.optionalName(TimeColumn)),
+         .timeZone = zone,
+         .timeUnit = positiveDuration(arguments, TimeUnit),
+         .orderColumn = orderColumnOf(carrier, arguments.optionalName(OrderColumn)).value_or(""),
+         .lateness = arguments.duration(Lateness),
+         .idleTimeout = positiveDuration(arguments, IdleTimeout),
+         .trackChanges = trackChanges});
     PG_RETURN_VOID();
 }
 

@@ -8,6 +8,9 @@
 
 namespace starql::pg {
 
+/// Replaces the stream of the same name, in any case, and ends the change.
+void declareStream(ModelChange& change, const mapping::Stream& stream);
+
 /// Ends the change, and returns whether there was a stream of this name, in any case.
 bool dropStream(ModelChange& change, const std::string& name);
 

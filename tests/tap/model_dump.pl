@@ -48,6 +48,8 @@ SELECT starql_register($$
     WHERE { ?p a :Device }
     HAVING EXISTS i IN seq ( GRAPH i { ?p :celsius ?deg } ) $$);
 INSERT INTO devices SELECT * FROM devices_run();
+SELECT starql_create_rdf_stream('http://example.org/Notes');
+SELECT starql_push('http://example.org/Notes', '[] <urn:says> "kühl"@de .');
 SQL
 
 my @views = qw(prefixes ontologies graphs streams mappings queries ignored_axioms vocabulary);
@@ -70,6 +72,14 @@ sub check_restored
 	}
 	is(query($database, 'TABLE "Plant".devices'), $answer, "$database: stored results");
 	is(query($database, 'SELECT * FROM "Plant".devices_run()'), $answer, "$database: a new run");
+	is( query(
+			$database, q{
+			SELECT ext.starql_push('http://example.org/notes', '[] <urn:says> "kühl"@de .');
+			SELECT count(*) FROM ext.starql_run('SELECT ?s ?o { ?s <urn:says> "kühl"@de, ?o }')
+			WHERE bindings ->> 'o' = 'kühl';
+			SELECT string_agg(arrival::text, ' ' ORDER BY "time") FROM "Plant"."http://example.org/notes"}),
+		"1\n2\n1 2",
+		"$database: an RDF stream keeps its triples, their order and its blank nodes apart");
 	is( query(
 			$database, q{SELECT ext.starql_unregister('devices', drop_results => true);
 			             SELECT to_regclass('"Plant".devices') IS NULL}),

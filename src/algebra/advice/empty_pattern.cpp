@@ -59,7 +59,8 @@ std::optional<std::string> whatHides(const Trial& original, const Model& model) 
     for (const mapping::Stream& stream : model.streams) {
         Trial trial = original;
         std::vector<Source>& sources = trial.query().sources;
-        if (std::ranges::count(sources, stream.name, &Source::name) == 0) {
+        // An RDF stream would explain any pattern.
+        if (!stream.holdsRdf && std::ranges::count(sources, stream.name, &Source::name) == 0) {
             sources.push_back({.name = stream.name, .window = sources.front().window});
             if (trial.matches()) {
                 return fmt::format("It needs the stream \"{}\", which is not in FROM.",

@@ -105,8 +105,11 @@ std::string PossibleTerms::example() const {
         return rdf::toString(*constants_.begin());
     }
     const mapping::TermShape& shape = shapes_.front();
+    if (shape.isSpelled()) {
+        return "<...>";
+    }
     const mapping::TermMap term = shape.over({});
-    return rdf::toString({.kind = shape.kind(),
+    return rdf::toString({.kind = term.kind,
                           .text = fmt::to_string(fmt::join(term.fixed, "...")),
                           .datatype = shape.datatype(),
                           .language = term.language});

@@ -9,7 +9,9 @@
 
 #include "base/indexes.hpp"
 #include "base/interrupt.hpp"
+#include "rdf/vocabulary.hpp"
 #include "sql/constant.hpp"
+#include "sql/print.hpp"
 
 namespace starql::algebra::unfolding {
 namespace {
@@ -213,7 +215,7 @@ Operand outputOf(const sql::Select& source, std::size_t output) {
 Branch rowsOf(const mapping::MappedTriple& triple) {
     static const sql::Table oneRow{.subquery = "SELECT"};
     const sql::Select& source = triple.mapping->source;
-    Branch branch;
+    Branch branch{.readsTriples = triple.mapping->ofRdfStream};
     for (const std::size_t alias : allAliases(source)) {
         addAlias(branch, source.tables.empty() ? oneRow : *source.tables[alias])
             .mappings.insert(triple.mapping->name);
@@ -240,6 +242,18 @@ Branch rowsOf(const mapping::MappedTriple& triple) {
         }
     }
     return branch;
+}
+
+void requireIndividualObject(Branch& branch, const sql::Select& source,
+                             const mapping::Premise& premise) {
+    const auto require = [&](std::size_t place, const std::string& test) {
+        branch.conditions.push_back({.expression = source.outputs[place].value});
+        branch.conditions.back().expression.fixed.back() += test;
+    };
+    require(mapping::objectPlace, R"( NOT LIKE '"%')");
+    if (!premise.predicate || mapping::isType(*premise.predicate)) {
+        require(mapping::predicatePlace, " <> " + sql::quoteString(toString(rdf::iri(rdf::type))));
+    }
 }
 
 bool requireConstant(Branch& branch, const rdf::Argument& argument, const rdf::Term& constant) {
@@ -300,6 +314,7 @@ std::optional<Branch> conjoin(Branch left, Branch right) {
         left.fixed.emplace(slot + left.slotCount, std::move(constant));
     }
     left.slotCount += right.slotCount;
+    left.readsTriples |= right.readsTriples;
     append(left.aliases, right.aliases);
     append(left.conditions, right.conditions);
     append(left.present, right.present);

@@ -94,6 +94,7 @@ struct Branch {
     std::vector<ValueTest> valueTests;  ///< The engine does these.
     std::map<Variable, rdf::Term> constants;
     std::vector<std::shared_ptr<const Facts>> facts;
+    bool readsTriples = false;  ///< One of its aliases stands for the triples of an RDF stream.
 
     [[nodiscard]] const sql::Column& columnAt(sql::ColumnRef column) const {
         return aliases[column.table].table->columns[column.column];
@@ -157,6 +158,11 @@ Branch rowsOf(const mapping::MappedTriple& triple);
 
 /// The output of the source of a branch that `rowsOf` made.
 Operand outputOf(const sql::Select& source, std::size_t output);
+
+/// In a branch that `rowsOf` made of an RDF stream: leaves out the rows whose object is a literal
+/// and, unless the premise names another predicate, a class.
+void requireIndividualObject(Branch& branch, const sql::Select& source,
+                             const mapping::Premise& premise);
 
 // Each function below that returns a truth value returns false if it finds that the branch has no
 // solutions, and then leaves it in no particular state.

@@ -50,9 +50,16 @@ Occurrences occurrencesIn(std::span<const rdf::TriplePattern> triples) {
     return occurrences;
 }
 
+bool readsTriples(const std::vector<Branch>& branches) {
+    return std::ranges::any_of(branches, &Branch::readsTriples);
+}
+
+/// No key or template can simplify a join of two rows of RDF streams, so the operators do it, and
+/// each row is read once.
 std::optional<std::vector<Branch>> combinations(const std::vector<Branch>& left,
                                                 const std::vector<Branch>& right) {
-    if (left.size() * right.size() > maxCombinations) {
+    if (left.size() * right.size() > maxCombinations ||
+        (readsTriples(left) && readsTriples(right))) {
         return std::nullopt;
     }
     std::vector<Branch> branches;

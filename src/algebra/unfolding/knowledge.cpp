@@ -188,6 +188,9 @@ std::vector<Branch> Knowledge::branchesOf(const rdf::TriplePattern& triple,
                 throw Error(*failure);
             }
             if (auto branch = mappedBranch(*mapped, *match)) {
+                if (rule.premise.objectIsIndividual && branch->readsTriples) {
+                    requireIndividualObject(*branch, mapped->mapping->source, rule.premise);
+                }
                 addMapped(*mapped, std::move(*branch), branches);
             }
         }
@@ -217,6 +220,9 @@ std::vector<Branch> Knowledge::rowsOfSource(std::size_t source) const {
         checkInterrupt();
         const auto& time = triple.mapping->time;
         if (time && time->stream == query_->sources[source].name) {
+            if (const auto& failure = triple.mapping->failure) {
+                throw Error(*failure);
+            }
             branches.push_back(rowsOf(triple));
             branches.back().stamps.push_back(stampFor(*triple.mapping, source));
         }

@@ -121,8 +121,12 @@ private:
     std::size_t columnFor(const Field& field, std::string_view guard) {
         const std::string text =
             field.computed && !guard.empty() ? sql::onlyIf(guard, field.sql) : field.sql;
-        const auto index =
-            static_cast<std::size_t>(std::ranges::find(columns_, text) - columns_.begin());
+        // The same text may be read both as a string and as the spelling of a term.
+        std::size_t index = 0;
+        while (index < columns_.size() &&
+               (columns_[index] != text || types_[index] != field.type)) {
+            ++index;
+        }
         if (index == columns_.size()) {
             columns_.push_back(text);
             types_.push_back(field.type);
@@ -143,7 +147,8 @@ private:
 
 std::size_t intern(Read read, std::vector<Read>& reads) {
     const auto same = std::ranges::find_if(reads, [&](const Read& other) {
-        return other.sql == read.sql && other.stream == read.stream;
+        return other.sql == read.sql && other.columns == read.columns &&
+               other.stream == read.stream;
     });
     if (same == reads.end()) {
         reads.push_back(std::move(read));

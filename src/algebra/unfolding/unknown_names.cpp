@@ -43,12 +43,20 @@ const rdf::Term* asIri(const rdf::Argument& argument) {
     return term != nullptr && term->kind == rdf::TermKind::Iri ? term : nullptr;
 }
 
+bool reads(const Script& script, const std::string& stream) {
+    return std::ranges::any_of(script.queries, [&](const Query& query) {
+        return query.timing.once || std::ranges::count(query.sources, stream, &Source::name) > 0;
+    });
+}
+
 }  // namespace
 
 UnknownNames::UnknownNames(const Model& model, const Script& script)
     : script_(&script), tbox_(tboxOf(model, {})) {
     for (const mapping::Mapping& mapping : model.mappings) {
-        stated_.add(mapping);
+        if (!mapping.ofRdfStream || reads(script, mapping.name)) {
+            stated_.add(mapping);
+        }
     }
     for (const auto& graph : model.graphs) {
         stated_.add(graph.second);

@@ -11,8 +11,8 @@
 
 namespace starql::algebra::unfolding {
 
-/// Judges by the whole model and script, whichever part of them a query chooses to see. Both must
-/// outlive it.
+/// Judges by the whole model and script, whichever part of them a query chooses to see. But an RDF
+/// stream may supply any name, so it counts only if the script reads it. Both must outlive it.
 class UnknownNames {
 public:
     UnknownNames(const Model& model, const Script& script);

@@ -1,0 +1,25 @@
+// The one spelling of each term in the table of an RDF stream: N-Triples as `toString` writes it.
+// Two texts are thus equal exactly when their terms are.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "rdf/term.hpp"
+
+namespace starql::rdf {
+
+/// The parts of a `Term`, held elsewhere.
+struct TermView {
+    TermKind kind = TermKind::Iri;
+    std::string_view text;
+    std::string_view datatype;
+    std::string_view language;
+};
+
+/// The term that is spelled so, as views into `spelling` and `buffer`. Nothing for any other text,
+/// which includes the other ways to write a term in N-Triples, and relative IRIs.
+std::optional<TermView> readSpelling(std::string_view spelling, std::string& buffer);
+
+}  // namespace starql::rdf
