@@ -85,10 +85,12 @@ Kinds kindsOfCall(const Expression& call, Kinds first) {
     case Yield::Named: break;
     }
     const Expression& datatype = call.operands.back();
+    if (datatype.function != Function::Constant) {
+        return ~Kinds{0};
+    }
     const bool fitsBigint = (first & ~(bigint | boolean)) == 0;
-    return datatype.function == Function::Constant
-               ? kindsOfDatatype(datatype.constant.text, fitsBigint)
-               : ~Kinds{0};
+    const Kinds illTyped = call.library == LibraryFunction::StrDt ? otherText : 0;
+    return kindsOfDatatype(datatype.constant.text, fitsBigint) | illTyped;
 }
 
 Kinds kindsOfAggregate(const Aggregate& aggregate, const KindsByVariable& bindings) {

@@ -74,8 +74,8 @@ constexpr auto anonymous_def =
 constexpr auto argument =
     node(Kind::Template, (anonymous >> -properties) | ((star | term) >> properties)) | star |
     formula;
-constexpr auto callee = callName | leaf(Kind::Iri, scanCalledIri, "a name") |
-                        leaf(Kind::PrefixedName, scanCalledPrefixedName, "a name");
+constexpr auto callee = leaf(Kind::Iri, scanCalledIri, "a name") |
+                        leaf(Kind::PrefixedName, scanCalledPrefixedName, "a name") | callName;
 constexpr auto call_def = node(
     Kind::Call, (callee >> open) >
                     (close | ((-keyword("DISTINCT").as(Kind::Keyword) >>

@@ -292,6 +292,26 @@ TEST_F(LowerStarql, BlamesARegisteredQueryForItsOwnFaults) {
     EXPECT_EQ(fault.position->line, 3);
 }
 
+TEST_F(LowerStarql, TellsCallsFromWhatLooksLikeThem) {
+    const std::pair<std::string, std::string_view> cases[] = {
+        {having("IF(x<1, ')', x) = 1"), "IF(?x < 1, \")\", ?x) = 1"},
+        {having("IF (x = ',') THEN x = 1"), "NOT(?x = \",\")"},
+        {having("IF (EXISTS i, j IN seq (i < j)) THEN x = 1"), "Absent"},
+        {having("IF ({ x :v 1, 2 }<1>) THEN x = 1"), "Absent"},
+        {having("IF IF(x < 1, true, false) THEN x = 1"), "NOT(IF(?x < 1, true, false) = true)"},
+        {having("xsd:int(x) < 1"), "cast(?x, <http://www.w3.org/2001/XMLSchema#int>) < 1"},
+        {having("contains(x, 'a')"), "CONTAINS(?x, \"a\") = true"},
+        {having("contains(x, 'a') CREATE AGGREGATE contains(y, z) AS y > z"), "?x > \"a\""},
+        {having("contains(x, 'a')<1>"), "?x <contains> \"a\""},
+        {query("SELECT day (x + 1)", "WHERE v(x, day)"), "?column2 = ?x + 1"},
+        {query("SELECT day(?x)", "WHERE v(?x, ?day)"), "?column1 = DAY(?x)"},
+        {query("SELECT :a (x + 1)", "WHERE C(x)"), "?column2 = ?x + 1"},
+    };
+    for (const auto& [text, part] : cases) {
+        EXPECT_THAT(plan(text), HasSubstr(std::string(part))) << text;
+    }
+}
+
 TEST_F(LowerStarql, RejectsWithACodeAndAPosition) {
     const struct {
         std::string text;
@@ -322,6 +342,15 @@ TEST_F(LowerStarql, RejectsWithACodeAndAPosition) {
         {having("f(x, x) CREATE AGGREGATE f(y) AS y = 1"), "42601", "takes 1"},
         {having("f(x) CREATE AGGREGATE f(g(*)) AS GRAPH 1 { g(1) }"), "42601", "takes a pattern"},
         {having("D(x)"), "42704", "macro \"D\""},
+        {having(":D(x)"), "42704", "macro \":D\""},
+        {having("STRLEN(x)"), "42601", "expected a condition"},
+        {having("SUBSTR(x) = 1"), "42601", "two or three arguments"},
+        {having("NOW(x) = 1"), "42601", "no arguments"},
+        {having("REGEX(x, '(')"), "22023", "invalid regular expression"},
+        {having("RAND() < 0.5"), "0A000", "RAND is not supported here"},
+        {having("IF(x, 1, 2) = 1"), "42601", "condition of IF()"},
+        {having("xsd:gYear(x) = 1"), "42704", "function \"xsd:gYear\""},
+        {query("SELECT COUNT()", "WHERE C(x)"), "42601", "one argument"},
         {having("SQRT(x) > 1"), "42704", "function \"SQRT\""},
         {query("SELECT x, SUM(y)", "WHERE v(x, y)"), "42601", "GROUP BY"},
         {query("SELECT SUM(MAX(y))", "WHERE v(x, y)"), "42601", "nested"},

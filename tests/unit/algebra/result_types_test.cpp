@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "algebra/library.hpp"
 #include "algebra/plant.hpp"
 
 namespace starql::algebra {
@@ -46,6 +47,25 @@ TEST_F(ResultTypes, FollowArithmeticAndAggregates) {
     EXPECT_THAT(typesOf("abcsm"),
                 ElementsAre(ResultType::Numeric, ResultType::Double, ResultType::Bigint,
                             ResultType::Numeric, ResultType::Bigint));
+}
+
+TEST_F(ResultTypes, FollowFunctions) {
+    using enum LibraryFunction;
+    ask("?o e:value ?v, ?o e:load ?l", "ovl");
+    const Expression integer = valueOf(rdf::iri(rdf::xsd::integer));
+    const Expression calls[] = {
+        call(Str, {value("v")}),           call(StrLen, {value("o")}),
+        call(Round, {value("v")}),         call(Cast, {value("l"), integer}),
+        call(Cast, {value("v"), integer}), call(StrDt, {value("o"), value("o")}),
+    };
+    std::string letters;
+    for (const Expression& each : calls) {
+        letters += static_cast<char>('a' + letters.size());
+        query().root.inputs.push_back({Bind{variable({letters.back()}), each}});
+    }
+    EXPECT_THAT(typesOf(letters),
+                ElementsAre(ResultType::Text, ResultType::Bigint, ResultType::Double,
+                            ResultType::Bigint, ResultType::Numeric, ResultType::Mixed));
 }
 
 TEST_F(ResultTypes, FollowEachPredicateOfACascade) {

@@ -223,6 +223,33 @@ TEST_F(Aggregates, HaveTheTypesOfSparqlAndForgetWhatLeft) {
     }
 }
 
+TEST_F(Aggregates, ConcatenateWhatTheyHoldInOrder) {
+    const struct {
+        std::string_view notation;
+        std::int64_t multiplicity;
+        std::string_view all;
+        std::string_view distinct = all;
+    } changes[] = {
+        {"@en:b", 1, "string:b"},
+        {"integer:10", 2, "string:10, 10, b", "string:10, b"},
+        {"integer:9", 1, "string:9, 10, 10, b", "string:9, 10, b"},
+        {"_:a", 1, ""},
+        {"_:a", -1, "string:9, 10, 10, b", "string:9, 10, b"},
+        {"integer:10", -2, "string:9, b"},
+        {"integer:9", -1, "string:b"},
+        {"string:", 1, "string:, b"},
+        {"@en:b", -1, "string:"},
+        {"string:", -1, "string:"},
+    };
+    for (const bool distinct : {false, true}) {
+        Accumulator accumulator({Concat, {}, distinct, ", "}, false, pool, &memory);
+        for (const auto& change : changes) {
+            accumulator.add(std::array{value(change.notation)}, change.multiplicity);
+            EXPECT_TRUE(is(accumulator.result(), distinct ? change.distinct : change.all));
+        }
+    }
+}
+
 TEST_F(Aggregates, CountInstantsInSeconds) {
     Accumulator slope({Slope}, true, pool, &memory);
     slope.add(Pair{Value::real(1), value("dateTime:2024-03-01T08:00:00Z")}, 1);

@@ -44,6 +44,15 @@ protected:
     }
 };
 
+TEST_F(Expressions, DivideByZeroAsTheirLogicSays) {
+    EXPECT_TRUE(is(apply(Function::Divide, "double:-1", "integer:0"), ""));
+    EXPECT_TRUE(
+        is(apply(Function::Divide, "double:-1", "integer:0", Logic::ThreeValued), "double:-INF"));
+    EXPECT_TRUE(
+        is(apply(Function::Divide, "integer:0", "float:0", Logic::ThreeValued), "float:NaN"));
+    EXPECT_TRUE(is(apply(Function::Divide, "decimal:1", "integer:0", Logic::ThreeValued), ""));
+}
+
 TEST_F(Expressions, CompareByValue) {
     const struct {
         std::string_view left;
@@ -63,6 +72,8 @@ TEST_F(Expressions, CompareByValue) {
         {"boolean:1", "boolean:false", "FTFFTT"},
         {"dateTime:2020-01-01T01:00:00+01:00", "dateTime:2020-01-01T00:00:00", "TFFTFT"},
         {"date:2020-01-01", "date:2020-01-02", "FTTTFF"},
+        {"date:2020-01-01", "date:2020-01-01Z", "TFFTFT", "??FTFT"},
+        {"date:2020-01-01", "dateTime:2020-01-01T00:00:00", "FTFFFF", "FT????"},
         {"duration:PT24H", "dayTimeDuration:P1D", "TFFTFT"},
         {"duration:P1M", "duration:P32D", "FTTTFF"},
         {"duration:P1M", "duration:P30D", "FTFFFF"},
