@@ -11,6 +11,7 @@
 #include "pg/spi.hpp"
 #include "rdf/document.hpp"
 #include "rdf/iri.hpp"
+#include "rdf/spelling.hpp"
 #include "sql/print.hpp"
 
 #include "pg/postgres.hpp"
@@ -72,7 +73,7 @@ std::array<std::string, 3> columnsOf(const rdf::Graph& graph) {
         for (std::size_t place = 0; place < columns.size(); ++place) {
             const rdf::Term& term = *mapping::placesOf(graph.triples[row]).at(place);
             requireAbsolute(term, graph.offsets[row]);
-            columns.at(place).append(row == 0 ? "" : "\n").append(rdf::toString(term));
+            rdf::appendSpelling(columns.at(place).append(row == 0 ? "" : "\n"), term);
         }
     }
     return columns;

@@ -5,6 +5,7 @@
 #include <array>
 #include <bit>
 #include <cerrno>
+#include <cstring>
 #include <memory>
 #include <type_traits>
 
@@ -105,6 +106,16 @@ std::string encodingOf(std::string_view bytes, Fallback fallback) {
     return isLatin1 ? "ISO-8859-1" : "UTF-8";
 }
 
+/// Whether the first eight bytes are all from 1 to 127.
+bool startsWithAsciiWord(std::string_view text) {
+    constexpr std::uint64_t ones = 0x0101'0101'0101'0101;
+    std::uint64_t word = 0;
+    if (text.size() >= sizeof word) {
+        std::memcpy(&word, text.data(), sizeof word);
+    }
+    return ((word | (word - ones)) & (ones << 7U)) == 0;
+}
+
 }  // namespace
 
 std::string decodeDocument(std::string_view bytes, Fallback fallback) {
@@ -145,6 +156,10 @@ std::size_t validPrefix(std::string_view text) {
     std::size_t length = 0;
     while (true) {
         checkInterrupt();
+        if (startsWithAsciiWord(text.substr(length))) {
+            length += sizeof(std::uint64_t);
+            continue;
+        }
         const Character next = firstCharacter(text.substr(length));
         if (next.code == 0) {
             return length;

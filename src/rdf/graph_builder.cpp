@@ -18,7 +18,7 @@ GraphBuilder::GraphBuilder(std::size_t documentSize, std::string_view scope)
     : scope_(scope), allowance_(freeBytes + maxExpansion * documentSize) {}
 
 Term GraphBuilder::resolve(std::string_view reference, std::string_view base) {
-    Term term = iri(resolveIri(reference, base));
+    Term term{.text = resolveIri(reference, base)};
     charge(term.text.size());
     if (!hasOnlyIriCharacters(term.text)) {
         throw Error(ErrorCode::Syntax, "invalid character in IRI \"{}\"", term.text)

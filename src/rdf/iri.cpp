@@ -7,6 +7,7 @@
 #include <re2/re2.h>
 
 #include "base/interrupt.hpp"
+#include "rdf/byte_set.hpp"
 #include "rdf/encoding.hpp"
 
 namespace starql::rdf {
@@ -104,11 +105,8 @@ bool isAbsolute(std::string_view iri) {
 }
 
 bool hasOnlyIriCharacters(std::string_view text) {
-    return std::ranges::none_of(text, [](char byte) {
-        return static_cast<unsigned char>(byte) <= ' ' || byte == '<' || byte == '>' ||
-               byte == '"' || byte == '{' || byte == '}' || byte == '|' || byte == '^' ||
-               byte == '`' || byte == '\\';
-    });
+    static constexpr ByteSet barred(R"( <>"{}|^`\)", ' ');
+    return !barred.occursIn(text);
 }
 
 bool isValidIri(std::string_view iri) {

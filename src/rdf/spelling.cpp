@@ -1,12 +1,15 @@
 #include "rdf/spelling.hpp"
 
-#include <algorithm>
-
+#include "rdf/byte_set.hpp"
 #include "rdf/iri.hpp"
 #include "rdf/vocabulary.hpp"
 
 namespace starql::rdf {
 namespace {
+
+constexpr std::string_view escapedBytes = "\"\\\n\r";
+constexpr std::string_view escapeLetters = "\"\\nr";
+constexpr ByteSet needsEscape(escapedBytes);
 
 std::optional<std::string_view> readIri(std::string_view spelling) {
     if (!spelling.starts_with('<') || !spelling.ends_with('>')) {
@@ -16,29 +19,32 @@ std::optional<std::string_view> readIri(std::string_view spelling) {
     return isValidIri(iri) ? std::optional(iri) : std::nullopt;
 }
 
-bool needsEscape(char byte) {
-    return byte == '"' || byte == '\\' || byte == '\n' || byte == '\r';
+void appendEscaped(std::string& out, std::string_view lexical) {
+    for (std::size_t at = 0; (at = needsEscape.findIn(lexical)) < lexical.size();) {
+        out.append(lexical.substr(0, at)) += {'\\', escapeLetters[escapedBytes.find(lexical[at])]};
+        lexical.remove_prefix(at + 1);
+    }
+    out += lexical;
 }
 
 /// The lexical form that stands between a literal's quotes.
 std::optional<std::string_view> unescape(std::string_view quoted, std::string& buffer) {
-    constexpr std::string_view letters = "\"\\nr";
-    constexpr std::string_view meanings = "\"\\\n\r";
-    if (std::ranges::none_of(quoted, needsEscape)) {
+    if (!needsEscape.occursIn(quoted)) {
         return quoted;
     }
     buffer.clear();
     for (std::size_t at = 0; at < quoted.size(); ++at) {
-        if (!needsEscape(quoted[at])) {
+        if (!needsEscape.contains(quoted[at])) {
             buffer += quoted[at];
             continue;
         }
         const bool escapes = quoted[at] == '\\' && at + 1 < quoted.size();
-        const std::size_t letter = escapes ? letters.find(quoted[++at]) : std::string_view::npos;
+        const std::size_t letter =
+            escapes ? escapeLetters.find(quoted[++at]) : std::string_view::npos;
         if (letter == std::string_view::npos) {
             return std::nullopt;
         }
-        buffer += meanings[letter];
+        buffer += escapedBytes[letter];
     }
     return buffer;
 }
@@ -70,6 +76,22 @@ std::optional<TermView> readLiteral(std::string_view spelling, std::string& buff
 }
 
 }  // namespace
+
+void appendSpelling(std::string& out, const Term& term) {
+    if (term.kind == TermKind::Iri) {
+        (out += '<').append(term.text) += '>';
+    } else if (term.kind == TermKind::Blank) {
+        out.append("_:").append(term.text);
+    } else {
+        appendEscaped(out += '"', term.text);
+        out += '"';
+        if (!term.language.empty()) {
+            out.append("@").append(term.language);
+        } else if (term.datatype != xsd::string) {
+            out.append("^^<").append(term.datatype) += '>';
+        }
+    }
+}
 
 std::optional<TermView> readSpelling(std::string_view spelling, std::string& buffer) {
     if (spelling.starts_with('"')) {

@@ -1,4 +1,4 @@
-// The one spelling of each term in the table of an RDF stream: N-Triples as `toString` writes it.
+// The one spelling of each term in the table of an RDF stream: canonical N-Triples.
 // Two texts are thus equal exactly when their terms are.
 #pragma once
 
@@ -17,6 +17,8 @@ struct TermView {
     std::string_view datatype;
     std::string_view language;
 };
+
+void appendSpelling(std::string& out, const Term& term);
 
 /// The term that is spelled so, as views into `spelling` and `buffer`. Nothing for any other text,
 /// which includes the other ways to write a term in N-Triples, and relative IRIs.

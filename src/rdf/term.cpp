@@ -1,25 +1,9 @@
 #include "rdf/term.hpp"
 
+#include "rdf/spelling.hpp"
 #include "rdf/vocabulary.hpp"
 
 namespace starql::rdf {
-namespace {
-
-std::string quoted(std::string_view text) {
-    std::string result = "\"";
-    for (const char byte : text) {
-        switch (byte) {
-        case '"': result += "\\\""; break;
-        case '\\': result += "\\\\"; break;
-        case '\n': result += "\\n"; break;
-        case '\r': result += "\\r"; break;
-        default: result += byte;
-        }
-    }
-    return result + '"';
-}
-
-}  // namespace
 
 Term iri(std::string_view text) {
     return {.kind = TermKind::Iri, .text = std::string(text)};
@@ -44,16 +28,9 @@ Term languageLiteral(std::string_view lexical, std::string_view language) {
 }
 
 std::string toString(const Term& term) {
-    if (term.kind == TermKind::Iri) {
-        return '<' + term.text + '>';
-    }
-    if (term.kind == TermKind::Blank) {
-        return "_:" + term.text;
-    }
-    if (!term.language.empty()) {
-        return quoted(term.text) + '@' + term.language;
-    }
-    return quoted(term.text) + (term.datatype == xsd::string ? "" : "^^<" + term.datatype + '>');
+    std::string spelling;
+    appendSpelling(spelling, term);
+    return spelling;
 }
 
 }  // namespace starql::rdf

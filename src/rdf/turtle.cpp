@@ -12,6 +12,7 @@
 
 #include "base/error.hpp"
 #include "base/interrupt.hpp"
+#include "rdf/byte_set.hpp"
 #include "rdf/encoding.hpp"
 #include "rdf/turtle_scanner.hpp"
 #include "rdf/vocabulary.hpp"
@@ -51,17 +52,18 @@ std::string withQuotesEscaped(std::string_view longString) {
 
 /// A spelling of the token that serd 0.30 reads correctly. It misses an escape that follows a quote
 /// in a long string, takes the `1` of `1.` for a string, and confuses `_:b1` with `_:B1`.
-std::string spell(const TurtleScanner::Token& token) {
+std::string_view spell(const TurtleScanner::Token& token, std::string& buffer) {
+    static constexpr ByteSet lineEnds("\r\n");
     if (token.kind == Kind::Space) {
-        return token.text.find_first_of("\r\n") == std::string_view::npos ? " " : "\n";
+        return lineEnds.occursIn(token.text) ? "\n" : " ";
     }
     if (token.kind == Kind::LongString) {
-        return withQuotesEscaped(token.text);
+        return buffer = withQuotesEscaped(token.text);
     }
     if (token.text.starts_with("_:") && token.text.size() > 2) {
-        return std::string("_:x").append(token.text.substr(2));
+        return buffer.assign("_:x").append(token.text.substr(2));
     }
-    return std::string(token.text == "." ? " . " : token.text);
+    return token.text == "." ? " . " : token.text;
 }
 
 std::string describe(const SerdError& error) {
@@ -121,9 +123,16 @@ private:
 
     static std::size_t onRead(void* byte, std::size_t /*size*/, std::size_t /*count*/,
                               void* handle) {
-        std::size_t count = 0;
-        guarded(handle, [&](TurtleReader& self) { count = self.feed(*static_cast<char*>(byte)); });
-        return count;
+        auto& self = *static_cast<TurtleReader*>(handle);
+        if (self.unfed_.empty()) {
+            self.advance();
+        }
+        if (self.unfed_.empty() || self.failure_) {
+            return 0;
+        }
+        *static_cast<char*>(byte) = self.unfed_.front();
+        self.unfed_.remove_prefix(1);
+        return 1;
     }
 
     static SerdStatus onError(void* handle, const SerdError* error) {
@@ -160,22 +169,22 @@ private:
         });
     }
 
-    /// The number of bytes written: 0 at the end of the text.
-    std::size_t feed(char& byte) {
-        checkInterrupt();
-        if (fed_ == spelling_.size()) {
-            if (token_.kind != Kind::Space && token_.kind != Kind::End) {
-                previous_ = token_;
+    /// Takes the next token, or the next part of a long one. Leaves nothing to feed at the end of
+    /// the text. Inlined, it would make every byte pay for its frame.
+    [[gnu::noinline]] void advance() noexcept {
+        constexpr std::size_t bytesBetweenInterrupts = 4096;
+        guarded(this, [&](TurtleReader& /*self*/) {
+            checkInterrupt();
+            if (waiting_.empty()) {
+                if (token_.kind != Kind::Space && token_.kind != Kind::End) {
+                    previous_ = token_;
+                }
+                token_ = scanner_.next();
+                waiting_ = spell(token_, respelled_);
             }
-            token_ = scanner_.next();
-            spelling_ = spell(token_);
-            fed_ = 0;
-        }
-        if (token_.kind == Kind::End) {
-            return 0;
-        }
-        byte = spelling_[fed_++];
-        return 1;
+            unfed_ = waiting_.substr(0, bytesBetweenInterrupts);
+            waiting_.remove_prefix(unfed_.size());
+        });
     }
 
     /// The token that serd is in, or else the one that it has just left.
@@ -221,7 +230,7 @@ private:
                 .at(lastUse(name))
                 .hint("Declare it with @prefix.");
         }
-        return graph_->resolve(found->second + std::string(name.substr(colon + 1)), "");
+        return graph_->resolve(expansion_.assign(found->second).append(name.substr(colon + 1)), "");
     }
 
     /// serd reports a name only once its triple is complete.
@@ -253,11 +262,13 @@ private:
     TurtleScanner scanner_;
     TurtleScanner::Token token_;
     TurtleScanner::Token previous_;
-    std::string spelling_;
-    std::size_t fed_ = 0;
+    std::string respelled_;
+    std::string_view unfed_;    ///< What serd gets next of the token's spelling.
+    std::string_view waiting_;  ///< What follows that.
 
     std::string base_;
     Prefixes prefixes_;
+    std::string expansion_;
     GraphBuilder* graph_;
     std::exception_ptr failure_;
 };

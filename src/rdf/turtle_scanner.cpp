@@ -4,17 +4,23 @@
 #include <charconv>
 
 #include "base/interrupt.hpp"
+#include "rdf/byte_set.hpp"
 #include "rdf/encoding.hpp"
 
 namespace starql::rdf {
 namespace {
 
 constexpr std::string_view noBreakSpace = "\xC2\xA0";
-constexpr std::string_view whiteSpace = " \t\r\n";
-constexpr std::string_view wordEnds = " \t\r\n<\"'#[](){},;^";
+constexpr ByteSet whiteSpace(" \t\r\n");
+constexpr ByteSet lineEnds("\r\n");
+constexpr ByteSet wordEnds(" \t\r\n<\"'#[](){},;^");
+
+// All other bytes are passed over without a second look.
+constexpr ByteSet notableInQuotes(">\"'\\\r\n");
+constexpr ByteSet notableInWords("<\"'#[](){},;^.\\\xC2", ' ' + 1);
 
 bool isAnyOf(char byte, std::string_view bytes) {
-    return bytes.find(byte) != std::string_view::npos;
+    return std::ranges::find(bytes, byte) != bytes.end();
 }
 
 bool isDigit(char byte) {
@@ -33,9 +39,14 @@ TurtleScanner::Token TurtleScanner::next() {
 
 TurtleScanner::Kind TurtleScanner::scan() {
     const char first = text_[at_];
-    if (first == '#' || isAnyOf(first, whiteSpace)) {
-        at_ = first == '#' ? text_.find_first_of("\r\n", at_)
-                           : text_.find_first_not_of(whiteSpace, at_);
+    if (first == '#') {
+        at_ = lineEnds.findIn(text_, at_);
+        return Kind::Space;
+    }
+    if (whiteSpace.contains(first)) {
+        const std::string_view text = rest();
+        const auto isSpace = [](char byte) { return whiteSpace.contains(byte); };
+        at_ += static_cast<std::size_t>(std::ranges::find_if_not(text, isSpace) - text.begin());
         return Kind::Space;
     }
     if (rest().starts_with(noBreakSpace) || (at_ == 0 && text_.starts_with(byteOrderMark))) {
@@ -63,13 +74,13 @@ void TurtleScanner::skipQuoted(std::string_view closer, std::string_view what) {
     const std::size_t start = at_;
     for (at_ += closer.size(); !rest().starts_with(closer);) {
         checkInterrupt();
-        if (rest().empty() || (closer.size() == 1 && isAnyOf(text_[at_], "\r\n"))) {
+        if (rest().empty() || (closer.size() == 1 && lineEnds.contains(text_[at_]))) {
             throw Error(ErrorCode::Syntax, "unterminated {}", what).at({start, at_});
         }
         if (text_[at_] == '\\') {
             skipEscape();
         } else {
-            ++at_;
+            at_ = notableInQuotes.findIn(text_, at_ + 1);
         }
     }
     at_ += closer.size();
@@ -99,8 +110,8 @@ void TurtleScanner::skipWord() {
         if (text_[at_] == '\\') {
             skipEscape();
         } else {
-            at_ = std::min(text_[at_] == '.' ? text_.find_first_not_of('.', at_) : at_ + 1,
-                           text_.size());
+            at_ = text_[at_] == '.' ? std::min(text_.find_first_not_of('.', at_), text_.size())
+                                    : notableInWords.findIn(text_, at_ + 1);
         }
     }
 }
@@ -131,7 +142,7 @@ bool TurtleScanner::dotContinuesWord(std::size_t start) const {
 }
 
 bool TurtleScanner::endsWord(std::size_t offset) const {
-    return offset >= text_.size() || isAnyOf(text_[offset], wordEnds) ||
+    return offset >= text_.size() || wordEnds.contains(text_[offset]) ||
            text_.substr(offset).starts_with(noBreakSpace);
 }
 
