@@ -215,7 +215,7 @@ Operand outputOf(const sql::Select& source, std::size_t output) {
 Branch rowsOf(const mapping::MappedTriple& triple) {
     static const sql::Table oneRow{.subquery = "SELECT"};
     const sql::Select& source = triple.mapping->source;
-    Branch branch{.readsTriples = triple.mapping->ofRdfStream};
+    Branch branch{.triples = triple.mapping->ofRdfStream ? &source : nullptr};
     for (const std::size_t alias : allAliases(source)) {
         addAlias(branch, source.tables.empty() ? oneRow : *source.tables[alias])
             .mappings.insert(triple.mapping->name);
@@ -244,10 +244,9 @@ Branch rowsOf(const mapping::MappedTriple& triple) {
     return branch;
 }
 
-void requireIndividualObject(Branch& branch, const sql::Select& source,
-                             const mapping::Premise& premise) {
+void requireIndividualObject(Branch& branch, const mapping::Premise& premise) {
     const auto require = [&](std::size_t place, const std::string& test) {
-        branch.conditions.push_back({.expression = source.outputs[place].value});
+        branch.conditions.push_back({.expression = branch.triples->outputs[place].value});
         branch.conditions.back().expression.fixed.back() += test;
     };
     require(mapping::objectPlace, R"( NOT LIKE '"%')");
@@ -314,7 +313,7 @@ std::optional<Branch> conjoin(Branch left, Branch right) {
         left.fixed.emplace(slot + left.slotCount, std::move(constant));
     }
     left.slotCount += right.slotCount;
-    left.readsTriples |= right.readsTriples;
+    left.triples = left.triples != nullptr ? left.triples : right.triples;
     append(left.aliases, right.aliases);
     append(left.conditions, right.conditions);
     append(left.present, right.present);

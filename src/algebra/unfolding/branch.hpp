@@ -94,7 +94,8 @@ struct Branch {
     std::vector<ValueTest> valueTests;  ///< The engine does these.
     std::map<Variable, rdf::Term> constants;
     std::vector<std::shared_ptr<const Facts>> facts;
-    bool readsTriples = false;  ///< One of its aliases stands for the triples of an RDF stream.
+    /// The source of an RDF stream's mapping, if the branch has a row of one. It never has two.
+    const sql::Select* triples = nullptr;
 
     [[nodiscard]] const sql::Column& columnAt(sql::ColumnRef column) const {
         return aliases[column.table].table->columns[column.column];
@@ -160,9 +161,8 @@ Branch rowsOf(const mapping::MappedTriple& triple);
 Operand outputOf(const sql::Select& source, std::size_t output);
 
 /// In a branch that `rowsOf` made of an RDF stream: leaves out the rows whose object is a literal
-/// and, unless the premise names another predicate, a class.
-void requireIndividualObject(Branch& branch, const sql::Select& source,
-                             const mapping::Premise& premise);
+/// or a class.
+void requireIndividualObject(Branch& branch, const mapping::Premise& premise);
 
 // Each function below that returns a truth value returns false if it finds that the branch has no
 // solutions, and then leaves it in no particular state.

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "algebra/unfolding/uniqueness.hpp"
+#include "algebra/unfolding/value_lists.hpp"
 #include "base/interrupt.hpp"
 
 namespace starql::algebra::unfolding {
@@ -51,7 +52,8 @@ Occurrences occurrencesIn(std::span<const rdf::TriplePattern> triples) {
 }
 
 bool readsTriples(const std::vector<Branch>& branches) {
-    return std::ranges::any_of(branches, &Branch::readsTriples);
+    return std::ranges::any_of(branches,
+                               [](const Branch& branch) { return branch.triples != nullptr; });
 }
 
 /// No key or template can simplify a join of two rows of RDF streams, so the operators do it, and
@@ -87,6 +89,7 @@ public:
         Partial added{.occurrences = occurrencesIn({&triple, 1})};
         added.factor.variables = neededOf(added.occurrences);
         added.factor.branches = knowledge.branchesOf(triple, added.factor.variables);
+        listConstants(added.factor.branches);
         minimise(added.factor.branches, {added.factor.variables, purpose_->oneInstant});
         if (isAnchor(added.factor) && anchors_.size() < maxAnchors) {
             anchors_.push_back(added.factor);

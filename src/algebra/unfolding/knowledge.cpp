@@ -188,8 +188,8 @@ std::vector<Branch> Knowledge::branchesOf(const rdf::TriplePattern& triple,
                 throw Error(*failure);
             }
             if (auto branch = mappedBranch(*mapped, *match)) {
-                if (rule.premise.objectIsIndividual && branch->readsTriples) {
-                    requireIndividualObject(*branch, mapped->mapping->source, rule.premise);
+                if (rule.premise.objectIsIndividual && branch->triples != nullptr) {
+                    requireIndividualObject(*branch, rule.premise);
                 }
                 addMapped(*mapped, std::move(*branch), branches);
             }

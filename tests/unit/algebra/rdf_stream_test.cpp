@@ -8,11 +8,13 @@
 
 #include "algebra/plant.hpp"
 #include "algebra/print.hpp"
+#include "mapping/stated_triples.hpp"
 
 namespace starql::algebra {
 namespace {
 
 using sql::ColumnType;
+using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
@@ -41,12 +43,12 @@ protected:
     /// What each statement asks of its rows, other than their time.
     std::vector<std::string> conditions() {
         unfold();
-        const std::regex noise(R"(^.* WHERE |( AND )?t1."ts" >= .*|t1\."(\w+)" | ::text) ");
-            std::vector<std::string>
-                texts;
+        const std::regex noise(
+            R"re(^.* WHERE t1."ts" >= \$1 AND t1."ts" <= \$2 AND |t1\."(\w+)"|::text| ORDER BY .*)re");
+        std::vector<std::string> texts;
         texts.reserve(script.reads.size());
         for (const Read& read : script.reads) {
-            texts.push_back(std::regex_replace(read.sql, noise, "$2"));
+            texts.push_back(std::regex_replace(read.sql, noise, "$1"));
         }
         return texts;
     }
@@ -91,6 +93,20 @@ TEST_F(RdfStream, OnlyIndividualsAreInARange) {
     ask("?x a e:Observer", "x");
     EXPECT_THAT(conditions(),
                 ElementsAre(HasSubstr("(object NOT LIKE '\"%') AND predicate = '<e:by>'")));
+}
+
+TEST_F(RdfStream, AHierarchyBecomesLists) {
+    for (const char* property : {"e:p", "e:q"}) {
+        axiom(ontology::SubClass{ontology::some({property}), "e:Sensor"});
+    }
+    axiom(ontology::SubClass{ontology::some({"e:r", true}), "e:Sensor"});
+    ask("?x a e:System", "x");
+    EXPECT_THAT(
+        conditions(),
+        Contains(fmt::format("((object IN ('<e:Sensor>', '<e:System>')) AND predicate = '<{}>' OR "
+                             "(object NOT LIKE '\"%') AND predicate = '<e:r>' OR "
+                             "(predicate IN ('<e:p>', '<e:q>')))",
+                             rdf::type)));
 }
 
 TEST_F(RdfStream, NoLiteralIsASubject) {
