@@ -1,7 +1,6 @@
 #include "pg/documents.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <span>
 #include <string_view>
 
@@ -35,78 +34,61 @@ ontology::Ontology parseOntology(const Document& document, std::span<const rdf::
                                   blankScope('o', document.name), imported);
 }
 
+Digests digestsIn(const Spi& spi, std::string_view table) {
+    Digests digests;
+    for (const Row& row : spi.read(fmt::format("SELECT name, digest FROM {}", table))) {
+        digests.emplace(row.text(0), row.text(1));
+    }
+    return digests;
+}
+
+Document fetch(const Spi& spi, std::string_view table, const std::string& name) {
+    const auto sql = fmt::format("SELECT document, format, base FROM {} WHERE name = $1", table);
+    const Row row = spi.read(sql, {name}).at(0);
+    return {.name = name, .text = row.text(0), .format = row.text(1), .base = row.field(2)};
+}
+
 /// Checks the digests on every use, so neither a rollback nor another session can make it stale.
-template <typename Parsed>
-class Cache {
-public:
-    using Parser = std::function<Parsed(const Document&)>;
-
-    Cache(std::string_view table, Parser parse) : table_(table), parse_(std::move(parse)) {}
-
-    std::map<std::string, Parsed>& load(const Spi& spi) {
-        std::map<std::string, std::string> stored;
-        for (const Row& row : spi.read(fmt::format("SELECT name, digest FROM {}", table_))) {
-            stored.emplace(row.text(0), row.text(1));
-        }
-        std::erase_if(parsed_, [&](const auto& entry) {
-            const auto current = stored.find(entry.first);
-            return current == stored.end() || current->second != digests_[entry.first];
-        });
-        digests_ = std::move(stored);
-        for (const auto& [name, digest] : digests_) {
-            if (!parsed_.contains(name)) {
-                parsed_.emplace(name, parse_(fetch(spi, name)));
-            }
-        }
-        return parsed_;
-    }
-
-    [[nodiscard]] const std::string& digest(const std::string& name) const {
-        return digests_.at(name);
-    }
-
-    [[nodiscard]] Document fetch(const Spi& spi, const std::string& name) const {
-        const auto sql =
-            fmt::format("SELECT document, format, base FROM {} WHERE name = $1", table_);
-        const Row row = spi.read(sql, {name}).at(0);
-        return {.name = name, .text = row.text(0), .format = row.text(1), .base = row.field(2)};
-    }
-
-private:
-    std::string_view table_;
-    Parser parse_;
-    std::map<std::string, std::string> digests_;
-    std::map<std::string, Parsed> parsed_;
-};
-
 /// A document is read alone to learn what it imports, and again whenever that has changed.
 class OntologyCache {
 public:
     const ontology::Ontologies& load(const Spi& spi) {
-        ontology::Ontologies& ontologies = documents_.load(spi);
-        std::erase_if(readWith_, [&](const auto& it) { return !ontologies.contains(it.first); });
-        const ontology::Imports imports(ontologies);
-        for (auto& [name, ontology] : ontologies) {
+        readChanged(spi);
+        const ontology::Imports imports(ontologies_);
+        for (auto& [name, ontology] : ontologies_) {
             std::vector<std::string> digests;
             for (const std::string& imported : imports.closureOf(name)) {
                 if (imported != name) {
-                    digests.push_back(documents_.digest(imported));
+                    digests.push_back(digests_.at(imported));
                 }
             }
             if (digests != readWith_[name]) {
                 ontology =
-                    parseOntology(documents_.fetch(spi, name), imports.declarationsFor(name));
+                    parseOntology(fetch(spi, ontologyTable, name), imports.declarationsFor(name));
                 readWith_[name] = std::move(digests);
             }
         }
-        return ontologies;
+        return ontologies_;
     }
 
 private:
-    Cache<ontology::Ontology> documents_{ontologyTable, [this](const Document& document) {
-                                             readWith_.erase(document.name);
-                                             return parseOntology(document, {});
-                                         }};
+    void readChanged(const Spi& spi) {
+        Digests stored = digestsIn(spi, ontologyTable);
+        std::erase_if(ontologies_, [&](const auto& entry) {
+            const auto current = stored.find(entry.first);
+            return current == stored.end() || current->second != digests_[entry.first];
+        });
+        std::erase_if(readWith_, [&](const auto& it) { return !ontologies_.contains(it.first); });
+        digests_ = std::move(stored);
+        for (const auto& [name, digest] : digests_) {
+            if (!ontologies_.contains(name)) {
+                ontologies_.emplace(name, parseOntology(fetch(spi, ontologyTable, name), {}));
+            }
+        }
+    }
+
+    Digests digests_;
+    ontology::Ontologies ontologies_;
     std::map<std::string, std::vector<std::string>> readWith_;  ///< The digests of the imports.
 };
 
@@ -144,9 +126,12 @@ const ontology::Ontologies& loadOntologies(const Spi& spi) {
     return cache.load(spi);
 }
 
-const std::map<std::string, std::vector<rdf::Triple>>& loadGraphs(const Spi& spi) {
-    static Cache<std::vector<rdf::Triple>> cache(graphTable, parseGraph);
-    return cache.load(spi);
+Digests loadGraphDigests(const Spi& spi) {
+    return digestsIn(spi, graphTable);
+}
+
+std::vector<rdf::Triple> loadGraph(const Spi& spi, const std::string& name) {
+    return parseGraph(fetch(spi, graphTable, name));
 }
 
 }  // namespace starql::pg

@@ -1,4 +1,4 @@
-// Ontologies and graphs: stored as their text, and parsed once per session and content.
+// Ontologies and graphs: stored as their text, and parsed by each session.
 #pragma once
 
 #include <cstddef>
@@ -28,8 +28,16 @@ std::vector<rdf::Triple> parseGraph(const Document& document);
 const ontology::Ontologies& storeOntology(ModelChange& change, const Document& document);
 void storeGraph(ModelChange& change, const Document& document, std::size_t triples);
 
-/// They need a `SettingsScope`, and their results last until their next call.
+/// By name: what identifies a document's text, format and base.
+using Digests = std::map<std::string, std::string>;
+
+// These need a `SettingsScope`.
+
+/// Parses each content once in a session. The result lasts until the next call.
 const ontology::Ontologies& loadOntologies(const Spi& spi);
-const std::map<std::string, std::vector<rdf::Triple>>& loadGraphs(const Spi& spi);
+
+/// Graphs can be large, so nothing but the model keeps them.
+Digests loadGraphDigests(const Spi& spi);
+std::vector<rdf::Triple> loadGraph(const Spi& spi, const std::string& name);
 
 }  // namespace starql::pg

@@ -36,6 +36,7 @@ struct Entry {
     ModelVersion version;
     InvalidationMark mark{};
     std::shared_ptr<SessionModel> model;
+    Digests graphs;
 };
 
 std::list<Entry> entries;  // The most recently used first.
@@ -130,6 +131,7 @@ public:
     Update(const Entry& former, const ModelVersion& version, const Invalidations& invalidations)
         : keepsOntologies_(version.ontologies == former.version.ontologies),
           keepsGraphs_(version.graphs == former.version.graphs),
+          graphs_(former.graphs),
           slots_(slotsOf(*former.model)) {
         const bool keepsDefinitions = version.mappings == former.version.mappings &&
                                       version.mappingDocuments == former.version.mappingDocuments;
@@ -146,13 +148,14 @@ public:
         describeMissing(slots_, next_.streams);
     }
 
+    [[nodiscard]] const Digests& graphs() const { return graphs_; }
+
     SessionModel apply(SessionModel former) && {
         if (keepsOntologies_) {
             next_.ontologies = std::move(former.ontologies);
         }
-        if (keepsGraphs_) {
-            next_.graphs = std::move(former.graphs);
-        }
+        std::erase_if(former.graphs, [&](const auto& it) { return !graphs_.contains(it.first); });
+        next_.graphs.merge(former.graphs);
         for (Slot& slot : slots_) {
             next_.mappings.push_back(
                 std::move(slot.former ? former.mappings[*slot.former] : slot.described));
@@ -174,15 +177,25 @@ private:
             next_.ontologies = loadOntologies(spi);
         }
         if (!keepsGraphs_) {
-            next_.graphs = loadGraphs(spi);
+            readChangedGraphs(spi);
         }
         if (!keepsDefinitions) {
             slots_ = storedSlots(spi, slots_);
         }
     }
 
+    void readChangedGraphs(const Spi& spi) {
+        Digests former = std::exchange(graphs_, loadGraphDigests(spi));
+        for (const auto& [name, digest] : graphs_) {
+            if (former[name] != digest) {
+                next_.graphs.emplace(name, loadGraph(spi, name));
+            }
+        }
+    }
+
     bool keepsOntologies_;
     bool keepsGraphs_;
+    Digests graphs_;
     std::vector<Slot> slots_;
     SessionModel next_;
 };
@@ -217,10 +230,11 @@ std::pair<SharedModel, InvalidationMark> refresh() {
     // Analysing a constant of a user's type may run any function, and so replace the entry.
     const Entry former = cached;
     Update update(former, version, invalidations);
+    Digests graphs = update.graphs();
     entries.remove_if([&](const Entry& entry) { return entry.role == role; });
     auto model = std::make_shared<SessionModel>(std::move(update).apply(
         former.model.use_count() == 1 ? std::move(*former.model) : SessionModel(*former.model)));
-    entryOf(role) = {role, std::move(version), mark, model};
+    entryOf(role) = {role, std::move(version), mark, model, std::move(graphs)};
     return {model, mark};
 }
 
