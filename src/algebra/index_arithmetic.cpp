@@ -149,7 +149,7 @@ public:
             } else {
                 rewrite(filter->condition, context);
             }
-        } else if (node.as<Group>() != nullptr) {
+        } else if (isolates(node)) {
             context.clear();
         }
         for (Node& input : node.inputs) {

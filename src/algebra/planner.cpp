@@ -24,6 +24,10 @@ Conjuncts conjunctsOf(const Node& node) {
     return conjuncts;
 }
 
+bool seeksPartners(const Node& node) {
+    return node.as<Absent>() != nullptr || node.as<Optional>() != nullptr;
+}
+
 /// The conjuncts that can be evaluated with no context but `bound`, which gains what they bind.
 Conjuncts takeEvaluable(Conjuncts& conjuncts, VariableSet& bound) {
     Conjuncts evaluable;
@@ -44,6 +48,10 @@ Conjuncts takeEvaluable(Conjuncts& conjuncts, VariableSet& bound) {
 
 /// A group whose aggregates change can keep its place in the answer, unless changes are emitted.
 Columns answerKeyOf(const QueryPlan& query) {
+    if (query.distinct && query.width < query.answer.size()) {
+        return {query.answer.begin(),
+                query.answer.begin() + static_cast<std::ptrdiff_t>(query.width)};
+    }
     const Step* step = &query.steps.back();
     while (std::holds_alternative<FilterStep>(step->kind) ||
            std::holds_alternative<ExtendStep>(step->kind)) {
@@ -73,7 +81,7 @@ public:
         : query_(query), graph_(query), relativePositions_(countsStatesRelatively(query)) {}
 
     QueryPlan finish() && {
-        VariableSet wanted;
+        VariableSet wanted = variablesOf(query_.order);
         for (const ResultColumn& column : query_.columns) {
             wanted.insert(column.variable);
         }
@@ -87,12 +95,25 @@ public:
         for (const ResultColumn& column : query_.columns) {
             result.answer.push_back(root.columns.at(column.variable));
         }
+        result.width = result.answer.size();
+        addOrder(root, result);
         result.steps = std::move(graph_).finish(root);
         result.answerKey = answerKeyOf(result);
         return result;
     }
 
 private:
+    void addOrder(const Relation& root, QueryPlan& result) const {
+        for (const auto& [variable, descending] : query_.order) {
+            const std::size_t column = root.columns.at(variable);
+            const auto place = std::ranges::find(result.answer, column) - result.answer.begin();
+            if (std::cmp_equal(place, result.answer.size())) {
+                result.answer.push_back(column);
+            }
+            result.order.push_back({static_cast<Variable>(place), descending});
+        }
+    }
+
     Relation plan(const Node& node, const Request& request) {
         checkInterrupt();
         if (node.as<Union>() != nullptr) {
@@ -100,6 +121,9 @@ private:
         }
         if (const auto* distinct = node.as<Distinct>()) {
             return planDistinct(*distinct, node.inputs.front(), request);
+        }
+        if (node.as<Project>() != nullptr) {
+            return plan(node.inputs.front(), request);
         }
         return planJoin(conjunctsOf(node), request);
     }
@@ -111,6 +135,11 @@ private:
             [&](const Values& values) { return graph_.values(values); },
             [&](const States& states) { return planStates(states, node.inputs.front()); },
             [&](const Group& group) { return planGroup(group, node.inputs.front()); },
+            [&](const Slice& slice) { return planSlice(slice, node.inputs.front()); },
+            [&](const Fixpoint& fixpoint) { return planFixpoint(fixpoint, node, nullptr); },
+            [&](const Recursion& recursion) {
+                return graph_.add(LoopStep{}, {}, recursion.variables);
+            },
             [](const Pattern&) -> Relation {
                 throw Error(ErrorCode::Internal, "a pattern was not unfolded");
             },
@@ -133,6 +162,27 @@ private:
             wanted = std::move(wanted) | variablesOf(output.aggregate);
         }
         return graph_.group(graph_.bag(plan(input, {wanted, Multiplicity::Counted})), group);
+    }
+
+    Relation planSlice(const Slice& slice, const Node& input) {
+        const VariableSet wanted = setOf(slice.variables) | variablesOf(slice.order);
+        return graph_.slice(slice.distinct
+                                ? graph_.set(plan(input, {wanted}))
+                                : graph_.bag(plan(input, {wanted, Multiplicity::Counted})),
+                            slice);
+    }
+
+    Relation planFixpoint(const Fixpoint& fixpoint, const Node& node, const Relation* seed) {
+        std::vector<Variable> variables = fixpoint.given;
+        variables.insert(variables.end(), fixpoint.variables.begin(), fixpoint.variables.end());
+        const VariableSet wanted = setOf(variables);
+        const Relation given =
+            seed != nullptr ? graph_.set(project(*seed, setOf(fixpoint.given))) : Relation();
+        const std::vector rows{
+            graph_.set(plan(node.inputs.front(),
+                            {.wanted = wanted, .seed = seed != nullptr ? &given : nullptr})),
+            plan(node.inputs.back(), {wanted, Multiplicity::Counted})};
+        return graph_.fixpoint(graph_.unite(rows, wanted), variables);
     }
 
     Relation planDistinct(const Distinct& distinct, const Node& input, const Request& request) {
@@ -183,26 +233,37 @@ private:
             addPositive(conjunction, *conjunct, shared);
         }
         for (const Node* conjunct : conjuncts) {
-            if (conjunct->as<Absent>() != nullptr) {
-                addNegation(conjunction, *conjunct);
+            if (seeksPartners(*conjunct)) {
+                addPartners(conjunction, *conjunct, shared);
             }
         }
-        const auto planDependent = [&](const Node& node, const Relation& seed) {
-            if (node.as<Absent>() != nullptr) {
-                const Relation found =
-                    plan(node.inputs.front(), {.wanted = seed.variables(), .seed = &seed});
-                return graph_.antiJoin(seed, graph_.set(found), {}, seed.variables());
-            }
-            return plan(node, {signatureOf(node).all() & shared, request.multiplicity, &seed});
-        };
-        return planConjunction(graph_, std::move(conjunction), planDependent);
+        return planConjunction(
+            graph_, std::move(conjunction), [&](const Node& node, const Relation& seed) {
+                return planDependent(
+                    node, seed, {signatureOf(node).all() & shared, request.multiplicity, &seed});
+            });
+    }
+
+    Relation planDependent(const Node& node, const Relation& seed, const Request& request) {
+        if (node.as<Absent>() != nullptr) {
+            const Relation found =
+                plan(node.inputs.front(), {.wanted = seed.variables(), .seed = &seed});
+            return graph_.antiJoin(seed, graph_.set(found), {}, seed.variables());
+        }
+        if (node.as<Optional>() != nullptr) {
+            const Relation found = plan(node.inputs.front(), request);
+            return graph_.outerJoin(seed, found.window ? graph_.set(found) : found, {},
+                                    request.wanted);
+        }
+        const auto* fixpoint = node.as<Fixpoint>();
+        return fixpoint != nullptr ? planFixpoint(*fixpoint, node, &seed) : plan(node, request);
     }
 
     void addPositive(Conjunction& conjunction, const Node& node, const VariableSet& shared) {
         const Signature signature = signatureOf(node);
         if (const auto* filter = node.as<Filter>()) {
             conjunction.conditions.push_back(filter->condition);
-        } else if (node.as<Absent>() != nullptr) {
+        } else if (seeksPartners(node)) {
             return;
         } else if (node.as<Bind>() != nullptr || !signature.needs.empty()) {
             conjunction.dependents.push_back({&node, signature});
@@ -218,35 +279,37 @@ private:
 
     /// The best case is a body that needs nothing, or only what a static relation binds. Next comes
     /// one that meets its context only in conditions. Any other waits for its seed.
-    void addNegation(Conjunction& conjunction, const Node& absent) {
-        const Node& distinct = absent.inputs.front();
-        const Signature signature = signatureOf(distinct);
-        Negation negation{.needs = signature.all()};
-        Request request;
+    void addPartners(Conjunction& conjunction, const Node& node, const VariableSet& shared) {
+        const bool negated = node.as<Absent>() != nullptr;
+        const Signature own = signatureOf(node);
+        const VariableSet needs = signatureOf(node.inputs.front()).needs;
+        Partners partners{.needs = own.needs};
+        Request request{.wanted = own.needs | (own.binds & shared),
+                        .multiplicity = negated ? Multiplicity::Ignored : conjunction.multiplicity};
         const auto table = std::ranges::find_if(conjunction.relations, [&](const Relation& each) {
-            return each.constant && within(signature.needs, each.variables());
+            return each.constant && within(needs, each.variables());
         });
         Relation seed;
-        if (!signature.needs.empty() && table != conjunction.relations.end()) {
-            seed = graph_.set(project(*table, negation.needs));
+        if (!needs.empty() && table != conjunction.relations.end() && !query_.timing.once) {
+            seed = graph_.set(project(*table, partners.needs));
             request.seed = &seed;
         }
         VariableSet bound = seed.variables();
-        Conjuncts rest = conjunctsOf(distinct.inputs.front());
+        // What is negated lies in a `Distinct`.
+        Conjuncts rest = conjunctsOf((negated ? node.inputs.front() : node).inputs.front());
         const Conjuncts body = takeEvaluable(rest, bound);
-        request.wanted = negation.needs;
         for (const Node* conjunct : rest) {
             const auto* filter = conjunct->as<Filter>();
             if (filter == nullptr) {
-                conjunction.dependents.push_back({&absent, {.needs = negation.needs}});
+                conjunction.dependents.push_back({&node, own});
                 return;
             }
-            negation.conditions.push_back(filter->condition);
+            partners.conditions.push_back(filter->condition);
             request.wanted = std::move(request.wanted) | variablesOf(filter->condition);
         }
         request.wanted = request.wanted & bound;
-        negation.right = planJoin(body, request);
-        conjunction.negations.push_back(std::move(negation));
+        partners.right = planJoin(body, request);
+        (negated ? conjunction.negations : conjunction.optionals).push_back(std::move(partners));
     }
 
     const Query& query_;

@@ -52,8 +52,8 @@ struct Query {
     std::vector<std::string> ontologies;  ///< TBOX; empty for all.
     std::vector<std::string> staticData;  ///< STATIC ABOX; empty for all.
     Node root;
-    bool distinct =
-        true;  ///< No two solutions of `root` agree on `columns`. If not, the answer is a bag.
+    bool distinct = true;  ///< No two solutions of `root` agree on `columns`. If not, the answer is
+                           ///< a bag, and all of it is emitted.
     std::vector<ResultColumn> columns;  ///< For CONSTRUCT: subject, predicate, object.
     /// Of the rows of one pulse. If `distinct`, the columns determine the other variables here.
     std::vector<SortKey> order;

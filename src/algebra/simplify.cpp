@@ -122,26 +122,43 @@ void simplifyFilter(Node& node, const Sorts& sorts) {
     }
 }
 
-void simplifyNode(Node& node, const Sorts& sorts) {
+/// What a node other than a union comes to if its first input has no solution, or any of a join's.
+void foldFalseInput(Node& node) {
+    if (const auto* optional = node.as<Optional>()) {
+        Node unbound{.operation = Join{}};
+        for (const Variable variable : optional->added) {
+            unbound.inputs.push_back({.operation = Bind{variable, call(Function::Unbound, {})}});
+        }
+        node = std::move(unbound);
+    } else if (node.as<Absent>() != nullptr) {
+        node = {.operation = Join{}};
+    } else if (const auto* group = node.as<Group>(); group == nullptr || !group->keepsEmpty) {
+        node = {.operation = Union{}};
+    }
+}
+
+/// `counted` says whether it matters how often a solution of the node occurs.
+void simplifyNode(Node& node, const Sorts& sorts, bool counted) {
     checkInterrupt();
     if (node.as<Filter>() != nullptr) {
         simplifyFilter(node, sorts);
     }
+    const bool countsInputs = node.as<Distinct>() == nullptr &&
+                              (counted || (isolates(node) && node.as<States>() == nullptr));
     for (Node& input : node.inputs) {
-        simplifyNode(input, sorts);
+        simplifyNode(input, sorts, countsInputs);
     }
-    const bool hasFalseInput = std::ranges::any_of(node.inputs, isFalse);
     if (node.as<Union>() != nullptr) {
         std::erase_if(node.inputs, isFalse);
-    } else if (hasFalseInput && node.as<Absent>() != nullptr) {
-        node = {.operation = Join{}};
-    } else if (const auto* group = node.as<Group>();
-               hasFalseInput && (group == nullptr || !group->keepsEmpty)) {
-        node = {.operation = Union{}};
+    } else if (node.as<Fixpoint>() != nullptr ? isFalse(node.inputs.front())
+                                              : std::ranges::any_of(node.inputs, isFalse)) {
+        foldFalseInput(node);
     } else if (node.as<Join>() != nullptr) {
         flattenJoin(node);
         dropEnumerations(node.inputs);
-        mergeSharedRows(node);
+        if (!counted) {
+            mergeSharedRows(node);
+        }
     }
     if (node.as<Distinct>() != nullptr && node.inputs.front().as<Distinct>() != nullptr) {
         node.inputs = std::vector(std::move(node.inputs.front().inputs));
@@ -157,10 +174,10 @@ void simplify(Query& query) {
     Sorts sorts{.states = statesIn(query.root)};
     collectTerms(query.root, sorts.terms);
     declareCorrelations(query.root);
-    simplifyNode(query.root, sorts);
+    simplifyNode(query.root, sorts, !query.distinct);
     simplifyIndexArithmetic(query);
     declareCorrelations(query.root);
-    simplifyNode(query.root, sorts);
+    simplifyNode(query.root, sorts, !query.distinct);
     declareCorrelations(query.root);
 }
 

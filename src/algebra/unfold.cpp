@@ -1,6 +1,7 @@
 #include "algebra/unfold.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <iterator>
 #include <utility>
 
@@ -97,7 +98,7 @@ public:
           model_(&model),
           script_(&script),
           query_(&query),
-          knowledge_(model, script, query),
+          tbox_(tboxOf(model, query.ontologies)),
           context_{model.streams, &query.variables} {}
 
     void run() && {
@@ -109,8 +110,15 @@ public:
     }
 
 private:
+    const Knowledge& knowledgeOf(const std::optional<Graph>& graph) {
+        const auto known = std::ranges::find(knowledge_, graph, &Knowledge::graph);
+        return known != knowledge_.end()
+                   ? *known
+                   : knowledge_.emplace_back(*model_, *script_, *query_, tbox_, graph);
+    }
+
     void addSource(std::size_t source) {
-        std::vector<Branch> branches = knowledge_.rowsOfSource(source);
+        std::vector<Branch> branches = knowledgeOf(std::nullopt).rowsOfSource(source);
         minimise(branches, {});
         if (!query_->sources[source].query) {
             query_->sources[source].extentSql = extentOf(branches);
@@ -121,8 +129,13 @@ private:
     /// Filters stay where they are while patterns are replaced, so `around` can refer to them.
     void unfoldWithin(Node& node, Filters around) {
         checkInterrupt();
-        if (node.as<Group>() != nullptr) {
+        if (isolates(node)) {
             around.clear();
+        } else if (const auto* optional = node.as<Optional>()) {
+            // To drop a partner that such a filter rejects would let its row through unbound.
+            std::erase_if(around, [added = setOf(optional->added)](const Expression* filter) {
+                return !(variablesOf(*filter) & added).empty();
+            });
         } else if (node.as<Join>() != nullptr && optimisation_ == Optimisation::On) {
             addFilters(node, around);
             std::erase_if(around, [&](const Expression* filter) {
@@ -150,8 +163,8 @@ private:
     Node statesInput(Variable state) { return unionOf(stateBranches_, {.state = state}).node; }
 
     Node unfolded(const Pattern& pattern) {
-        const std::vector<ontology::Alternatives> parts = ontology::rewrite(
-            knowledge_.tbox(), pattern.triples, pattern.unnamed, query_->variables);
+        const std::vector<ontology::Alternatives> parts =
+            ontology::rewrite(tbox_, pattern.triples, pattern.unnamed, query_->variables);
         std::string line = describeRewriting(pattern, parts, query_->variables, model_->prefixes);
         if (std::ranges::count(script_->rewritings, line) == 0) {
             script_->rewritings.push_back(std::move(line));
@@ -174,7 +187,7 @@ private:
             Interface interface = plain;
             Values constants = addEqualities(query, pattern, interface);
             std::vector<Factor> factors =
-                factorsOf(query.triples, purposeOf(interface), knowledge_);
+                factorsOf(query.triples, purposeOf(interface), knowledgeOf(pattern.graph));
             if (factors.size() == 1 && constants.variables.empty() &&
                 interface.names == plain.names) {
                 std::ranges::move(factors.front().branches, std::back_inserter(pooled));
@@ -256,7 +269,8 @@ private:
     const Model* model_;
     Script* script_;
     Query* query_;
-    Knowledge knowledge_;
+    ontology::TBox tbox_;
+    std::deque<Knowledge> knowledge_;
     ScanContext context_;
     std::vector<Branch> stateBranches_;
 };

@@ -176,6 +176,14 @@ VariableSet variablesOf(const std::vector<rdf::TriplePattern>& triples) {
     return variables;
 }
 
+std::vector<SortKey> totalOrderOf(const Slice& slice) {
+    std::vector<SortKey> order = slice.order;
+    for (const Variable variable : slice.variables) {
+        order.push_back({variable});
+    }
+    return order;
+}
+
 bool comparesOnly(const Expression& expression, const VariableSet& variables) {
     return isComparison(expression.function) &&
            std::ranges::all_of(expression.operands, [&](const Expression& operand) {

@@ -33,6 +33,9 @@ VariableSet variablesOf(const Aggregate& aggregate);
 VariableSet variablesOf(const std::vector<SortKey>& order);
 VariableSet variablesOf(const std::vector<rdf::TriplePattern>& triples);
 
+/// The keys by which the slice sorts.
+std::vector<SortKey> totalOrderOf(const Slice& slice);
+
 /// Whether the expression is a comparison of two of `variables`.
 bool comparesOnly(const Expression& expression, const VariableSet& variables);
 

@@ -6,14 +6,17 @@ namespace starql::engine {
 
 using algebra::Emission;
 
-Answer::Answer(const algebra::QueryPlan& plan, std::pmr::memory_resource* memory)
+Answer::Answer(const algebra::QueryPlan& plan, const TermPool& terms,
+               std::pmr::memory_resource* memory)
     : columns_(plan.answer),
       key_(plan.answerKey),
       emission_(plan.timing.emission),
       distinct_(plan.distinct),
+      order_{plan.order, &terms},
       keys_(key_.size(), memory),
       members_(memory),
-      touched_(memory) {
+      touched_(memory),
+      sorted_(memory) {
     if (plan.answerKey != plan.answer) {
         rows_.emplace(columns_.size(), memory);
     }
@@ -36,34 +39,43 @@ void Answer::apply(const Rows& changes) {
 }
 
 void Answer::emit(Instant stamp, Rows* rows) {
-    const auto give = [&](Emission emission, Slot slot) {
-        if (rows != nullptr && emission == emission_) {
-            rows->append(stamp, rows_ ? (*rows_)[slot] : keys_[slot]);
-        }
-    };
-    for (const Slot slot : touched_) {
+    // What stays in the list is what ISTREAM or DSTREAM emits.
+    std::erase_if(touched_, [&](Slot slot) {
         checkInterrupt();
         State& state = keys_.at(slot);
         state.touched = false;
-        if (state.count == 0) {
-            if (state.place != noSlot) {
-                give(Emission::Vanished, slot);
-            }
-            remove(slot);
-        } else if (state.place == noSlot) {
-            give(Emission::Appeared, slot);
+        if (state.count != 0 && state.place != noSlot) {
+            return true;
+        }
+        const bool appeared = state.count != 0;
+        if (appeared) {
             state.place = static_cast<Slot>(members_.size());
             members_.push_back(slot);
+        } else if (state.place == noSlot || emission_ != Emission::Vanished) {
+            remove(slot);
+            return true;
         }
+        return appeared && emission_ != Emission::Appeared;
+    });
+    if (rows != nullptr) {
+        give(emission_ == Emission::All ? members_ : touched_, stamp, *rows);
+    }
+    if (emission_ == Emission::Vanished) {
+        std::ranges::for_each(touched_, [&](Slot slot) { remove(slot); });
     }
     touched_.clear();
-    if (emission_ == Emission::All) {
-        for (const Slot slot : members_) {
-            give(Emission::All, slot);
-            for (std::int64_t copy = 1; !distinct_ && copy < keys_.at(slot).count; ++copy) {
-                checkInterrupt();
-                give(Emission::All, slot);
-            }
+}
+
+void Answer::give(std::span<const Slot> slots, Instant stamp, Rows& rows) {
+    if (!order_.keys.empty()) {
+        sorted_.assign(slots.begin(), slots.end());
+        std::ranges::sort(sorted_, order_, [&](Slot slot) { return rowAt(slot); });
+        slots = sorted_;
+    }
+    for (const Slot slot : slots) {
+        for (std::int64_t copies = distinct_ ? 1 : keys_.at(slot).count; copies > 0; --copies) {
+            checkInterrupt();
+            rows.append(stamp, rowAt(slot).first(rows.width()));
         }
     }
 }

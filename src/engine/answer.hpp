@@ -1,6 +1,7 @@
 #pragma once
 
 #include "algebra/plan.hpp"
+#include "engine/row_order.hpp"
 #include "engine/row_set.hpp"
 
 namespace starql::engine {
@@ -8,7 +9,8 @@ namespace starql::engine {
 /// The current answer of a query, and what each pulse emits of it.
 class Answer {
 public:
-    Answer(const algebra::QueryPlan& plan, std::pmr::memory_resource* memory);
+    Answer(const algebra::QueryPlan& plan, const TermPool& terms,
+           std::pmr::memory_resource* memory);
 
     void apply(const Rows& changes);
 
@@ -27,16 +29,20 @@ private:
         bool touched = false;
     };
 
+    [[nodiscard]] Row rowAt(Slot slot) const { return rows_ ? (*rows_)[slot] : keys_[slot]; }
+    void give(std::span<const Slot> slots, Instant stamp, Rows& rows);
     void remove(Slot slot);
 
     ColumnList columns_;
     ColumnList key_;
     algebra::Emission emission_;
     bool distinct_;
+    RowOrder order_;
     RowMap<State> keys_;
     std::optional<Rows> rows_;  ///< By slot, unless the key is the whole row.
     std::pmr::vector<Slot> members_;
     std::pmr::vector<Slot> touched_;
+    std::pmr::vector<Slot> sorted_;
 };
 
 }  // namespace starql::engine

@@ -33,7 +33,7 @@ public:
           pulses_(pulses),
           statistics_(statistics),
           timed_(timed),
-          answer_(plan, &account("the answer")),
+          answer_(plan, evaluation.workspace().terms(), &account("the answer")),
           targets_(plan.sources.size()),
           windows_(plan.sources.size()) {
         for (const algebra::Step& step : plan.steps) {

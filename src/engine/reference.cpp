@@ -4,6 +4,7 @@
 
 #include "base/indexes.hpp"
 #include "base/interrupt.hpp"
+#include "engine/row_order.hpp"
 #include "engine/solver.hpp"
 
 namespace starql::engine {
@@ -58,22 +59,28 @@ private:
         for (const algebra::ResultColumn& column : query_.columns) {
             variables.push_back(column.variable);
         }
+        std::vector<algebra::SortKey> order;
+        for (const auto& [variable, descending] : query_.order) {
+            order.push_back({static_cast<rdf::Variable>(variables.size()), descending});
+            variables.push_back(variable);
+        }
         Solver solver(
             query_.variables.size(),
             [&](const algebra::Scan& scan) -> const Rows& { return rowsOf(scan); },
             evaluation_.workspace().terms(), &memory_);
-        return solver.solutions(query_.root, variables);
+        return sorted(solver.solutions(query_.root, variables),
+                      {order, &evaluation_.workspace().terms()}, &memory_);
     }
 
     void emit(const Rows& these, const Rows& except, Instant stamp, Rows& rows) {
-        const std::vector<std::size_t> columns = indexesBelow(these.width());
-        RowSet seen(these.width(), &memory_);
+        const std::vector<std::size_t> columns = indexesBelow(rows.width());
+        RowSet seen(rows.width(), &memory_);
         for (std::size_t i = 0; i < except.size(); ++i) {
             seen.insert(except[i], columns);
         }
         for (std::size_t i = 0; i < these.size(); ++i) {
             if (seen.insert(these[i], columns).fresh || !query_.distinct) {
-                rows.append(stamp, these[i]);
+                rows.append(stamp, these[i].first(rows.width()));
             }
         }
     }

@@ -6,11 +6,13 @@
 
 #include <boost/container/small_vector.hpp>
 
+#include "algebra/variables.hpp"
 #include "base/indexes.hpp"
 #include "base/interrupt.hpp"
 #include "base/overloaded.hpp"
 #include "engine/accumulator.hpp"
 #include "engine/row_mapper.hpp"
+#include "engine/row_order.hpp"
 
 namespace starql::engine {
 namespace {
@@ -72,6 +74,10 @@ bool Solver::solve(const Node& node, const Visit& visit) {
         [&](const algebra::Distinct& distinct) {
             return solveDistinct(distinct, node.inputs.front(), visit);
         },
+        [&](const algebra::Project&) { return solve(node.inputs.front(), visit); },
+        [&](const algebra::Optional&) { return solveOptional(node.inputs.front(), visit); },
+        [&](const algebra::Fixpoint& fixpoint) { return solveFixpoint(fixpoint, node, visit); },
+        [&](const algebra::Recursion& recursion) { return solveRecursion(recursion, visit); },
         [&](const auto&) { return solveTable(tableOf(node), visit); });
 }
 
@@ -93,6 +99,54 @@ bool Solver::solveDistinct(const algebra::Distinct& distinct, const Node& input,
         }
     }
     return true;
+}
+
+bool Solver::solveOptional(const Node& input, const Visit& visit) {
+    bool found = false;
+    const bool more = solve(input, [&] {
+        found = true;
+        return visit();
+    });
+    return found ? more : visit();
+}
+
+bool Solver::solveFixpoint(const algebra::Fixpoint& fixpoint, const Node& node,
+                           const Visit& visit) {
+    std::vector<Variable> variables = fixpoint.given;
+    variables.insert(variables.end(), fixpoint.variables.begin(), fixpoint.variables.end());
+    const std::vector<std::size_t> columns = indexesBelow(variables.size());
+    std::vector<Value> context(binding_.size());
+    for (const Variable variable : fixpoint.given) {
+        context[indexOf(variable)] = binding_[indexOf(variable)];
+    }
+    std::swap(binding_, context);
+    Rows derived = collect(node.inputs.front(), variables);
+    binding_ = std::move(context);
+
+    Table table{variables, Rows(variables.size(), memory_)};
+    const Rows* const outer = std::exchange(recursion_, &table.rows);
+    RowSet seen(variables.size(), memory_);
+    for (std::size_t before = 0;; before = seen.size()) {
+        for (std::size_t i = 0; i < derived.size(); ++i) {
+            if (seen.insert(derived[i], columns).fresh) {
+                table.rows.append(1, derived[i]);
+            }
+        }
+        if (seen.size() == before) {
+            break;
+        }
+        derived = solutions(node.inputs.back(), variables);
+    }
+    recursion_ = outer;
+    return solveTable(table, visit);
+}
+
+bool Solver::solveRecursion(const algebra::Recursion& recursion, const Visit& visit) {
+    Table table{recursion.variables, Rows(recursion.variables.size(), memory_)};
+    for (std::size_t i = 0; i < recursion_->size(); ++i) {
+        table.rows.append(1, (*recursion_)[i]);
+    }
+    return solveTable(table, visit);
 }
 
 bool Solver::solveTable(Table& table, const Visit& visit) {
@@ -143,6 +197,7 @@ Solver::Table& Solver::tableOf(const Node& node) {
         [&](const algebra::Values& each) { return values(each); },
         [&](const algebra::States& each) { return states(each, node.inputs.front()); },
         [&](const algebra::Group& each) { return group(each, node.inputs.front()); },
+        [&](const algebra::Slice& each) { return slice(each, node.inputs.front()); },
         [](const auto&) -> Table {
             throw Error(ErrorCode::Internal, "a pattern was not unfolded");
         });
@@ -200,6 +255,27 @@ Solver::Table Solver::states(const algebra::States& states, const Node& input) {
         const std::array row{Value::state(time),
                              Value::integer(static_cast<std::int64_t>(table.rows.size()) + 1)};
         table.rows.append(1, Row(row).first(variables.size()));
+    }
+    return table;
+}
+
+Solver::Table Solver::slice(const algebra::Slice& slice, const Node& input) {
+    std::vector<algebra::SortKey> order = totalOrderOf(slice);
+    std::vector<Variable> variables;
+    for (algebra::SortKey& key : order) {
+        variables.push_back(std::exchange(key.variable, static_cast<Variable>(variables.size())));
+    }
+    const Rows rows = sorted(solutions(input, variables), {order, &terms_}, memory_);
+    const std::vector<std::size_t> all = indexesBelow(variables.size());
+    const ColumnList own = ColumnList(all).last(slice.variables.size());
+    Table table{variables, Rows(variables.size(), memory_)};
+    RowSet seen(own.size(), memory_);
+    std::int64_t counted = 0;
+    for (std::size_t i = 0;
+         i < rows.size() && slice.limit != static_cast<std::int64_t>(table.rows.size()); ++i) {
+        if ((!slice.distinct || seen.insert(rows[i], own).fresh) && ++counted > slice.offset) {
+            table.rows.append(1, rows[i]);
+        }
     }
     return table;
 }

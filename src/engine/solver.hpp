@@ -40,6 +40,10 @@ private:
     bool solveJoin(std::span<const algebra::Node> inputs, const Visit& visit);
     bool solveDistinct(const algebra::Distinct& distinct, const algebra::Node& input,
                        const Visit& visit);
+    bool solveOptional(const algebra::Node& input, const Visit& visit);
+    bool solveFixpoint(const algebra::Fixpoint& fixpoint, const algebra::Node& node,
+                       const Visit& visit);
+    bool solveRecursion(const algebra::Recursion& recursion, const Visit& visit);
     bool solveTable(Table& table, const Visit& visit);
     bool visitWith(std::span<const rdf::Variable> variables, Row values, const Visit& visit);
     Rows collect(const algebra::Node& node, const std::vector<rdf::Variable>& variables);
@@ -48,6 +52,7 @@ private:
     Table scan(const algebra::Scan& scan);
     Table values(const algebra::Values& values);
     Table states(const algebra::States& states, const algebra::Node& input);
+    Table slice(const algebra::Slice& slice, const algebra::Node& input);
     Table group(const algebra::Group& group, const algebra::Node& input);
 
     Value aggregate(const algebra::Aggregate& aggregate, const Rows& rows,
@@ -62,6 +67,7 @@ private:
     std::vector<Value> binding_;  ///< By variable.
     std::map<const algebra::Node*, Table> tables_;
     std::map<const algebra::Expression*, Evaluator> evaluators_;
+    const Rows* recursion_ = nullptr;  ///< The rows so far of the nearest fixpoint.
     int depth_ = 0;
 };
 

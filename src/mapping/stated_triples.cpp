@@ -71,16 +71,24 @@ bool givesOnly(const TermShape& shape, const ontology::DataRange& range) {
     return !shape.datatype().empty() && values.includes(rdf::ValueSpace(shape.datatype()));
 }
 
+const std::string* graphNameOf(const TripleMap& triple) {
+    return triple.graph && triple.graph->columns.empty() ? &triple.graph->fixed.front() : nullptr;
+}
+
 void StatedTriples::add(const Mapping& mapping) {
     for (const TripleMap& triple : mapping.triples) {
-        checkInterrupt();
-        mapped_.push_back(mappedTriple(triple, mapping));
-        const auto constant = [&](std::size_t place) {
-            return mapped_.back().terms.at(place).shape.constant().value_or(rdf::Term{});
-        };
-        headings_[headingOf(constant(predicatePlace), constant(objectPlace))].mapped.push_back(
-            &mapped_.back());
+        add(mapping, triple);
     }
+}
+
+void StatedTriples::add(const Mapping& mapping, const TripleMap& triple) {
+    checkInterrupt();
+    mapped_.push_back(mappedTriple(triple, mapping));
+    const auto constant = [&](std::size_t place) {
+        return mapped_.back().terms.at(place).shape.constant().value_or(rdf::Term{});
+    };
+    headings_[headingOf(constant(predicatePlace), constant(objectPlace))].mapped.push_back(
+        &mapped_.back());
 }
 
 void StatedTriples::add(std::span<const rdf::Triple> assertions) {

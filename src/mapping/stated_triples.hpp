@@ -30,6 +30,9 @@ struct MappedTriple {
 /// Whether every valid term of the shape is a value in the range.
 bool givesOnly(const TermShape& shape, const ontology::DataRange& range);
 
+/// The IRI of its graph if that is a constant, and otherwise null.
+const std::string* graphNameOf(const TripleMap& triple);
+
 /// Refers to the mappings and assertions that it is given, which must outlive it.
 class StatedTriples {
 public:
@@ -39,6 +42,7 @@ public:
     };
 
     void add(const Mapping& mapping);
+    void add(const Mapping& mapping, const TripleMap& triple);
     void add(std::span<const rdf::Triple> assertions);
 
     [[nodiscard]] const std::deque<MappedTriple>& mapped() const { return mapped_; }

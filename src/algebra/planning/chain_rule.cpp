@@ -68,7 +68,7 @@ std::vector<std::size_t> groupOf(const Conjunction& conjunction, std::size_t fir
     return group;
 }
 
-std::optional<Gap> gapOf(const Negation& negation, const Sequence& sequence) {
+std::optional<Gap> gapOf(const Partners& negation, const Sequence& sequence) {
     const Relation& facts = negation.right;
     if (!facts.holdsOrderedFacts() || facts.window != sequence.links.front().window ||
         !facts.state || negation.conditions.size() != 2) {
@@ -93,7 +93,7 @@ std::optional<Gap> gapOf(const Negation& negation, const Sequence& sequence) {
 
 /// Gaps can only be looked up by the whole key, so the key shrinks to that of the first one.
 void takeGaps(Conjunction& conjunction, Sequence& sequence) {
-    std::erase_if(conjunction.negations, [&](const Negation& negation) {
+    std::erase_if(conjunction.negations, [&](const Partners& negation) {
         const std::optional<Gap> gap = gapOf(negation, sequence);
         if (!gap) {
             return false;

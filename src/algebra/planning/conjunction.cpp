@@ -48,7 +48,8 @@ public:
             }
         }
         Relation result = project(joinAll(), rest_.wanted);
-        if (!rest_.conditions.empty() || !rest_.negations.empty() || !rest_.dependents.empty()) {
+        if (!rest_.conditions.empty() || !rest_.negations.empty() || !rest_.optionals.empty() ||
+            !rest_.dependents.empty()) {
             throw Error(ErrorCode::Internal, "a conjunct needs a variable that nothing binds");
         }
         return result;
@@ -95,7 +96,7 @@ private:
             for (const Expression& condition : takeConditionsOver(bound)) {
                 relation = graph_.filter(std::move(relation), condition);
             }
-            if (auto negation = takeFirst(rest_.negations, [&](const Negation& each) {
+            if (auto negation = takeFirst(rest_.negations, [&](const Partners& each) {
                     return within(each.needs, bound) && joinsInPassing(relation, each.right);
                 })) {
                 relation = graph_.antiJoin(relation, negation->right, negation->conditions, bound);
@@ -182,16 +183,16 @@ private:
     void keepOutermostFacts() {
         for (Relation& relation : rest_.relations) {
             const Relation facts = relation;
-            const auto negatesAround = [&](const Negation& each) {
+            const auto negatesAround = [&](const Partners& each) {
                 return facts.state && each.needs.contains(*facts.state);
             };
-            const auto oneSided = [&](const Negation& each) {
+            const auto oneSided = [&](const Partners& each) {
                 return negatesAround(each) && within(each.needs, facts.variables()) &&
                        thresholdOf(graph_, facts, each.right, each.conditions);
             };
             if (std::ranges::count_if(rest_.negations, negatesAround) ==
                 std::ranges::count_if(rest_.negations, oneSided)) {
-                for (const Negation& negation : extract(rest_.negations, oneSided)) {
+                for (const Partners& negation : extract(rest_.negations, oneSided)) {
                     relation = negate(relation, negation, facts.variables());
                     relation.pinned |= graph_.narrows(facts, negation.right);
                 }
@@ -199,7 +200,7 @@ private:
         }
     }
 
-    Relation negate(const Relation& relation, const Negation& negation, const VariableSet& kept) {
+    Relation negate(const Relation& relation, const Partners& negation, const VariableSet& kept) {
         const Relation rows = asChanges(relation, kept | negation.needs);
         if (const auto threshold = thresholdOf(graph_, rows, negation.right, negation.conditions)) {
             return project(applyThreshold(graph_, rows, negation.right, *threshold, true), kept);
@@ -207,6 +208,13 @@ private:
         const Relation partners =
             strongestOf(graph_, negation.right, rows.variables(), negation.conditions);
         return graph_.antiJoin(rows, graph_.set(partners), negation.conditions, kept);
+    }
+
+    Relation extend(const Relation& relation, const Partners& optional) {
+        const VariableSet used = rest_.used();
+        return graph_.outerJoin(asChanges(relation, used | optional.needs),
+                                asChanges(optional.right, optional.right.variables()),
+                                optional.conditions, used);
     }
 
     Relation asChanges(const Relation& relation, const VariableSet& kept) {
@@ -221,10 +229,11 @@ private:
         for (;;) {
             current = applyStateless(std::move(current));
             const VariableSet bound = current.variables();
-            if (auto negation = takeFirst(rest_.negations, [&](const Negation& each) {
-                    return within(each.needs, bound);
-                })) {
+            const auto ready = [&](const Partners& each) { return within(each.needs, bound); };
+            if (const auto negation = takeFirst(rest_.negations, ready)) {
                 current = negate(current, *negation, rest_.used());
+            } else if (const auto optional = takeFirst(rest_.optionals, ready)) {
+                current = extend(current, *optional);
             } else if (const auto next = takeNext(current)) {
                 current = join(std::move(current), *next);
             } else {
@@ -295,8 +304,10 @@ VariableSet Conjunction::used() const {
     for (const Expression& condition : conditions) {
         result = std::move(result) | variablesOf(condition);
     }
-    for (const Negation& negation : negations) {
-        result = std::move(result) | negation.needs;
+    for (const std::vector<Partners>* all : {&negations, &optionals}) {
+        for (const Partners& partners : *all) {
+            result = std::move(result) | partners.needs;
+        }
     }
     for (const Dependent& dependent : dependents) {
         result = std::move(result) | dependent.signature.all();

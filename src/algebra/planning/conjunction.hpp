@@ -13,8 +13,8 @@ namespace starql::algebra {
 /// Whether anything above counts the rows.
 enum class Multiplicity : bool { Ignored, Counted };
 
-/// No row of `right` agrees with the solution and meets `conditions`.
-struct Negation {
+/// The rows of `right` that agree with a solution and meet `conditions`.
+struct Partners {
     Relation right;
     std::vector<Expression> conditions;
     VariableSet needs;  ///< What the solution must bind.
@@ -29,7 +29,8 @@ struct Dependent {
 struct Conjunction {
     std::vector<Relation> relations;
     std::vector<Expression> conditions;
-    std::vector<Negation> negations;
+    std::vector<Partners> negations;  ///< A solution has none of these,
+    std::vector<Partners> optionals;  ///< and is extended by any of these.
     std::vector<Dependent> dependents;
     VariableSet wanted;
     Multiplicity multiplicity = Multiplicity::Ignored;

@@ -44,17 +44,17 @@ bool linkRelations(StepGraph& graph, std::vector<Relation>& relations,
     return true;
 }
 
-bool linkNegation(StepGraph& graph, std::vector<Relation>& relations, Negation& negation,
+bool linkPartners(StepGraph& graph, std::vector<Relation>& relations, Partners& partners,
                   const Expression& condition) {
-    const std::size_t inner = computes(negation.right, condition.operands[0]) ? 0 : 1;
+    const std::size_t inner = computes(partners.right, condition.operands[0]) ? 0 : 1;
     Relation* outer = providerOf(relations, condition.operands[1 - inner]);
-    if (outer == nullptr || !computes(negation.right, condition.operands[inner])) {
+    if (outer == nullptr || !computes(partners.right, condition.operands[inner])) {
         return false;
     }
     const Variable key = graph.newEqualityKey();
     addKey(graph, *outer, key, condition.operands[1 - inner]);
-    addKey(graph, negation.right, key, condition.operands[inner]);
-    negation.needs.insert(key);
+    addKey(graph, partners.right, key, condition.operands[inner]);
+    partners.needs.insert(key);
     return true;
 }
 
@@ -68,10 +68,12 @@ bool addEqualityKeys(StepGraph& graph, Conjunction& conjunction) {
             (condition.function == Function::Equal || condition.function == Function::SameTerm) &&
             linkRelations(graph, conjunction.relations, condition);
     }
-    for (Negation& negation : conjunction.negations) {
-        for (const Expression& condition : negation.conditions) {
-            any |= condition.function == Function::Equal &&
-                   linkNegation(graph, conjunction.relations, negation, condition);
+    for (std::vector<Partners>* all : {&conjunction.negations, &conjunction.optionals}) {
+        for (Partners& partners : *all) {
+            for (const Expression& condition : partners.conditions) {
+                any |= condition.function == Function::Equal &&
+                       linkPartners(graph, conjunction.relations, partners, condition);
+            }
         }
     }
     return any;

@@ -1,5 +1,7 @@
 #include "algebra/planning/step_graph.hpp"
 
+#include <map>
+
 #include "base/indexes.hpp"
 #include "base/interrupt.hpp"
 
@@ -38,6 +40,29 @@ void setKeys(JoinStep& join, const Relation& left, const Relation& right) {
         join.left.key.push_back(leftColumn);
         join.right.key.push_back(rightColumn);
     }
+}
+
+/// For want of a key, takes two columns that must be compatible.
+void setLooseKey(JoinStep& join, const Relation& left, const Relation& right,
+                 const std::vector<Expression>& conditions) {
+    for (const Expression& condition : conditions) {
+        if (!join.left.key.empty() || condition.function != Function::Compatible ||
+            std::ranges::count(condition.operands, Function::Variable, &Expression::function) < 2) {
+            continue;
+        }
+        const Columns leftKey = left.columnsOf(variablesOf(condition));
+        const Columns rightKey = right.columnsOf(variablesOf(condition));
+        if (leftKey.size() == 1 && rightKey.size() == 1) {
+            join.left.key = leftKey;
+            join.right.key = rightKey;
+            join.looseKey = true;
+        }
+    }
+}
+
+bool followsTime(const StepKind& step) {
+    const auto* scan = std::get_if<ScanStep>(&step);
+    return scan != nullptr ? scan->source.has_value() : std::holds_alternative<PulseStep>(step);
 }
 
 bool passesRowsOn(const StepKind& step) {
@@ -214,7 +239,7 @@ Relation StepGraph::join(const Relation& left, const Relation& right,
     if (auto narrowed = conditions.empty() ? narrowLookup(left, right) : std::nullopt) {
         return project(std::move(*narrowed), wanted);
     }
-    return addJoin(left, right, false, std::move(conditions), wanted);
+    return addJoin(left, right, JoinType::Inner, std::move(conditions), wanted);
 }
 
 /// A static relation that only restricts what a lookup adds to facts can restrict its table
@@ -245,7 +270,12 @@ std::optional<Relation> StepGraph::narrowLookup(Relation facts, const Relation& 
 
 Relation StepGraph::antiJoin(const Relation& left, const Relation& right,
                              std::vector<Expression> conditions, const VariableSet& wanted) {
-    return addJoin(left, right, true, std::move(conditions), wanted & left.variables());
+    return addJoin(left, right, JoinType::Anti, std::move(conditions), wanted & left.variables());
+}
+
+Relation StepGraph::outerJoin(const Relation& left, const Relation& right,
+                              std::vector<Expression> conditions, const VariableSet& wanted) {
+    return addJoin(left, right, JoinType::Outer, std::move(conditions), wanted);
 }
 
 /// Whether a row meets many of the other input's, be it to test them or to give the pairs.
@@ -261,17 +291,19 @@ bool StepGraph::pairsWindows(const Relation& left, const Relation& right,
                conditions, [](const Expression& each) { return each.function != Function::Equal; });
 }
 
-Relation StepGraph::addJoin(const Relation& left, const Relation& right, bool anti,
+Relation StepGraph::addJoin(const Relation& left, const Relation& right, JoinType type,
                             std::vector<Expression> conditions, const VariableSet& wanted) {
-    JoinStep join{.type = anti ? JoinType::Anti : JoinType::Inner};
+    JoinStep join{.type = type};
+    const bool anti = type == JoinType::Anti;
     if (joinsInPassing(left, right)) {
         join.mode = right.constant ? JoinMode::Lookup : JoinMode::SameState;
     }
     setKeys(join, left, right);
+    setLooseKey(join, left, right, conditions);
     const bool conditional = !conditions.empty();
     const bool pinned = (left.pinned || left.constant) && (right.pinned || right.constant);
-    join.quadratic =
-        join.mode == JoinMode::Symmetric && !pinned && pairsWindows(left, right, conditions);
+    join.quadratic = join.mode == JoinMode::Symmetric && !pinned && !join.looseKey &&
+                     pairsWindows(left, right, conditions);
     const Expression condition = conditions.size() == 1
                                      ? std::move(conditions.front())
                                      : call(Function::And, std::move(conditions));
@@ -300,7 +332,7 @@ Relation StepGraph::addJoin(const Relation& left, const Relation& right, bool an
     result.constant = left.constant && right.constant;
     result.single = false;
     result.pinned = anti ? left.pinned : pinned;
-    if (join.mode == JoinMode::SameState && !anti) {
+    if (join.mode == JoinMode::SameState && type == JoinType::Inner) {
         result.clocks = left.clocks | right.clocks;
     }
     step.kind = std::move(join);
@@ -375,6 +407,64 @@ Relation StepGraph::group(const Relation& input, const Group& group) {
     return result;
 }
 
+Relation StepGraph::slice(const Relation& input, const Slice& slice) {
+    const Columns columns = input.columnsOf(input.variables());
+    const ColumnMap output = renumbered(input.columns, columns, 0);
+    SliceStep step{.columns = columns,
+                   .offset = slice.offset,
+                   .limit = slice.limit,
+                   .constant = input.constant};
+    for (SortKey key : totalOrderOf(slice)) {
+        key.variable = static_cast<Variable>(output.at(key.variable));
+        step.order.push_back(key);
+    }
+    if (slice.distinct) {
+        step.distinctOn = Relation{.columns = output}.columnsOf(setOf(slice.variables));
+    }
+    Relation result = select(std::move(step), input, columns);
+    result.constant = input.constant;
+    result.distinct = slice.distinct || input.distinct;
+    return result;
+}
+
+/// The steps that depend on the loop move into the body, and what they read becomes its inputs.
+Relation StepGraph::fixpoint(const Relation& rows, const std::vector<Variable>& variables) {
+    FixpointStep fixpoint;
+    std::vector<std::size_t> inputs;
+    std::map<std::size_t, std::size_t> looping;  // Each such step's place in the body.
+    const auto inBody = [&](std::size_t step) {
+        if (const auto found = looping.find(step); found != looping.end()) {
+            return found->second;
+        }
+        fixpoint.body.push_back({.kind = LoopStep{inputs.size()}, .columns = steps_[step].columns});
+        inputs.push_back(step);
+        return fixpoint.body.size() - 1;
+    };
+    const std::vector<bool> used = stepsBehind(rows.step);
+    for (std::size_t i = 0; i < used.size(); ++i) {
+        if (used[i] && (std::holds_alternative<LoopStep>(steps_[i].kind) ||
+                        std::ranges::any_of(steps_[i].inputs, [&](std::size_t input) {
+                            return looping.contains(input);
+                        }))) {
+            Step step = steps_[i];
+            std::ranges::transform(step.inputs, step.inputs.begin(), inBody);
+            looping[i] = fixpoint.body.size();
+            fixpoint.body.push_back(std::move(step));
+        }
+    }
+    inBody(rows.step);
+    for (const Variable variable : variables) {
+        fixpoint.columns.push_back(rows.columns.at(variable));
+    }
+    const bool constant = std::ranges::none_of(indexesBelow(used.size()), [&](std::size_t step) {
+        return used[step] && followsTime(steps_[step].kind);
+    });
+    Relation result = add(std::move(fixpoint), std::move(inputs), variables);
+    result.constant = constant;
+    result.distinct = true;
+    return result;
+}
+
 Relation StepGraph::threshold(ThresholdStep step, const Relation& rows, const Relation& bounds) {
     const Columns kept = step.rows.kept;
     Relation result = select(std::move(step), rows, kept, bounds.step);
@@ -426,14 +516,20 @@ std::size_t StepGraph::intern(Step step) {
     return index;
 }
 
-std::vector<Step> StepGraph::finish(const Relation& result) && {
-    std::vector<bool> used(result.step + 1);
-    used[result.step] = true;
+/// For each step through `last`: whether that depends on it, or is it.
+std::vector<bool> StepGraph::stepsBehind(std::size_t last) const {
+    std::vector<bool> used(last + 1);
+    used[last] = true;
     for (std::size_t i = used.size(); i-- > 0;) {
         for (const std::size_t input : steps_[i].inputs) {
             used[input] = used[input] || used[i];
         }
     }
+    return used;
+}
+
+std::vector<Step> StepGraph::finish(const Relation& result) && {
+    const std::vector<bool> used = stepsBehind(result.step);
     std::vector<Step> kept;
     std::vector<std::size_t> newIndex(used.size());
     for (std::size_t i = 0; i < used.size(); ++i) {

@@ -59,6 +59,9 @@ public:
     Relation antiJoin(const Relation& left, const Relation& right,
                       std::vector<Expression> conditions, const VariableSet& wanted);
 
+    Relation outerJoin(const Relation& left, const Relation& right,
+                       std::vector<Expression> conditions, const VariableSet& wanted);
+
     /// Changes that keep every row's multiplicity. Facts must be ordered.
     Relation bag(Relation input);
     /// Changes that sum to the set of the input's rows.
@@ -68,6 +71,11 @@ public:
     /// The input holds ordered facts.
     Relation ordinal(const Relation& input, Variable state, Variable number);
     Relation group(const Relation& input, const Group& group);
+    /// The input holds changes.
+    Relation slice(const Relation& input, const Slice& slice);
+    /// The least set that holds `rows`, which are changes that may depend on it through
+    /// `LoopStep`s.
+    Relation fixpoint(const Relation& rows, const std::vector<Variable>& variables);
     Relation threshold(ThresholdStep step, const Relation& rows, const Relation& bounds);
 
     /// A step whose output has a column for each of `variables`.
@@ -89,11 +97,12 @@ public:
 private:
     void shareScans(const Node& node);
     std::size_t scanStepOf(const Scan& scan);
+    [[nodiscard]] std::vector<bool> stepsBehind(std::size_t last) const;
     std::size_t intern(Step step);
     std::optional<Relation> narrowLookup(Relation facts, const Relation& allowed);
     [[nodiscard]] bool pairsWindows(const Relation& left, const Relation& right,
                                     const std::vector<Expression>& conditions) const;
-    Relation addJoin(const Relation& left, const Relation& right, bool anti,
+    Relation addJoin(const Relation& left, const Relation& right, JoinType type,
                      std::vector<Expression> conditions, const VariableSet& wanted);
     /// A step that passes on the given columns of `input`.
     Relation select(StepKind kind, const Relation& input, const Columns& columns,

@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "base/indexes.hpp"
 #include "base/interrupt.hpp"
 
 namespace starql::algebra::unfolding {
@@ -112,12 +113,13 @@ bool mayConstruct(const rdf::TriplePattern& constructed, const Match& match) {
     });
 }
 
-void addConstructed(const Script& script, const Query& query, const mapping::Premise& premise,
-                    const Match& match, std::vector<Branch>& branches) {
+void addConstructed(const Script& script, const Query& query, std::span<const std::size_t> sources,
+                    const mapping::Premise& premise, const Match& match,
+                    std::vector<Branch>& branches) {
     const auto supplies = [&](const rdf::TriplePattern& constructed) {
         return premise.mayHoldOf(constructed) && mayConstruct(constructed, match);
     };
-    for (std::size_t source = 0; source < query.sources.size(); ++source) {
+    for (const std::size_t source : sources) {
         const auto producer = query.sources[source].query;
         if (producer && std::ranges::any_of(script.queries[*producer].constructed, supplies)) {
             branches.push_back(match.constants);
@@ -147,27 +149,53 @@ bool isPromised(const ontology::TBox& tbox, std::string_view property) {
     });
 }
 
-Knowledge::Knowledge(const Model& model, const Script& script, const Query& query)
-    : model_(&model), script_(&script), query_(&query), tbox_(tboxOf(model, query.ontologies)) {
-    for (std::size_t source = 0; source < query.sources.size(); ++source) {
+Knowledge::Knowledge(const Model& model, const Script& script, const Query& query,
+                     const ontology::TBox& tbox, std::optional<Graph> graph)
+    : model_(&model),
+      script_(&script),
+      query_(&query),
+      tbox_(&tbox),
+      graph_(std::move(graph)),
+      sources_(graph_ ? graph_->sources : indexesBelow(query.sources.size())) {
+    for (const std::size_t source : sources_) {
         if (!query.sources[source].query) {
             sourcesByStream_[query.sources[source].name].push_back(source);
         }
     }
     for (const mapping::Mapping& mapping : model.mappings) {
-        if (mapping.time ? query.timing.once || sourcesByStream_.contains(mapping.time->stream)
-                         : mapping.failure || picks(query.staticData, mapping.document)) {
-            stated_.add(mapping);
-        }
+        add(mapping);
     }
     for (const auto& [name, triples] : model.graphs) {
-        if (picks(query.staticData, name)) {
+        if (sees(name)) {
             stated_.add(triples);
         }
     }
     for (const auto& [name, ontology] : model.ontologies) {
-        if (picks(query.ontologies, name)) {
+        if (picks(query.ontologies, name) && (!graph_ || graph_->hasAssertions)) {
             stated_.add(ontology.assertions);
+        }
+    }
+}
+
+bool Knowledge::sees(const std::string& staticData) const {
+    return graph_ && graph_->names ? std::ranges::count(*graph_->names, staticData) > 0
+                                   : picks(query_->staticData, staticData);
+}
+
+void Knowledge::add(const mapping::Mapping& mapping) {
+    const bool once = query_->timing.once;
+    if (mapping.time ? (once && !graph_) || sourcesByStream_.contains(mapping.time->stream)
+                     : mapping.failure || sees(mapping.document)) {
+        stated_.add(mapping);
+        return;
+    }
+    if (!graph_ || (mapping.time && !once)) {
+        return;
+    }
+    for (const mapping::TripleMap& triple : mapping.triples) {
+        if (const std::string* name = mapping::graphNameOf(triple);
+            name != nullptr && sees(*name)) {
+            stated_.add(mapping, triple);
         }
     }
 }
@@ -176,7 +204,7 @@ std::vector<Branch> Knowledge::branchesOf(const rdf::TriplePattern& triple,
                                           const VariableSet& needed) const {
     std::vector<Branch> branches;
     Values asserted{.variables = {needed.begin(), needed.end()}};
-    for (const Rule& rule : mapping::rulesFor(tbox_, triple)) {
+    for (const Rule& rule : mapping::rulesFor(*tbox_, triple)) {
         const auto match = matchOf(rule, triple);
         if (!match) {
             continue;
@@ -198,7 +226,7 @@ std::vector<Branch> Knowledge::branchesOf(const rdf::TriplePattern& triple,
             checkInterrupt();
             addRow(*assertion, *match, asserted);
         }
-        addConstructed(*script_, *query_, rule.premise, *match, branches);
+        addConstructed(*script_, *query_, sources_, rule.premise, *match, branches);
         if (branches.size() > maxBranchesOfTriple) {
             throw Error(ErrorCode::LimitExceeded, "a triple pattern matches in more than {} ways",
                         maxBranchesOfTriple)

@@ -22,12 +22,14 @@ ontology::TBox tboxOf(const Model& model, std::span<const std::string> names);
 /// Whether an axiom promises a pair of the property, in either direction.
 bool isPromised(const ontology::TBox& tbox, std::string_view property);
 
-/// The model, the script and the query must outlive it, and it must outlive its branches.
+/// What it is made from must outlive it, and it must outlive its branches.
 class Knowledge {
 public:
-    Knowledge(const Model& model, const Script& script, const Query& query);
+    Knowledge(const Model& model, const Script& script, const Query& query,
+              const ontology::TBox& tbox, std::optional<Graph> graph);
 
-    [[nodiscard]] const ontology::TBox& tbox() const { return tbox_; }
+    /// As in `Pattern`.
+    [[nodiscard]] const std::optional<Graph>& graph() const { return graph_; }
 
     /// The ways in which a triple can be entailed about named individuals. Assertions are projected
     /// on `needed`, which holds only variables of the triple.
@@ -38,6 +40,8 @@ public:
     [[nodiscard]] std::vector<Branch> rowsOfSource(std::size_t source) const;
 
 private:
+    [[nodiscard]] bool sees(const std::string& staticData) const;
+    void add(const mapping::Mapping& mapping);
     void addMapped(const mapping::MappedTriple& triple, Branch branch,
                    std::vector<Branch>& branches) const;
     [[nodiscard]] Stamp stampFor(const mapping::Mapping& mapping, std::size_t source) const;
@@ -45,7 +49,9 @@ private:
     const Model* model_;
     const Script* script_;
     const Query* query_;
-    ontology::TBox tbox_;
+    const ontology::TBox* tbox_;
+    std::optional<Graph> graph_;
+    std::vector<std::size_t> sources_;
     mapping::StatedTriples stated_;
     std::map<std::string, std::vector<std::size_t>> sourcesByStream_;
 };

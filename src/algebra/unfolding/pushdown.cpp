@@ -248,7 +248,8 @@ void addFilters(const Node& node, Filters& filters) {
         if (std::ranges::count(filters, &filter->condition) == 0) {
             filters.push_back(&filter->condition);
         }
-    } else if (node.as<Join>() != nullptr || node.as<Distinct>() != nullptr) {
+    } else if (node.as<Join>() != nullptr || node.as<Distinct>() != nullptr ||
+               node.as<Project>() != nullptr) {
         for (const Node& input : node.inputs) {
             addFilters(input, filters);
         }

@@ -10,7 +10,7 @@ class JoinIndex {
 public:
     struct Entry {
         std::int64_t multiplicity = 0;
-        std::int64_t partners = 0;  ///< For an anti-join to keep: how many right rows match.
+        std::int64_t partners = 0;  ///< For an anti-join or outer join: how many right rows match.
         Slot bucket = noSlot;
         Slot previous = noSlot;
         Slot next = noSlot;
@@ -30,6 +30,7 @@ public:
         return bucket == noSlot ? noSlot : buckets_.at(bucket);
     }
 
+    [[nodiscard]] const RowSet& entries() const { return entries_; }
     Entry& at(Slot entry) { return entries_.at(entry); }
     [[nodiscard]] Row kept(Slot entry) const { return entries_[entry].first(columns_.kept.size()); }
 

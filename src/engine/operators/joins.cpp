@@ -1,4 +1,4 @@
-// Hash joins and anti-joins.
+// Hash joins: inner, anti and outer.
 #include <array>
 
 #include "engine/evaluator.hpp"
@@ -9,6 +9,7 @@ namespace starql::engine {
 namespace {
 
 using algebra::JoinMode;
+using algebra::JoinType;
 
 /// What the joins share: an index of the right input, and the test of a pair.
 class Join : public Operator {
@@ -31,17 +32,29 @@ protected:
         return !condition_ || condition_->holds(std::array{left.data(), right.data()}.data());
     }
 
-    /// Calls `body(entry)` for the entries that share the given key of `row`.
+    /// Calls `body(entry)` for the entries that the given key of `row` meets.
     template <typename Body>
-    static void forEachWithKey(JoinIndex& index, Row row, ColumnList key, Body body) {
-        for (Slot entry = index.first(row, key); entry != noSlot; entry = index.at(entry).next) {
-            checkInterrupt();
-            body(entry);
+    void forEachWithKey(JoinIndex& index, Row row, ColumnList key, Body body) const {
+        if (step_.looseKey) [[unlikely]] {
+            forEachWithLooseKey(index, row[key.front()], body);
+        } else {
+            forEachFrom(index, index.first(row, key), body);
         }
     }
 
-    void emit(std::int64_t tag, Row left, Row right) {
-        std::ranges::copy(right, std::ranges::copy(left, output().append(tag)).out);
+    /// Unless this is an anti-join.
+    void emitPair(std::int64_t tag, Row left, Row right) {
+        if (step_.type != JoinType::Anti) {
+            std::ranges::copy(right, std::ranges::copy(left, output().append(tag)).out);
+        }
+    }
+
+    /// A left row without a partner, unless this is an inner join.
+    void emitAlone(std::int64_t tag, Row left) {
+        if (step_.type != JoinType::Inner) {
+            std::fill_n(std::ranges::copy(left, output().append(tag)).out,
+                        output().width() - left.size(), Value());
+        }
     }
 
     const algebra::JoinStep& step_;
@@ -50,6 +63,28 @@ protected:
     JoinIndex right_;
 
 private:
+    template <typename Body>
+    static void forEachFrom(JoinIndex& index, Slot entry, Body& body) {
+        for (; entry != noSlot; entry = index.at(entry).next) {
+            checkInterrupt();
+            body(entry);
+        }
+    }
+
+    template <typename Body>
+    static void forEachWithLooseKey(JoinIndex& index, const Value& key, Body& body) {
+        if (!key.bound()) {
+            for (const Slot entry : index.entries()) {
+                checkInterrupt();
+                body(entry);
+            }
+            return;
+        }
+        for (const Value& value : {key, Value()}) {
+            forEachFrom(index, index.first({&value, 1}, std::array<std::size_t, 1>{}), body);
+        }
+    }
+
     std::optional<Evaluator> condition_;
 };
 
@@ -87,15 +122,14 @@ private:
         forEachWithKey(right_, row, step_.left.key, [&](Slot entry) {
             if (matches(left, right_.kept(entry))) {
                 matched = true;
-                for (auto copies =
-                         step_.type == algebra::JoinType::Anti ? 0 : right_.at(entry).multiplicity;
-                     copies > 0; --copies) {
-                    emit(tag, left, right_.kept(entry));
+                for (auto copies = right_.at(entry).multiplicity; copies > 0; --copies) {
+                    checkInterrupt();
+                    emitPair(tag, left, right_.kept(entry));
                 }
             }
         });
-        if (step_.type == algebra::JoinType::Anti && !matched) {
-            output().append(tag, left);
+        if (!matched) {
+            emitAlone(tag, left);
         }
     }
 
@@ -128,16 +162,17 @@ public:
 private:
     void pair(Slot left, Slot right, std::int64_t change) {
         if (matches(left_.kept(left), right_.kept(right))) {
-            emit(change, left_.kept(left), right_.kept(right));
+            emitPair(change, left_.kept(left), right_.kept(right));
         }
     }
 
     JoinIndex left_;
 };
 
-class SymmetricAntiJoin final : public Join {
+/// An anti-join or an outer join, which both must know when a left row has no partner.
+class CountingJoin final : public Join {
 public:
-    SymmetricAntiJoin(const algebra::JoinStep& step, const Wiring& wiring)
+    CountingJoin(const algebra::JoinStep& step, const Wiring& wiring)
         : Join(step, wiring), left_(step.left, &wiring.memory) {}
 
     void advance(Windows /*windows*/) override {
@@ -161,11 +196,12 @@ private:
             }
             JoinIndex::Entry& entry = left_.at(left);
             if (entry.partners == 0) {
-                output().append(-entry.multiplicity, left_.kept(left));
+                emitAlone(-entry.multiplicity, left_.kept(left));
             }
+            emitPair(change * entry.multiplicity, left_.kept(left), right_.kept(right));
             entry.partners += change;
             if (entry.partners == 0) {
-                output().append(entry.multiplicity, left_.kept(left));
+                emitAlone(entry.multiplicity, left_.kept(left));
             }
         });
         right_.change(right, change);
@@ -174,15 +210,18 @@ private:
     void changeLeft(Row row, std::int64_t change) {
         const RowSet::Insertion left = left_.insert(row);
         std::int64_t& partners = left_.at(left.slot).partners;
-        if (left.fresh) {
+        if (left.fresh || step_.type == JoinType::Outer) {
+            partners = 0;
             forEachWithKey(right_, row, step_.left.key, [&](Slot right) {
                 if (matches(left_.kept(left.slot), right_.kept(right))) {
-                    partners += right_.at(right).multiplicity;
+                    const std::int64_t copies = right_.at(right).multiplicity;
+                    partners += copies;
+                    emitPair(change * copies, left_.kept(left.slot), right_.kept(right));
                 }
             });
         }
         if (partners == 0) {
-            output().append(change, left_.kept(left.slot));
+            emitAlone(change, left_.kept(left.slot));
         }
         left_.change(left.slot, change);
     }
@@ -196,8 +235,8 @@ OperatorPtr makeOperator(const algebra::JoinStep& step, const Wiring& wiring) {
     if (step.mode != JoinMode::Symmetric) {
         return std::make_unique<PassingJoin>(step, wiring);
     }
-    if (step.type == algebra::JoinType::Anti) {
-        return std::make_unique<SymmetricAntiJoin>(step, wiring);
+    if (step.type != JoinType::Inner) {
+        return std::make_unique<CountingJoin>(step, wiring);
     }
     return std::make_unique<SymmetricJoin>(step, wiring);
 }

@@ -67,6 +67,8 @@ OperatorPtr makeOperator(const algebra::OrdinalStep& step, const Wiring& wiring)
 OperatorPtr makeOperator(const algebra::GroupStep& step, const Wiring& wiring);
 OperatorPtr makeOperator(const algebra::ChainStep& step, const Wiring& wiring);
 OperatorPtr makeOperator(const algebra::ThresholdStep& step, const Wiring& wiring);
+OperatorPtr makeOperator(const algebra::SliceStep& step, const Wiring& wiring);
+OperatorPtr makeOperator(const algebra::FixpointStep& step, const Wiring& wiring);
 
 /// Calls `body(row, tag)` for each row, and lets an interrupt in between.
 template <typename Body>
