@@ -2,18 +2,15 @@
 
 #include <algorithm>
 
+#include "algebra/cascade.hpp"
 #include "algebra/locating.hpp"
-#include "algebra/lower_sparql.hpp"
-#include "algebra/lower_starql.hpp"
 #include "algebra/simplify.hpp"
 #include "algebra/starql/macro_library.hpp"
 
 namespace starql::algebra {
 
 Script lower(std::string_view text, const LoweringContext& context, Warnings& warnings) {
-    return syntax::dialectOf(text, context.dialect) == syntax::Dialect::Sparql
-               ? lowerSparql(text, context, warnings)
-               : lowerStarql(text, withMacroLibrary(context), warnings);
+    return lowerScript(text, withMacroLibrary(context), warnings);
 }
 
 Script compile(std::string_view text, const LoweringContext& context, Warnings& warnings,

@@ -1,146 +1,59 @@
 #include "algebra/lower_sparql.hpp"
 
-#include <algorithm>
-#include <iterator>
 #include <utility>
 
-#include "algebra/locating.hpp"
-#include "algebra/lowering/operators.hpp"
-#include "algebra/sparql/reader.hpp"
-#include "algebra/sparql/solutions.hpp"
+#include "algebra/sparql/forms.hpp"
+#include "algebra/sparql/translation.hpp"
 #include "syntax/sparql_parser.hpp"
 
-namespace starql::algebra {
-namespace lowering {
+namespace starql::algebra::lowering {
 namespace {
 
-constexpr std::size_t maxColumns = 1000;
-
-class SparqlLowering {
+class SparqlUnit final : public Unit {
 public:
-    SparqlLowering(const Tree& script, const LoweringContext& context, Warnings& warnings)
-        : model_(&context.model), reader_(script, context, query_.variables, warnings) {}
+    SparqlUnit(std::string_view text, LoweringContext context, Cascade& cascade, Warnings& warnings)
+        : context_(std::move(context)),
+          cascade_(&cascade),
+          script_(syntax::parseSparql(text, context_.dialect)),
+          constants_(script_, context_.model.prefixes, cascade.allowance(), warnings) {}
 
-    Query run(const Tree& tree) && {
-        const Tree& head = tree[0];
-        const Pattern pattern = reader_.pattern(tree[1]);
-        for (const Tree& part : tree[1].children) {
-            if (part.kind == Kind::Filter) {
-                conjuncts_.push_back({.operation = Filter{read(part[0]), part.span}});
-            }
+    std::size_t lower(std::string_view /*statement*/, const std::string& name) override {
+        if (lowered_) {
+            return *lowered_;
         }
-        readSelection(head);
-        reader_.checkParameters();
+        const Tree& tree = script_.children.back();
+        const NestingGuard guard = cascade_->enter(started_, name, tree.span);
+        Query query{.name = syntax::registeredName(script_)};
+        const sparql::Dataset dataset(script_, context_.model, constants_, *cascade_, query);
+        sparql::Translation translation(context_, constants_, cascade_->allowance(), dataset,
+                                        query);
+        sparql::lowerForm(tree, translation, query);
+        unused_ = translation.unusedParameter();
+        lowered_ = cascade_->add(std::move(query), dataset.clock());
+        return *lowered_;
+    }
 
-        const bool selectsDistinct = head.find(Kind::Keyword) != nullptr;
-        query_.distinct = selectsDistinct || head.kind == Kind::Ask;
-        query_.root = {.operation = Join{}};
-        for (Pattern& part : connectedParts(pattern)) {
-            query_.root.inputs.push_back(solutionsOf(std::move(part), selectsDistinct));
+    void checkRest() override {
+        if (unused_) {
+            throw unusedParameter(*unused_);
         }
-        std::ranges::move(conjuncts_, std::back_inserter(query_.root.inputs));
-        if (head.kind == Kind::Ask) {
-            ask();
-        }
-        if (query_.distinct) {
-            Distinct answer;
-            std::ranges::transform(query_.columns, std::back_inserter(answer.variables),
-                                   &ResultColumn::variable);
-            query_.root = over(std::move(answer), std::move(query_.root));
-        }
-        return std::move(query_);
     }
 
 private:
-    Expression read(const Tree& tree) {
-        Expression value = reader_.expression(tree);
-        used_ = std::move(used_) | algebra::variablesOf(value);
-        return value;
-    }
-
-    void readSelection(const Tree& head) {
-        for (const Tree& item : head.children) {
-            if (item.kind == Kind::Star) {
-                for (const Tree* name : reader_.visible()) {
-                    select(*name);
-                }
-            } else if (item.kind == Kind::SelectItem && item.children.size() == 1) {
-                select(item[0]);
-            } else if (item.kind == Kind::SelectItem) {
-                Expression value = read(item[0]);
-                addColumn(item[1], bind(reader_.declare(item[1]), std::move(value)));
-            }
-        }
-    }
-
-    void select(const Tree& name) {
-        Expression value = read(name);
-        if (value.function == Function::Variable) {
-            addColumn(name, value.variable);
-        } else {
-            addColumn(name, bind(query_.variables.add(name.text), std::move(value)));
-        }
-    }
-
-    Variable bind(Variable variable, Expression value) {
-        conjuncts_.push_back({.operation = Bind{variable, std::move(value)}});
-        return variable;
-    }
-
-    void addColumn(const Tree& name, Variable variable) {
-        if (query_.columns.size() == maxColumns) {
-            throw Error(ErrorCode::LimitExceeded, "query has more than {} columns", maxColumns)
-                .at(name.span);
-        }
-        if (std::ranges::count(query_.columns, name.text, &ResultColumn::name) == 0) {
-            query_.columns.push_back({name.text, variable});
-        }
-    }
-
-    Node solutionsOf(Pattern pattern, bool selectsDistinct) {
-        if (!query_.distinct) {
-            const VariableSet blankNodes = reader_.blankNodes() & variablesOf(pattern.triples);
-            return countedSolutions(std::move(pattern), blankNodes, *model_, query_.variables);
-        }
-        for (const Variable variable : variablesOf(pattern.triples)) {
-            if (used_.contains(variable)) {
-                pattern.outputs.push_back(variable);
-            } else if (selectsDistinct || reader_.blankNodes().contains(variable)) {
-                pattern.unnamed.push_back(variable);
-            }
-        }
-        return {.operation = std::move(pattern)};
-    }
-
-    void ask() {
-        const Variable count = query_.variables.add("count");
-        const Variable answer = query_.variables.add("ask");
-        query_.root =
-            over(Join{}, over(Group{.outputs = {{count, Aggregate{}}}, .keepsEmpty = true},
-                              over(Distinct{}, std::move(query_.root))));
-        query_.root.inputs.push_back(
-            {.operation = Bind{answer, binary(Function::Greater, valueOf(count), integer("0"))}});
-        query_.columns = {{"ask", answer}};
-    }
-
-    const Model* model_;
-    Query query_{.timing = {.once = true}};
-    SparqlReader reader_;
-    std::vector<Node> conjuncts_;  ///< What follows the pattern.
-    VariableSet used_;             ///< By those, and by the columns.
+    LoweringContext context_;
+    Cascade* cascade_;
+    Tree script_;
+    Constants constants_;
+    bool started_ = false;
+    std::optional<std::size_t> lowered_;
+    std::optional<std::string> unused_;  ///< A parameter.
 };
 
 }  // namespace
-}  // namespace lowering
 
-Script lowerSparql(std::string_view text, const LoweringContext& context, Warnings& warnings) {
-    return locatingDiagnostics(text, warnings, [&] {
-        const syntax::Tree tree = syntax::parseSparql(text);
-        Script script;
-        script.queries.push_back(
-            lowering::SparqlLowering(tree, context, warnings).run(tree.children.back()));
-        return script;
-    });
+std::unique_ptr<Unit> readSparql(std::string_view text, LoweringContext context, Cascade& cascade,
+                                 Warnings& warnings) {
+    return std::make_unique<SparqlUnit>(text, std::move(context), cascade, warnings);
 }
 
-}  // namespace starql::algebra
+}  // namespace starql::algebra::lowering

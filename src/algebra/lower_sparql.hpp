@@ -1,15 +1,12 @@
-// From SPARQL text to the algebra.
+// From the text of SPARQL, RSP-QL, C-SPARQL or CQELS to the algebra.
 #pragma once
 
-#include <string_view>
+#include "algebra/cascade.hpp"
 
-#include "algebra/lowering/context.hpp"
-#include "algebra/script.hpp"
+namespace starql::algebra::lowering {
 
-namespace starql::algebra {
+/// The text, the model, the cascade and the warnings must outlive the result.
+std::unique_ptr<Unit> readSparql(std::string_view text, LoweringContext context, Cascade& cascade,
+                                 Warnings& warnings);
 
-/// A script of one query that is evaluated once. Its patterns are not yet unfolded. Errors have a
-/// line and a column.
-Script lowerSparql(std::string_view text, const LoweringContext& context, Warnings& warnings);
-
-}  // namespace starql::algebra
+}  // namespace starql::algebra::lowering

@@ -141,6 +141,10 @@ VariableSet operator-(const VariableSet& left, const VariableSet& right) {
     return result;
 }
 
+Expression valueOf(const rdf::Argument& argument) {
+    return match(argument, [](const auto& each) { return valueOf(each); });
+}
+
 VariableSet variablesOf(const Expression& expression) {
     VariableSet variables;
     if (expression.function == Function::Variable) {

@@ -28,6 +28,8 @@ inline std::vector<Variable> listOf(const VariableSet& variables) {
     return {variables.begin(), variables.end()};
 }
 
+Expression valueOf(const rdf::Argument& argument);
+
 VariableSet variablesOf(const Expression& expression);
 VariableSet variablesOf(const Aggregate& aggregate);
 VariableSet variablesOf(const std::vector<SortKey>& order);

@@ -195,6 +195,13 @@ Value equalityKey(const Value& value) {
     }
 }
 
+bool sameValue(const Value& left, const Value& right) {
+    const Family family = familyOf(left.meaning());
+    return family != Family::Blank && family != Family::Iri && family != Family::OtherLiteral &&
+           family == familyOf(right.meaning()) &&
+           std::is_eq(orderWithin(family, left.meaning(), right.meaning()));
+}
+
 std::strong_ordering detail::orderAny(const Value& left, const Value& right, const TermPool& pool) {
     const Family family = familyOf(left.meaning());
     if (const auto families = family <=> familyOf(right.meaning()); std::is_neq(families)) {

@@ -82,6 +82,9 @@ inline Value scaleOf(const Value& value) {
     return followsTrends(value) ? Value::integer(static_cast<std::int64_t>(value.kind())) : value;
 }
 
+/// Whether two numbers, or two values of another ordered type, have exactly the same value.
+bool sameValue(const Value& left, const Value& right);
+
 /// A total order that ties only identical values, and is the same in every pool. From the least:
 /// unbound, states, blank nodes, IRIs, numbers by their exact values with NaN last, booleans,
 /// date-times, dates, times, durations, and other literals by their text.

@@ -6,21 +6,15 @@
 #include "engine/comparison.hpp"
 
 namespace starql::engine {
-namespace {
 
-/// A later key decides between `1` and `1.0`, which `order` tells apart.
-bool tie(const Value& left, const Value& right) {
-    return left == right || compare(left, right) == Comparison::Equal;
-}
-
-}  // namespace
-
+/// A later key decides between `1` and `1.0`. Their spelling counts only if none does.
 bool RowOrder::operator()(Row left, Row right) const {
     checkInterrupt();
     for (const bool byValue : {true, false}) {
         for (const auto& [variable, descending] : keys) {
             const auto column = static_cast<std::size_t>(variable);
-            if (byValue ? !tie(left[column], right[column]) : left[column] != right[column]) {
+            if (left[column] != right[column] &&
+                !(byValue && sameValue(left[column], right[column]))) {
                 return (order(left[column], right[column], *terms) < 0) != descending;
             }
         }

@@ -1,5 +1,6 @@
 #include "pg/prepared_query.hpp"
 
+#include <random>
 #include <set>
 #include <utility>
 
@@ -62,11 +63,17 @@ PreparedQuery prepareQuery(const SessionModel& model, const QueryRequest& reques
                            Warnings& warnings) {
     auto [text, context] = resolve(model, request);
     bool readsClock = false;
+    context.clock = [&] {
+        readsClock = true;
+        return now();
+    };
+    context.random = [&] {
+        readsClock = true;
+        std::random_device device;
+        return std::uniform_int_distribution<std::uint64_t>()(device);
+    };
     if (findQuery(model, request.query) == nullptr) {
-        context.now = [&] {
-            readsClock = true;
-            return now();
-        };
+        context.now = context.clock;
     }
     const bool incremental = settings().enableIncremental;
     PreparedQuery prepared{.script = algebra::compile(text, context, warnings,

@@ -18,7 +18,7 @@ struct PreparedQuery {
     /// the schemas that the query's mappings were defined with. The caller's path has no say.
     std::string searchPath;
     std::vector<Oid> relations;  ///< Those that its mappings name, whether it reads them or not.
-    bool readsClock = false;     ///< It holds the time at which it was prepared.
+    bool readsClock = false;     ///< It holds the time at which it was prepared, or a random seed.
 
     [[nodiscard]] std::vector<std::string> columnNames() const;
 };

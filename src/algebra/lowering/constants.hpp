@@ -36,6 +36,8 @@ public:
     /// Of an iri, or of a `Name`, which takes the empty prefix.
     std::string iri(const Tree& tree);
 
+    [[nodiscard]] const std::string& base() const { return base_; }
+
     /// Of any term but a variable.
     rdf::Term term(const Tree& tree);
 

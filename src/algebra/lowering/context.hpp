@@ -13,6 +13,9 @@ struct LoweringContext {
     Parameters parameters;
     /// What `NOW` means as an instant. It is called only for a text that depends on it.
     std::function<Instant()> now = [] { return Instant{0}; };
+    /// What a query without a window takes for the present, and draws its random numbers from.
+    std::function<Instant()> clock = [] { return Instant{0}; };
+    std::function<std::uint64_t()> random = [] { return std::uint64_t{0}; };
     std::string_view statement;     ///< The stream of the script to run; empty for its last.
     std::string_view macroLibrary;  ///< A script whose macros every query may call.
     syntax::Dialect dialect = syntax::Dialect::Auto;

@@ -1,101 +1,156 @@
 #include "algebra/sparql/solutions.hpp"
 
-#include <algorithm>
-#include <map>
 #include <utility>
 
-#include "algebra/unfolding/knowledge.hpp"
+#include "algebra/rename.hpp"
 #include "base/interrupt.hpp"
 
-namespace starql::algebra::lowering {
+namespace starql::algebra::lowering::sparql {
 namespace {
 
-/// False only if `node` is in a triple that cannot hold of an unnamed individual.
-bool mayBeUnnamed(Variable node, const Pattern& pattern, const ontology::TBox& tbox) {
-    const auto mayHold = [&](const rdf::TriplePattern& triple) {
-        checkInterrupt();
-        const auto* predicate = std::get_if<rdf::Term>(&triple.predicate);
-        if (triple.subject != rdf::Argument(node) && triple.object != rdf::Argument(node)) {
-            return true;
-        }
-        return predicate != nullptr &&
-               (mapping::isType(*predicate) || tbox.isReflexive(predicate->text) ||
-                unfolding::isPromised(tbox, predicate->text));
-    };
-    return !tbox.promises().empty() && std::ranges::all_of(pattern.triples, mayHold);
+void rename(std::vector<Node>& conjuncts, const Renaming& renaming) {
+    for (Node& conjunct : conjuncts) {
+        algebra::rename(conjunct, renaming);
+    }
 }
 
-/// With new variables in place of `blankNodes`, since each pattern must have its own.
-Pattern copyOf(Pattern pattern, const VariableSet& blankNodes, rdf::VariableNames& names) {
-    std::map<rdf::Argument, Variable> copies;
-    for (const Variable node : blankNodes) {
-        copies[node] = names.add(names[node]);
-    }
-    for (rdf::TriplePattern& triple : pattern.triples) {
-        for (rdf::Argument* place : {&triple.subject, &triple.object}) {
-            if (const auto copy = copies.find(*place); copy != copies.end()) {
-                *place = copy->second;
-            }
+/// Gives `left` the scope of both, once the conjuncts of `right` are among its own.
+void merge(Solutions& left, const Bindings& right, rdf::VariableNames& names) {
+    for (const auto& [name, other] : right) {
+        const auto [entry, fresh] = left.bindings.try_emplace(name, other);
+        Binding& own = entry->second;
+        if (fresh || own.certain) {
+            continue;
+        }
+        own.certain = other.certain;
+        const Variable former =
+            std::exchange(own.variable, other.certain ? other.variable : names.add(name));
+        if (!other.certain) {
+            left.conjuncts.push_back(
+                {.operation =
+                     Bind{own.variable,
+                          call(Function::Coalesce, {valueOf(former), valueOf(other.variable)})}});
         }
     }
-    return pattern;
-}
-
-Node distinctSolutions(Pattern pattern) {
-    Distinct distinct{pattern.outputs};
-    return over(std::move(distinct), {.operation = std::move(pattern)});
 }
 
 }  // namespace
 
-std::vector<Pattern> connectedParts(const Pattern& pattern) {
-    std::vector<Pattern> parts;
-    std::vector<rdf::TriplePattern> rest = pattern.triples;
-    while (!rest.empty()) {
-        Pattern& part =
-            parts.emplace_back(Pattern{.triples = {rest.front()}, .span = pattern.span});
-        rest.erase(rest.begin());
-        VariableSet reached = variablesOf(part.triples);
-        const auto joins = [&](const rdf::TriplePattern& triple) {
-            checkInterrupt();
-            const VariableSet own = variablesOf(std::vector{triple});
-            if ((own & reached).empty()) {
-                return false;
-            }
-            reached = std::move(reached) | own;
-            part.triples.push_back(triple);
-            return true;
-        };
-        while (std::erase_if(rest, joins) > 0) {
+std::vector<Variable> Solutions::variables() const {
+    std::vector<Variable> result;
+    result.reserve(bindings.size());
+    for (const auto& entry : bindings) {
+        result.push_back(entry.second.variable);
+    }
+    return result;
+}
+
+VariableSet Solutions::identity() const {
+    VariableSet result;
+    for (const Node& conjunct : conjuncts) {
+        if (conjunct.as<Bind>() == nullptr) {
+            result = std::move(result) | signatureOf(conjunct).binds;
         }
     }
-    return parts;
+    return result;
 }
 
-Node countedSolutions(Pattern pattern, const VariableSet& blankNodes, const Model& model,
-                      rdf::VariableNames& names) {
-    const VariableSet all = variablesOf(pattern.triples);
-    const ontology::TBox tbox =
-        blankNodes.empty() ? ontology::TBox() : unfolding::tboxOf(model, {});
-    pattern.outputs = listOf(all);
-    Node named = distinctSolutions(pattern);
-    if (std::ranges::none_of(blankNodes,
-                             [&](Variable node) { return mayBeUnnamed(node, pattern, tbox); })) {
-        return named;
-    }
-    pattern.outputs = listOf(all - blankNodes);
-    Pattern promised = copyOf(pattern, blankNodes, names);
-    promised.unnamed = listOf(variablesOf(promised.triples) - all);
-    Node onlyPromised = over(Join{}, distinctSolutions(std::move(promised)));
-    onlyPromised.inputs.push_back(
-        over(Absent{}, {.operation = copyOf(pattern, blankNodes, names)}));
-    // All inputs of a union bind the same variables.
-    for (const Variable node : blankNodes) {
-        onlyPromised.inputs.push_back({.operation = Bind{node, call(Function::Unbound, {})}});
-    }
-    Node both = over(Union{}, std::move(named));
-    both.inputs.push_back(std::move(onlyPromised));
-    return both;
+Node Solutions::release() {
+    return {Join{}, std::exchange(conjuncts, {})};
 }
 
-}  // namespace starql::algebra::lowering
+void align(const Bindings& left, Solutions& right) {
+    Renaming renaming;
+    for (auto& [name, own] : right.bindings) {
+        const auto other = left.find(name);
+        if (other == left.end() || other->second.variable == own.variable) {
+            continue;
+        }
+        if (own.certain && other->second.certain) {
+            renaming.emplace(own.variable, other->second.variable);
+            own.variable = other->second.variable;
+        } else {
+            right.require(call(Function::Compatible,
+                               {valueOf(other->second.variable), valueOf(own.variable)}));
+        }
+    }
+    rename(right.conjuncts, renaming);
+}
+
+void join(Solutions& left, Solutions right, rdf::VariableNames& names) {
+    align(left.bindings, right);
+    std::ranges::move(right.conjuncts, std::back_inserter(left.conjuncts));
+    merge(left, right.bindings, names);
+}
+
+void leftJoin(Solutions& left, Solutions right, rdf::VariableNames& names) {
+    std::erase_if(right.bindings, [&](const auto& entry) {
+        const auto known = left.bindings.find(entry.first);
+        return known != left.bindings.end() && known->second.certain;
+    });
+    for (auto& entry : right.bindings) {
+        entry.second.certain = false;
+    }
+    left.conjuncts.push_back(over(Optional{.added = right.variables()}, right.release()));
+    merge(left, right.bindings, names);
+}
+
+void minus(Solutions& left, Solutions right) {
+    align(left.bindings, right);
+    Expression overlap = call(Function::Or, {});
+    bool certain = false;
+    for (const auto& [name, own] : right.bindings) {
+        if (const auto other = left.bindings.find(name); other != left.bindings.end()) {
+            certain = certain || other->second.variable == own.variable;
+            overlap.operands.push_back(
+                call(Function::SameTerm, {valueOf(other->second.variable), valueOf(own.variable)}));
+        }
+    }
+    if (overlap.operands.empty()) {
+        return;
+    }
+    if (!certain) {
+        right.require(std::move(overlap));
+    }
+    left.conjuncts.push_back(over(Absent{}, right.release()));
+}
+
+Solutions unite(std::vector<Solutions> alternatives) {
+    if (alternatives.size() == 1) {
+        return std::move(alternatives.front());
+    }
+    Solutions all;
+    for (const Solutions& alternative : alternatives) {
+        all.bindings.insert(alternative.bindings.begin(), alternative.bindings.end());
+    }
+    Node node{.operation = Union{}};
+    for (Solutions& alternative : alternatives) {
+        Renaming renaming;
+        for (auto& [name, common] : all.bindings) {
+            checkInterrupt();
+            const auto own = alternative.bindings.find(name);
+            if (own == alternative.bindings.end()) {
+                alternative.conjuncts.push_back(
+                    {.operation = Bind{common.variable, call(Function::Unbound, {})}});
+            } else {
+                renaming.emplace(own->second.variable, common.variable);
+            }
+            common.certain =
+                common.certain && own != alternative.bindings.end() && own->second.certain;
+        }
+        rename(alternative.conjuncts, renaming);
+        node.inputs.push_back(over(Project{all.variables()}, alternative.release()));
+    }
+    all.conjuncts.push_back(std::move(node));
+    return all;
+}
+
+void substitute(const Bindings& outer, Solutions& inner) {
+    align(outer, inner);
+    std::erase_if(inner.bindings, [&](const auto& entry) {
+        const auto other = outer.find(entry.first);
+        return other != outer.end() && other->second.variable == entry.second.variable;
+    });
+}
+
+}  // namespace starql::algebra::lowering::sparql

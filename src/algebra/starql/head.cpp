@@ -6,19 +6,10 @@
 
 #include "algebra/library.hpp"
 #include "algebra/lowering/functions.hpp"
-#include "base/overloaded.hpp"
+#include "algebra/lowering/result.hpp"
 
 namespace starql::algebra::lowering {
 namespace {
-
-constexpr std::size_t maxColumns = 1000;
-
-void checkSize(std::size_t size, std::string_view what, Span span) {
-    if (size == maxColumns) {
-        throw Error(ErrorCode::LimitExceeded, "query has more than {} {}", maxColumns, what)
-            .at(span);
-    }
-}
 
 bool isPlain(const Tree& selectItem) {
     return selectItem.children.size() == 1 && selectItem[0].kind == Kind::Variable;
@@ -110,7 +101,7 @@ Expression Head::read(const Tree& tree) {
 
 void Head::readSelection(const Tree& select) {
     for (const Tree& item : select.children) {
-        checkSize(columns_.size(), "columns", item.span);
+        checkRoom(columns_.size(), "columns", item.span);
         const std::string name = isPlain(item) || item.children.size() == 2
                                      ? item.children.back().text
                                      : fmt::format("column{}", columns_.size() + 1);
@@ -129,7 +120,7 @@ void Head::readSelection(const Tree& select) {
 void Head::readTemplate(const Tree& construct) {
     for (const Tree& subject : construct.find(Kind::Triples)->children) {
         forEachTriple(subject, [this](const Tree& first, const Tree& verb, const Tree& last) {
-            checkSize(template_.size(), "triples in its template", last.span);
+            checkRoom(template_.size(), "triples in its template", last.span);
             template_.push_back({readPlace(first), readPlace(verb), readPlace(last)});
         });
     }
@@ -200,33 +191,6 @@ VariableSet Head::readKeys(const Tree& query) {
     return keys;
 }
 
-/// One input for each triple of the template. None gives a triple that RDF does not allow.
-Node Head::construction() const {
-    Node all{.operation = Union{}};
-    for (const rdf::TriplePattern& triple : template_) {
-        Node join{.operation = Join{}};
-        std::vector<Node> checks;
-        std::size_t column = 0;
-        for (const rdf::Argument* place : {&triple.subject, &triple.predicate, &triple.object}) {
-            const Variable target = columns_[column++].variable;
-            const Expression value = match(*place, [](const auto& part) { return valueOf(part); });
-            const bool constant = value.function == Function::Constant;
-            if (!constant && (*scope_)[value.variable].origin == Origin::Derived) {
-                checks.push_back({.operation = Filter{call(Function::Bound, {value})}});
-            }
-            if (place != &triple.object &&
-                (!constant || value.constant.kind == rdf::TermKind::Literal)) {
-                const Expression isLiteral = call(Function::IsLiteral, {value});
-                checks.push_back({.operation = Filter{call(Function::Not, {isLiteral})}});
-            }
-            join.inputs.push_back({.operation = Bind{target, value}});
-        }
-        std::ranges::move(checks, std::back_inserter(join.inputs));
-        all.inputs.push_back(std::move(join));
-    }
-    return all;
-}
-
 void Head::complete(Node body, const VariableSet& counted, Query& query) && {
     if (group_) {
         Node rows = over(Distinct{{counted.begin(), counted.end()}}, std::move(body));
@@ -235,11 +199,15 @@ void Head::complete(Node body, const VariableSet& counted, Query& query) && {
     std::ranges::move(filters_, std::back_inserter(body.inputs));
     std::ranges::move(binds_, std::back_inserter(body.inputs));
     if (!template_.empty()) {
-        body.inputs.push_back(construction());
+        VariableSet computed;
+        for (const Variable variable : variablesOf(template_)) {
+            if ((*scope_)[variable].origin == Origin::Derived) {
+                computed.insert(variable);
+            }
+        }
+        body.inputs.push_back(construction(template_, columns_, computed));
     }
-    Distinct answer;
-    std::ranges::transform(columns_, std::back_inserter(answer.variables), &ResultColumn::variable);
-    query.root = over(std::move(answer), std::move(body));
+    query.root = over(Distinct{variablesIn(columns_)}, std::move(body));
     query.columns = std::move(columns_);
     query.constructed = std::move(template_);
 }

@@ -37,7 +37,6 @@ private:
     rdf::Argument readPlace(const Tree& tree);
     void readGrouping(const Tree& query, ConditionReader& conditions);
     VariableSet readKeys(const Tree& query);
-    [[nodiscard]] Node construction() const;
 
     Scope* scope_;
     ExpressionReader* expressions_;

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "algebra/lower_starql.hpp"
+#include "algebra/lowering/context.hpp"
 
 namespace starql::algebra {
 

@@ -1,4 +1,4 @@
-#include "algebra/lower_starql.hpp"
+#include "algebra/cascade.hpp"
 
 #include <csignal>
 
@@ -48,7 +48,7 @@ public:
         model.fromLocalTime = [](Instant local, const std::string&) { return local - oneHour; };
     }
 
-    Script lower(std::string_view text) { return lowerStarql(text, context, warnings); }
+    Script lower(std::string_view text) { return lowerScript(text, context, warnings); }
     Query last(std::string_view text) { return lower(text).queries.back(); }
 
     std::string plan(std::string_view text) {

@@ -4,7 +4,7 @@
 
 #include <gtest/gtest.h>
 
-#include "algebra/lower_starql.hpp"
+#include "algebra/cascade.hpp"
 #include "algebra/planner.hpp"
 #include "algebra/simplify.hpp"
 #include "base/archive.hpp"
@@ -107,7 +107,7 @@ algebra::Script compile(const std::string& text, Engine engine) {
                          .streams = {{.name = "s"}, {.name = "t"}}};
     model.prefixes[""] = base;
     Warnings warnings;
-    algebra::Script script = algebra::lowerStarql(text, {.model = model}, warnings);
+    algebra::Script script = algebra::lowerScript(text, {.model = model}, warnings);
     for (const Property& property : properties) {
         script.reads.push_back({.sql = std::string(property.name),
                                 .columns = {sql::ColumnType::Text, sql::ColumnType::Other},

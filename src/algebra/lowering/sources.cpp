@@ -1,11 +1,14 @@
-#include "algebra/starql/sources.hpp"
+#include "algebra/lowering/sources.hpp"
 
 #include <algorithm>
 #include <set>
 
 #include <fmt/format.h>
 
+#include "algebra/lowering/operators.hpp"
 #include "ontology/imports.hpp"
+#include "rdf/iri.hpp"
+#include "syntax/sparql_parser.hpp"
 #include "syntax/tokens.hpp"
 
 namespace starql::algebra::lowering {
@@ -51,10 +54,8 @@ void addResource(const Tree& clause, const Tree& reference, const std::string& n
         picked = {name};
     }
     if (picked.empty()) {
-        throw Error(ErrorCode::UndefinedObject, "{} \"{}\" does not exist",
-                    isOntology ? "ontology" : "graph or mapping document", name)
-            .hint("Use the name that it was loaded under. Nothing is fetched.")
-            .at(reference.span);
+        throw unknownResource(isOntology ? "ontology" : "graph or mapping document", name,
+                              reference.span);
     }
     std::vector<std::string>& names = isOntology ? query.ontologies : query.staticData;
     for (const std::string& each : picked) {
@@ -64,7 +65,49 @@ void addResource(const Tree& clause, const Tree& reference, const std::string& n
     }
 }
 
+/// The IRI in the REGISTER clause of its text; empty if there is none.
+std::string iriOf(const RegisteredQuery& query, const Model& model) {
+    if (syntax::dialectOf(query.text, query.dialect) == syntax::Dialect::Starql) {
+        return {};
+    }
+    const Tree script = syntax::parseSparql(query.text, query.dialect);
+    const Tree* registration = script.find(Kind::Register);
+    if (registration == nullptr || (*registration)[1].kind == Kind::Name) {
+        return {};
+    }
+    Allowance allowance;
+    Warnings alreadyGiven;
+    return Constants(script, model.prefixes, allowance, alreadyGiven).iri((*registration)[1]);
+}
+
+const RegisteredQuery* findByIri(const Model& model, std::string_view iri) {
+    const auto found = std::ranges::find(
+        model.queries, iri, [&](const RegisteredQuery& query) { return iriOf(query, model); });
+    if (found != model.queries.end()) {
+        return &*found;
+    }
+    const RegisteredQuery* named = findNamed(model.queries, rdf::localName(iri));
+    return named != nullptr && !rdf::isAbsolute(iriOf(*named, model)) ? named : nullptr;
+}
+
 }  // namespace
+
+std::string streamName(const Tree& reference, Constants& constants) {
+    return reference.kind == Kind::Name ? reference.text : constants.iri(reference);
+}
+
+Emission emissionOf(const Tree& keyword, Emission usual) {
+    constexpr std::pair<std::string_view, Emission> emissions[] = {{"RSTREAM", Emission::All},
+                                                                   {"ISTREAM", Emission::Appeared},
+                                                                   {"DSTREAM", Emission::Vanished}};
+    return lookUp(emissions, keyword.text).value_or(usual);
+}
+
+Error unknownResource(std::string_view kind, std::string_view name, Span span) {
+    return Error(ErrorCode::UndefinedObject, "{} \"{}\" does not exist", kind, name)
+        .hint("Use the name that it was loaded under. Nothing is fetched.")
+        .at(span);
+}
 
 const mapping::Stream* findStream(const Model& model, std::string_view name) {
     const auto found = std::ranges::find(model.streams, name, &mapping::Stream::iri);
@@ -73,6 +116,7 @@ const mapping::Stream* findStream(const Model& model, std::string_view name) {
 
 const RegisteredQuery& registeredQuery(const Model& model, std::string_view name, Span use) {
     const RegisteredQuery* query = findNamed(model.queries, name);
+    query = query != nullptr || name.empty() ? query : findByIri(model, name);
     if (query == nullptr) {
         throw Error(ErrorCode::UndefinedObject, "stream \"{}\" does not exist", name)
             .hint(hintOnStreams(model))

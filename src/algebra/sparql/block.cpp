@@ -1,0 +1,138 @@
+#include "algebra/sparql/block.hpp"
+
+#include <utility>
+
+#include "algebra/sparql/counting.hpp"
+#include "algebra/sparql/paths.hpp"
+
+namespace starql::algebra::lowering::sparql {
+namespace {
+
+class Block {
+public:
+    Block(const Environment& environment, const Bindings& before)
+        : environment_(environment.within(before)), translation_(environment.translation) {}
+
+    Solutions lower(std::span<const Tree* const> subjects) && {
+        Triples triples =
+            readTriples(subjects, *translation_, [&](const Tree& name) { return variable(name); });
+        for (const Tree* label : triples.labels) {
+            translation_->claimLabel(*label, *subjects.front());
+        }
+        VariableSet confined = confinedVariables() | triples.blankNodes;
+        for (const Path& path : triples.paths) {
+            confined =
+                confined -
+                variablesOf(std::vector<rdf::TriplePattern>{{path.from, rdf::Term{}, path.to}});
+        }
+        const Pattern whole{.triples = std::move(triples.plain),
+                            .span = {subjects.front()->span.begin, subjects.back()->span.end},
+                            .graph = environment_.graph};
+        for (Pattern& part : connectedParts(whole)) {
+            addPattern(std::move(part), confined, triples.blankNodes & confined);
+        }
+        addPaths(std::move(triples.paths));
+        if (!environment_.counted) {
+            std::erase_if(solutions_.bindings, [&](const auto& entry) {
+                return confined.contains(entry.second.variable);
+            });
+        }
+        return std::move(solutions_);
+    }
+
+private:
+    /// Takes over the variable of the context where that is certain, so that paths can start there.
+    rdf::Argument variable(const Tree& name) {
+        ++occurrences_[name.text];
+        const auto [entry, fresh] = solutions_.bindings.try_emplace(name.text);
+        if (const rdf::Term* value = translation_->parameter(name)) {
+            if (environment_.demand->occurrences) {
+                solutions_.bindings.erase(entry);
+            } else if (fresh) {
+                entry->second = {translation_->names().add(name.text), true, name.span.begin};
+                solutions_.conjuncts.push_back(
+                    {.operation = Values{{entry->second.variable}, {{*value}}}});
+            }
+            return *value;
+        }
+        if (fresh) {
+            const Binding* known = certainAround(name.text);
+            entry->second = {
+                known != nullptr ? known->variable : translation_->names().add(name.text), true,
+                name.span.begin};
+            if (known != nullptr) {
+                known_.bound.insert(known->variable);
+            }
+        }
+        return entry->second.variable;
+    }
+
+    [[nodiscard]] const Binding* certainAround(const std::string& name) const {
+        for (const Bindings* bindings : environment_.outer) {
+            if (const auto found = bindings->find(name);
+                found != bindings->end() && found->second.certain) {
+                return &found->second;
+            }
+        }
+        return nullptr;
+    }
+
+    /// Those that nothing outside the block uses.
+    [[nodiscard]] VariableSet confinedVariables() const {
+        VariableSet confined;
+        const auto& all = environment_.demand->occurrences;
+        for (const auto& [name, binding] : solutions_.bindings) {
+            if (all && all->at(name) == occurrences_.at(name)) {
+                confined.insert(binding.variable);
+            }
+        }
+        return confined;
+    }
+
+    void addPattern(Pattern pattern, const VariableSet& confined, const VariableSet& blankNodes) {
+        for (const rdf::TriplePattern& triple : pattern.triples) {
+            known_.addNode(triple.subject);
+            known_.addNode(triple.object);
+        }
+        const VariableSet all = variablesOf(pattern.triples);
+        if (environment_.counted) {
+            solutions_.conjuncts.push_back(
+                countedSolutions(std::move(pattern), all & blankNodes, *translation_));
+            return;
+        }
+        pattern.outputs = listOf(all - confined);
+        pattern.unnamed = listOf(all & (environment_.demand->unnamed ? confined : blankNodes));
+        solutions_.conjuncts.push_back({.operation = std::move(pattern)});
+    }
+
+    void addPaths(std::vector<Path> paths) {
+        while (!paths.empty()) {
+            checkInterrupt();
+            auto next = std::ranges::find_if(paths, [&](const Path& path) {
+                return known_.has(path.from) || known_.has(path.to);
+            });
+            next = next == paths.end() ? paths.begin() : next;
+            solutions_.conjuncts.push_back(lowerPath(*next, known_, environment_));
+            known_.addNode(next->from);
+            known_.addNode(next->to);
+            paths.erase(next);
+        }
+    }
+
+    Environment environment_;
+    Translation* translation_;
+    std::map<std::string, std::size_t> occurrences_;
+    Known known_;
+    Solutions solutions_;
+};
+
+}  // namespace
+
+void addBlock(std::span<const Tree* const> subjects, const Environment& environment,
+              Solutions& solutions) {
+    Solutions own = Block(environment, solutions.bindings).lower(subjects);
+    environment.substitute(own);
+    join(solutions, std::move(own), environment.translation->names());
+}
+
+}  // namespace starql::algebra::lowering::sparql

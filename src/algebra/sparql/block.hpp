@@ -1,0 +1,14 @@
+// A block of triples: a basic graph pattern, and its property paths.
+#pragma once
+
+#include <span>
+
+#include "algebra/sparql/translation.hpp"
+
+namespace starql::algebra::lowering::sparql {
+
+/// Joins the solutions of the `Subject`s to `solutions`.
+void addBlock(std::span<const Tree* const> subjects, const Environment& environment,
+              Solutions& solutions);
+
+}  // namespace starql::algebra::lowering::sparql

@@ -1,0 +1,47 @@
+// The graphs and windows that a query's patterns are matched against.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "algebra/cascade.hpp"
+#include "algebra/lowering/constants.hpp"
+
+namespace starql::algebra::lowering::sparql {
+
+using NamedGraphs = std::map<std::string, Graph>;
+
+/// With no static fact.
+inline Graph graphOfWindows(std::vector<std::size_t> sources) {
+    return {.sources = std::move(sources), .names = std::vector<std::string>()};
+}
+
+class Dataset {
+public:
+    /// Gives `query` its sources and its timing. Throws 42704 for a name that is unknown.
+    Dataset(const Tree& script, const Model& model, Constants& constants, Cascade& cascade,
+            Query& query);
+
+    /// As in `Pattern`.
+    [[nodiscard]] const std::optional<Graph>& defaultGraph() const { return default_; }
+    [[nodiscard]] const NamedGraphs& graphs() const { return graphs_; }
+    [[nodiscard]] const NamedGraphs& windows() const { return windows_; }
+    /// Of an `InStream`.
+    [[nodiscard]] Graph windowOf(const Tree& block) const {
+        return graphOfWindows({sources_.at(&block)});
+    }
+
+    [[nodiscard]] Clock clock() const { return clock_; }
+
+private:
+    void addGraphs(const Tree& query, const Model& model, Constants& constants);
+
+    std::optional<Graph> default_;
+    NamedGraphs graphs_;
+    NamedGraphs windows_;
+    std::map<const Tree*, std::size_t> sources_;  ///< By the clause or block that gives it.
+    Clock clock_;
+};
+
+}  // namespace starql::algebra::lowering::sparql

@@ -1,0 +1,136 @@
+#include "algebra/sparql/groups.hpp"
+
+#include <utility>
+
+#include "algebra/sparql/block.hpp"
+#include "algebra/sparql/expressions.hpp"
+#include "algebra/sparql/selection.hpp"
+#include "algebra/sparql/values.hpp"
+
+namespace starql::algebra::lowering::sparql {
+namespace {
+
+Solutions unfiltered(const Tree& group, const Environment& environment);
+
+void addFilters(const Tree& group, const Environment& environment, Solutions& solutions) {
+    for (const Tree& part : group.children) {
+        if (part.kind == Kind::Filter) {
+            Expressions(environment, solutions).require(part[0], part.span);
+        }
+    }
+}
+
+/// The filters of its group also see the variables on the left.
+void addOptional(const Tree& group, const Environment& environment, Solutions& solutions) {
+    Solutions right = unfiltered(group, environment);
+    align(solutions.bindings, right);
+    addFilters(group, environment.within(solutions.bindings), right);
+    leftJoin(solutions, std::move(right), environment.translation->names());
+}
+
+Solutions inGraph(const Tree& group, Environment environment, Graph graph) {
+    environment.graph = std::move(graph);
+    return lowerGroup(group, environment);
+}
+
+/// The solutions of a `Graph` or an `InWindow`: those of its group in each graph that it can name.
+Solutions inNamed(const Tree& block, const NamedGraphs& graphs, const Environment& environment) {
+    Translation& translation = *environment.translation;
+    const Tree& name = block[0];
+    std::optional<rdf::Term> wanted;
+    if (name.kind != Kind::Variable) {
+        wanted = translation.constants().term(name);
+    } else if (const rdf::Term* value = translation.parameter(name)) {
+        wanted = *value;
+    }
+    std::vector<Solutions> alternatives;
+    const auto add = [&](const Graph& graph, std::vector<std::vector<rdf::Term>> rows) {
+        Solutions& solutions = alternatives.emplace_back(
+            tableOf(wanted ? std::vector<const Tree*>() : std::vector{&name}, std::move(rows),
+                    translation.names()));
+        join(solutions, inGraph(block[1], environment, graph), translation.names());
+    };
+    for (const auto& [iri, graph] : graphs) {
+        if (!wanted || *wanted == rdf::iri(iri)) {
+            add(graph, {wanted ? std::vector<rdf::Term>() : std::vector{rdf::iri(iri)}});
+        }
+    }
+    if (alternatives.empty()) {
+        if (block.kind == Kind::InWindow) {
+            throw Error(ErrorCode::UndefinedObject, "the query defines no such window")
+                .hint(
+                    "Define it with FROM NAMED WINDOW <name> ON <stream> [RANGE PT10S STEP PT1S].")
+                .at(name.span);
+        }
+        // The group has no solutions, but its variables are in scope and its faults are errors.
+        add(graphOfWindows({}), {});
+    }
+    return unite(std::move(alternatives));
+}
+
+Solutions operandOf(const Tree& part, const Environment& environment) {
+    const Dataset& dataset = environment.translation->dataset();
+    switch (part.kind) {
+    case Kind::Query: return lowerSubquery(part, environment);
+    case Kind::Values: return lowerValues(part, *environment.translation);
+    case Kind::Graph: return inNamed(part, dataset.graphs(), environment);
+    case Kind::InWindow: return inNamed(part, dataset.windows(), environment);
+    case Kind::InStream: return inGraph(part.children.back(), environment, dataset.windowOf(part));
+    case Kind::Union: {
+        std::vector<Solutions> alternatives;
+        alternatives.reserve(part.children.size());
+        for (const Tree& group : part.children) {
+            alternatives.push_back(lowerGroup(group, environment));
+        }
+        return unite(std::move(alternatives));
+    }
+    default: return lowerGroup(part, environment);
+    }
+}
+
+void addPart(const Tree& part, const Environment& environment, Solutions& solutions) {
+    environment.translation->allowance().spend(0, part.span);
+    if (part.kind == Kind::Optional) {
+        addOptional(part[0], environment, solutions);
+    } else if (part.kind == Kind::Minus) {
+        Environment uncounted = environment;
+        uncounted.counted = false;
+        minus(solutions, lowerGroup(part[0], uncounted));
+    } else if (part.kind == Kind::Bind) {
+        Expressions(environment, solutions).bind(part[1], part[0]);
+    } else {
+        join(solutions, operandOf(part, environment), environment.translation->names());
+    }
+}
+
+/// A filter does not end a block of triples.
+Solutions unfiltered(const Tree& group, const Environment& environment) {
+    Solutions solutions;
+    std::vector<const Tree*> subjects;
+    const auto endBlock = [&] {
+        if (!subjects.empty()) {
+            addBlock(std::exchange(subjects, {}), environment, solutions);
+        }
+    };
+    for (const Tree& part : group.children) {
+        if (part.kind == Kind::Subject) {
+            subjects.push_back(&part);
+        } else if (part.kind != Kind::Filter) {
+            endBlock();
+            addPart(part, environment, solutions);
+        }
+    }
+    endBlock();
+    environment.substitute(solutions);
+    return solutions;
+}
+
+}  // namespace
+
+Solutions lowerGroup(const Tree& group, const Environment& environment) {
+    Solutions solutions = unfiltered(group, environment);
+    addFilters(group, environment, solutions);
+    return solutions;
+}
+
+}  // namespace starql::algebra::lowering::sparql

@@ -1,0 +1,21 @@
+// Property paths (SPARQL 1.1, section 18.4).
+#pragma once
+
+#include "algebra/sparql/triples.hpp"
+
+namespace starql::algebra::lowering::sparql {
+
+/// What the conjuncts before a path bind in every solution.
+struct Known {
+    VariableSet bound;
+    VariableSet nodes;  ///< Those of them that are subjects or objects of the graph.
+
+    /// Whether a search can start there.
+    [[nodiscard]] bool has(const rdf::Argument& end) const;
+    void addNode(const rdf::Argument& end);
+};
+
+/// Binds the variables at its ends, once for each way that SPARQL counts.
+Node lowerPath(const Path& path, const Known& known, const Environment& environment);
+
+}  // namespace starql::algebra::lowering::sparql
