@@ -12,6 +12,7 @@
 #include "algebra/simplify.hpp"
 #include "algebra/unfold.hpp"
 #include "algebra/variables.hpp"
+#include "syntax/sparql_parser.hpp"
 #include "syntax/starql_parser.hpp"
 
 namespace starql::algebra {
@@ -115,6 +116,13 @@ private:
             visitAbsent(*absent, node[0], around);
             return Obstacle::None;
         }
+        if (isolates(node.lowered) || node.lowered.as<Optional>() != nullptr) {
+            Surroundings inside = isolates(node.lowered) ? Surroundings() : around;
+            for (std::size_t i = 0; i < node.size(); ++i) {
+                visit(node[i], inside);
+            }
+            return Obstacle::None;
+        }
         Obstacle common = Obstacle::None;
         for (std::size_t i = 0; i < node.size(); ++i) {
             const Obstacle obstacle = visit(node[i], around);
@@ -203,29 +211,34 @@ private:
     std::size_t query_ = 0;
 };
 
-/// The algebra does not keep the places of sources, so they are looked up in the text.
-std::optional<Span> placeOf(const std::string& stream, std::string_view text, const Model& model) {
-    using syntax::Kind;
-    using syntax::Tree;
-    const Tree script = syntax::parseStarql(text);
-    lowering::Allowance allowance;
-    Warnings alreadyGiven;
-    lowering::Constants constants(script, model.prefixes, allowance, alreadyGiven);
-    for (const Tree& statement : script.children) {
-        for (const Tree& clause :
-             (statement.kind == Kind::Stream ? statement.children.back() : statement).children) {
-            if (clause.kind != Kind::Source) {
-                continue;
-            }
-            const Tree& name = clause[0];
-            const mapping::Stream* found = lowering::findStream(
-                model, name.kind == Kind::Name ? name.text : constants.iri(name));
-            if (found != nullptr && found->name == stream) {
-                return name.span;
-            }
+std::optional<Span> placeOf(const std::string& stream, const syntax::Tree& tree, const Model& model,
+                            lowering::Constants& constants) {
+    checkInterrupt();
+    if (const syntax::Tree* name = lowering::streamOf(tree)) {
+        const mapping::Stream* found =
+            lowering::findStream(model, lowering::streamName(*name, constants));
+        if (found != nullptr && found->name == stream) {
+            return name->span;
+        }
+    }
+    for (const syntax::Tree& child : tree.children) {
+        if (const std::optional<Span> place = placeOf(stream, child, model, constants)) {
+            return place;
         }
     }
     return std::nullopt;
+}
+
+/// The algebra does not keep the places of sources, so they are looked up in the text.
+std::optional<Span> placeOf(const std::string& stream, std::string_view text, const Model& model) {
+    const syntax::Tree script =
+        syntax::dialectOf(text, syntax::Dialect::Auto) == syntax::Dialect::Starql
+            ? syntax::parseStarql(text)
+            : syntax::parseSparql(text);
+    lowering::Allowance allowance;
+    Warnings alreadyGiven;
+    lowering::Constants constants(script, model.prefixes, allowance, alreadyGiven);
+    return placeOf(stream, script, model, constants);
 }
 
 void checkStreams(std::string_view text, const Script& script, const Model& model,

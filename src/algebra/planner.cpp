@@ -173,8 +173,7 @@ private:
     }
 
     Relation planFixpoint(const Fixpoint& fixpoint, const Node& node, const Relation* seed) {
-        std::vector<Variable> variables = fixpoint.given;
-        variables.insert(variables.end(), fixpoint.variables.begin(), fixpoint.variables.end());
+        const std::vector<Variable> variables = columnsOf(fixpoint);
         const VariableSet wanted = setOf(variables);
         const Relation given =
             seed != nullptr ? graph_.set(project(*seed, setOf(fixpoint.given))) : Relation();

@@ -14,16 +14,16 @@ void renameIn(T& part, const Renaming& renaming) {
     if constexpr (std::is_same_v<T, Variable>) {
         const auto found = renaming.find(part);
         part = found == renaming.end() ? part : found->second;
-    } else if constexpr (isInstanceOf<T, std::vector>) {
+    } else if constexpr (detail::isInstanceOf<T, std::vector>) {
         for (auto& element : part) {
             checkInterrupt();
             renameIn(element, renaming);
         }
-    } else if constexpr (isInstanceOf<T, std::optional>) {
+    } else if constexpr (detail::isInstanceOf<T, std::optional>) {
         if (part) {
             renameIn(*part, renaming);
         }
-    } else if constexpr (isInstanceOf<T, std::variant>) {
+    } else if constexpr (detail::isInstanceOf<T, std::variant>) {
         std::visit([&](auto& alternative) { renameIn(alternative, renaming); }, part);
     } else if constexpr (std::is_aggregate_v<T>) {
         boost::pfr::for_each_field(part, [&](auto& field) { renameIn(field, renaming); });

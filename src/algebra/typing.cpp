@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "algebra/library.hpp"
+#include "algebra/variables.hpp"
 #include "base/interrupt.hpp"
 #include "base/overloaded.hpp"
 #include "mapping/inference.hpp"
@@ -216,8 +217,7 @@ private:
 
     /// The kinds of the columns grow until the second input adds no more.
     void addFixpoint(const Node& node, const Fixpoint& fixpoint, KindsByVariable& bindings) {
-        std::vector<Variable> columns = fixpoint.given;
-        columns.insert(columns.end(), fixpoint.variables.begin(), fixpoint.variables.end());
+        const std::vector<Variable> columns = columnsOf(fixpoint);
         std::vector<Kinds>& kinds = fixpoints_.try_emplace(&node, columns.size()).first->second;
         const auto grows = [&](const Node& input, KindsByVariable inside) {
             add(input, node, inside);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "algebra/unfolding/containment.hpp"
+#include "algebra/unfolding/demands.hpp"
 #include "algebra/unfolding/factors.hpp"
 #include "algebra/unfolding/knowledge.hpp"
 #include "algebra/unfolding/minimise.hpp"
@@ -126,25 +127,19 @@ private:
         std::ranges::move(branches, std::back_inserter(stateBranches_));
     }
 
-    /// Filters stay where they are while patterns are replaced, so `around` can refer to them.
-    void unfoldWithin(Node& node, Filters around) {
+    void unfoldWithin(Node& node, Demands around) {
         checkInterrupt();
-        if (isolates(node)) {
-            around.clear();
-        } else if (const auto* optional = node.as<Optional>()) {
-            // To drop a partner that such a filter rejects would let its row through unbound.
-            std::erase_if(around, [added = setOf(optional->added)](const Expression* filter) {
-                return !(variablesOf(*filter) & added).empty();
-            });
-        } else if (node.as<Join>() != nullptr && optimisation_ == Optimisation::On) {
-            addFilters(node, around);
-            std::erase_if(around, [&](const Expression* filter) {
+        around.enter(node);
+        if (node.as<Join>() != nullptr && optimisation_ == Optimisation::On) {
+            around.add(node);
+            std::erase_if(around.filters, [&](const Expression* filter) {
                 return !model_->holdsUnicode && !isAscii(*filter);
             });
         }
         if (const auto* pattern = node.as<Pattern>()) {
             try {
-                context_.filters = std::move(around);
+                context_.filters = std::move(around.filters);
+                anchors_ = anchorsFor(*pattern, around.restrictions);
                 node = unfolded(*pattern);
                 context_.filters.clear();
             } catch (Error& error) {
@@ -158,6 +153,21 @@ private:
                 unfoldWithin(input, around);
             }
         }
+    }
+
+    std::vector<Factor> anchorsFor(const Pattern& pattern,
+                                   std::span<const Restriction> restrictions) {
+        std::vector<Factor> anchors;
+        for (const auto& [triple, graph] : restrictions) {
+            if (!pattern.state &&
+                within(variablesOf(std::vector{triple}), setOf(pattern.outputs)) &&
+                std::ranges::count(pattern.triples, triple) == 0) {
+                if (std::optional<Factor> anchor = anchorOf(triple, knowledgeOf(graph))) {
+                    anchors.push_back(std::move(*anchor));
+                }
+            }
+        }
+        return anchors;
     }
 
     Node statesInput(Variable state) { return unionOf(stateBranches_, {.state = state}).node; }
@@ -186,8 +196,8 @@ private:
             const Interface plain = interfaceOf(query, pattern);
             Interface interface = plain;
             Values constants = addEqualities(query, pattern, interface);
-            std::vector<Factor> factors =
-                factorsOf(query.triples, purposeOf(interface), knowledgeOf(pattern.graph));
+            std::vector<Factor> factors = factorsOf(query.triples, purposeOf(interface),
+                                                    knowledgeOf(pattern.graph), anchors_);
             if (factors.size() == 1 && constants.variables.empty() &&
                 interface.names == plain.names) {
                 std::ranges::move(factors.front().branches, std::back_inserter(pooled));
@@ -273,6 +283,7 @@ private:
     std::deque<Knowledge> knowledge_;
     ScanContext context_;
     std::vector<Branch> stateBranches_;
+    std::vector<Factor> anchors_;  ///< For the pattern at hand.
 };
 
 void checkNames(const Node& node, UnknownNames& names, Warnings& warnings) {

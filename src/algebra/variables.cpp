@@ -180,6 +180,12 @@ VariableSet variablesOf(const std::vector<rdf::TriplePattern>& triples) {
     return variables;
 }
 
+std::vector<Variable> columnsOf(const Fixpoint& fixpoint) {
+    std::vector<Variable> columns = fixpoint.given;
+    columns.insert(columns.end(), fixpoint.variables.begin(), fixpoint.variables.end());
+    return columns;
+}
+
 std::vector<SortKey> totalOrderOf(const Slice& slice) {
     std::vector<SortKey> order = slice.order;
     for (const Variable variable : slice.variables) {

@@ -35,6 +35,9 @@ VariableSet variablesOf(const Aggregate& aggregate);
 VariableSet variablesOf(const std::vector<SortKey>& order);
 VariableSet variablesOf(const std::vector<rdf::TriplePattern>& triples);
 
+/// The variables of its rows.
+std::vector<Variable> columnsOf(const Fixpoint& fixpoint);
+
 /// The keys by which the slice sorts.
 std::vector<SortKey> totalOrderOf(const Slice& slice);
 

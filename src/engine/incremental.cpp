@@ -104,12 +104,7 @@ private:
                                               feedOf(*scan.source, scan.read, memory), wiring)
                                    : makeStaticScan(scan, tableOf(scan.read, memory), wiring);
             },
-            [&](const auto& kind) -> OperatorPtr {
-                if constexpr (requires { makeOperator(kind, wiring); }) {
-                    return makeOperator(kind, wiring);
-                }
-                throw Error(ErrorCode::Internal, "a step has no operator");
-            });
+            [&](const auto&) { return makeInner(step.kind, wiring); });
     }
 
     const Feed& feedOf(std::size_t source, std::optional<std::size_t> read, Account& memory) {

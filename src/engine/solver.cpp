@@ -112,8 +112,7 @@ bool Solver::solveOptional(const Node& input, const Visit& visit) {
 
 bool Solver::solveFixpoint(const algebra::Fixpoint& fixpoint, const Node& node,
                            const Visit& visit) {
-    std::vector<Variable> variables = fixpoint.given;
-    variables.insert(variables.end(), fixpoint.variables.begin(), fixpoint.variables.end());
+    const std::vector<Variable> variables = columnsOf(fixpoint);
     const std::vector<std::size_t> columns = indexesBelow(variables.size());
     std::vector<Value> context(binding_.size());
     for (const Variable variable : fixpoint.given) {

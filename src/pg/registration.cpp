@@ -12,6 +12,7 @@
 #include "pg/model_change.hpp"
 #include "pg/result_table.hpp"
 #include "pg/roles.hpp"
+#include "syntax/sparql_parser.hpp"
 #include "syntax/starql_parser.hpp"
 
 #include "pg/postgres.hpp"
@@ -60,7 +61,7 @@ std::optional<StoredQuery> findStored(const Spi& spi, const std::string& name) {
 void checkNewName(const algebra::Model& model, const std::string& name) {
     if (name.empty()) {
         throw Error(ErrorCode::InvalidValue, "the query has no name")
-            .hint("Begin it with CREATE STREAM name AS, or pass the argument \"name\".");
+            .hint("Begin it with CREATE STREAM or REGISTER, or pass the argument \"name\".");
     }
     if (toServer(name).size() > maxQueryNameBytes) {
         throw Error(ErrorCode::InvalidValue, "query name \"{}\" is longer than {} bytes", name,
@@ -80,10 +81,12 @@ using NamedDefinitions = std::vector<std::pair<std::string, Definition>>;
 /// One for each stream of a script; `name` replaces that of the last.
 NamedDefinitions definitionsOf(const std::string& text, const Field& name,
                                const std::string& params, const std::string& dialect) {
-    const bool isScript = syntax::dialectOf(text, dialectOf(dialect)) == syntax::Dialect::Starql;
+    const syntax::Dialect language = dialectOf(dialect);
     NamedDefinitions definitions;
     for (const std::string& stream :
-         isScript ? syntax::streamNames(text) : std::vector<std::string>(1)) {
+         syntax::dialectOf(text, language) == syntax::Dialect::Starql
+             ? syntax::streamNames(text)
+             : std::vector{syntax::registeredName(syntax::parseSparql(text, language))}) {
         definitions.emplace_back(foldName(stream), Definition{text, stream, params, dialect});
     }
     auto& [lastName, last] = definitions.at(definitions.size() - 1);

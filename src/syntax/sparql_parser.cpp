@@ -1,6 +1,7 @@
 // The grammar of SPARQL (SPARQL 1.1 Query Language, section 19.8) and of its stream dialects.
 #include "syntax/sparql_parser.hpp"
 
+#include "base/spelling.hpp"
 #include "syntax/grammar.ipp"
 #include "syntax/sparql_restrictions.hpp"
 #include "syntax/sparql_tokens.hpp"
@@ -235,6 +236,11 @@ Tree parseSparql(std::string_view text, Dialect dialect) {
     Tree tree = parseWhole(text, script);
     locatingErrors(text, [&] { checkRestrictions(tree, dialect); });
     return tree;
+}
+
+std::string registeredName(const Tree& script) {
+    const Tree* registration = script.find(Kind::Register);
+    return registration != nullptr ? std::string(localName((*registration)[1].text)) : "";
 }
 
 }  // namespace starql::syntax

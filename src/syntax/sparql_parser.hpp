@@ -13,4 +13,7 @@ namespace starql::syntax {
 /// The scope of variables and blank nodes is for lowering to check, and so are functions and units.
 Tree parseSparql(std::string_view text, Dialect dialect = Dialect::Auto);
 
+/// The name that REGISTER gives, or the last part of its IRI. Empty if there is none.
+std::string registeredName(const Tree& script);
+
 }  // namespace starql::syntax

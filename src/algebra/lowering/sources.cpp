@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "algebra/lowering/operators.hpp"
+#include "base/spelling.hpp"
 #include "ontology/imports.hpp"
 #include "rdf/iri.hpp"
 #include "syntax/sparql_parser.hpp"
@@ -86,11 +87,18 @@ const RegisteredQuery* findByIri(const Model& model, std::string_view iri) {
     if (found != model.queries.end()) {
         return &*found;
     }
-    const RegisteredQuery* named = findNamed(model.queries, rdf::localName(iri));
+    const RegisteredQuery* named = findNamed(model.queries, localName(iri));
     return named != nullptr && !rdf::isAbsolute(iriOf(*named, model)) ? named : nullptr;
 }
 
 }  // namespace
+
+const Tree* streamOf(const Tree& clause) {
+    if (clause.kind == Kind::Source || clause.kind == Kind::InStream) {
+        return &clause[0];
+    }
+    return clause.kind == Kind::NamedWindow ? &clause[1] : nullptr;
+}
 
 std::string streamName(const Tree& reference, Constants& constants) {
     return reference.kind == Kind::Name ? reference.text : constants.iri(reference);

@@ -9,6 +9,9 @@
 
 namespace starql::algebra::lowering {
 
+/// The child that names the stream, if the tree is a clause that reads one. Otherwise null.
+const Tree* streamOf(const Tree& clause);
+
 /// Of a `Name` or an iri.
 std::string streamName(const Tree& reference, Constants& constants);
 

@@ -11,8 +11,7 @@ namespace {
 
 void findSources(const Tree& tree, std::vector<const Tree*>& found) {
     checkInterrupt();
-    if (tree.kind == Kind::Source || tree.kind == Kind::NamedWindow ||
-        tree.kind == Kind::InStream) {
+    if (streamOf(tree) != nullptr) {
         found.push_back(&tree);
     }
     for (const Tree& child : tree.children) {
@@ -55,7 +54,7 @@ Dataset::Dataset(const Tree& script, const Model& model, Constants& constants, C
     bool inPattern = false;
     for (const Tree* clause : clauses) {
         const std::size_t source = query.sources.size();
-        const Tree& stream = (*clause)[clause->kind == Kind::NamedWindow ? 1 : 0];
+        const Tree& stream = *streamOf(*clause);
         const Clock clock = cascade.addSource(streamName(stream, constants), stream.span, query);
         clock_ = source == 0 ? clock : clock_;
         sources_[clause] = source;

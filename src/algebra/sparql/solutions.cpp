@@ -48,7 +48,8 @@ std::vector<Variable> Solutions::variables() const {
 VariableSet Solutions::identity() const {
     VariableSet result;
     for (const Node& conjunct : conjuncts) {
-        if (conjunct.as<Bind>() == nullptr) {
+        const auto* values = conjunct.as<Values>();
+        if (conjunct.as<Bind>() == nullptr && (values == nullptr || values->rows.size() != 1)) {
             result = std::move(result) | signatureOf(conjunct).binds;
         }
     }

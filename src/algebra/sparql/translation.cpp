@@ -53,8 +53,9 @@ void Translation::claimLabel(const Tree& label, const Tree& block) {
 
 Expression Translation::now(Solutions& solutions) {
     if (query_->timing.once) {
-        return valueOf(
-            rdf::literal(rdf::formatDateTime({context_->clock(), 0}), rdf::xsd::dateTime));
+        std::string text;
+        rdf::appendDateTime(text, {context_->clock(), 0});
+        return valueOf(rdf::literal(text, rdf::xsd::dateTime));
     }
     const Variable time = *pulses_.insert(names().add("now")).first;
     solutions.conjuncts.push_back({.operation = Pulse{time}});

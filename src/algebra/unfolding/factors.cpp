@@ -33,10 +33,14 @@ struct Partial {
     std::size_t refused = std::numeric_limits<std::size_t>::max();
 };
 
+bool isStatic(const Branch& branch) {
+    return branch.stamps.empty();
+}
+
 /// Whether it picks the values of one variable from static tables by a constant.
 bool isAnchor(const Factor& factor) {
     return factor.variables.size() == 1 && factor.branches.size() == 1 &&
-           !factor.branches.front().fixed.empty() && factor.branches.front().stamps.empty();
+           !factor.branches.front().fixed.empty() && isStatic(factor.branches.front());
 }
 
 Occurrences occurrencesIn(std::span<const rdf::TriplePattern> triples) {
@@ -106,12 +110,19 @@ public:
         partials_.push_back(std::move(added));
     }
 
-    std::vector<Factor> factors() && {
+    std::vector<Factor> factors(std::span<const Factor> outerAnchors) && {
         std::vector<Factor> factors;
         factors.reserve(partials_.size());
         for (Partial& partial : partials_) {
             for (const Factor& anchor : anchors_) {
                 if (partials_.size() > 1 && within(anchor.variables, partial.factor.variables)) {
+                    restrict(partial.factor, anchor);
+                }
+            }
+            for (const Factor& anchor :
+                 outerAnchors.first(std::min(outerAnchors.size(), maxAnchors))) {
+                if (within(anchor.variables, partial.factor.variables) &&
+                    std::ranges::all_of(partial.factor.branches, isStatic)) {
                     restrict(partial.factor, anchor);
                 }
             }
@@ -178,13 +189,20 @@ private:
 
 }  // namespace
 
+std::optional<Factor> anchorOf(const rdf::TriplePattern& triple, const Knowledge& knowledge) {
+    Factor factor{.variables = variablesOf(std::vector{triple})};
+    factor.branches = knowledge.branchesOf(triple, factor.variables);
+    minimise(factor.branches, {factor.variables});
+    return isAnchor(factor) ? std::optional(std::move(factor)) : std::nullopt;
+}
+
 std::vector<Factor> factorsOf(std::span<const rdf::TriplePattern> triples, const Purpose& purpose,
-                              const Knowledge& knowledge) {
+                              const Knowledge& knowledge, std::span<const Factor> anchors) {
     Factoring factoring(triples, purpose);
     for (const rdf::TriplePattern& triple : triples) {
         factoring.add(triple, knowledge);
     }
-    return std::move(factoring).factors();
+    return std::move(factoring).factors(anchors);
 }
 
 }  // namespace starql::algebra::unfolding

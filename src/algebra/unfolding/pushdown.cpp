@@ -242,20 +242,6 @@ private:
 
 }  // namespace
 
-void addFilters(const Node& node, Filters& filters) {
-    checkInterrupt();
-    if (const auto* filter = node.as<Filter>()) {
-        if (std::ranges::count(filters, &filter->condition) == 0) {
-            filters.push_back(&filter->condition);
-        }
-    } else if (node.as<Join>() != nullptr || node.as<Distinct>() != nullptr ||
-               node.as<Project>() != nullptr) {
-        for (const Node& input : node.inputs) {
-            addFilters(input, filters);
-        }
-    }
-}
-
 bool isAscii(const Expression& filter) {
     return isAscii(filter.constant.text) &&
            std::ranges::all_of(filter.operands,

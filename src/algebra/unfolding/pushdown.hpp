@@ -14,9 +14,6 @@ namespace starql::algebra::unfolding {
 /// Conditions that a solution must meet to be of any use.
 using Filters = std::vector<const Expression*>;
 
-/// Adds those that all solutions of `node` meet. They refer into it.
-void addFilters(const Node& node, Filters& filters);
-
 /// Whether all its constants are.
 bool isAscii(const Expression& filter);
 

@@ -1,8 +1,6 @@
 // The operator of recursion.
 #include <deque>
 
-#include "base/error.hpp"
-#include "base/overloaded.hpp"
 #include "engine/operators/operator.hpp"
 #include "engine/row_set.hpp"
 
@@ -129,15 +127,6 @@ private:
 
 OperatorPtr makeOperator(const algebra::FixpointStep& step, const Wiring& wiring) {
     return std::make_unique<Fixpoint>(step, wiring);
-}
-
-OperatorPtr makeInner(const algebra::StepKind& step, const Wiring& wiring) {
-    return match(step, [&](const auto& kind) -> OperatorPtr {
-        if constexpr (requires { makeOperator(kind, wiring); }) {
-            return makeOperator(kind, wiring);
-        }
-        throw Error(ErrorCode::Internal, "a step needs more than its inputs");
-    });
 }
 
 }  // namespace starql::engine

@@ -70,6 +70,9 @@ OperatorPtr makeOperator(const algebra::ThresholdStep& step, const Wiring& wirin
 OperatorPtr makeOperator(const algebra::SliceStep& step, const Wiring& wiring);
 OperatorPtr makeOperator(const algebra::FixpointStep& step, const Wiring& wiring);
 
+/// Of any step that needs nothing but its inputs.
+OperatorPtr makeInner(const algebra::StepKind& step, const Wiring& wiring);
+
 /// Calls `body(row, tag)` for each row, and lets an interrupt in between.
 template <typename Body>
 void forEach(const Rows& rows, Body body) {
