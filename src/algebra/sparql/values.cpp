@@ -55,8 +55,7 @@ Solutions lowerValues(const Tree& values, Translation& translation) {
     std::map<std::vector<const Tree*>, std::vector<std::vector<rdf::Term>>> tables;
     for (const Tree& row : std::span(values.children).subspan(1)) {
         if (row.children.size() != all.size()) {
-            throw Error(ErrorCode::Syntax, "row has {} values, but VALUES lists {} variables",
-                        row.children.size(), all.size())
+            throw Error(ErrorCode::Syntax, "row must have as many values as VALUES has variables")
                 .at(row.span);
         }
         std::vector<const Tree*> columns;
