@@ -133,6 +133,7 @@ private:
         return match(
             node.operation, [&](const Scan& scan) { return graph_.scan(scan); },
             [&](const Values& values) { return graph_.values(values); },
+            [&](const Pulse& pulse) { return graph_.pulse(pulse); },
             [&](const States& states) { return planStates(states, node.inputs.front()); },
             [&](const Group& group) { return planGroup(group, node.inputs.front()); },
             [&](const Slice& slice) { return planSlice(slice, node.inputs.front()); },

@@ -219,32 +219,4 @@ std::string_view costOf(const Step& step) {
         [](const auto&) { return Cost("constant"); });
 }
 
-std::string describeDuration(Duration duration) {
-    constexpr std::array<std::pair<Duration, std::string_view>, 6> units{{{oneDay, "d"},
-                                                                          {3600 * oneSecond, "h"},
-                                                                          {60 * oneSecond, "m"},
-                                                                          {oneSecond, "s"},
-                                                                          {1000, "ms"},
-                                                                          {1, "us"}}};
-    Names parts;
-    for (const auto& [length, symbol] : units) {
-        if (duration / length != 0) {
-            parts.push_back(fmt::format("{}{}", duration / length, symbol));
-            duration %= length;
-        }
-    }
-    return parts.empty() ? "0s" : fmt::format("{}", fmt::join(parts, " "));
-}
-
-std::string describe(const Source& source) {
-    const Window& window = source.window;
-    const auto bound = [](Duration age) {
-        return age == 0 ? "NOW" : "NOW - " + describeDuration(age);
-    };
-    return fmt::format("{} {}{}{}, {}{} -> {}", source.name,
-                       window.lag == 0 ? "" : describeDuration(window.lag) + " <- ",
-                       window.fromOpen ? '(' : '[', bound(window.from), bound(window.to),
-                       window.toOpen ? ')' : ']', describeDuration(window.slide.step));
-}
-
 }  // namespace starql::algebra

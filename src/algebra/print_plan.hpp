@@ -16,9 +16,4 @@ std::string describe(const QueryPlan& query, const Step& step);
 /// The work that the step does for each fact.
 std::string_view costOf(const Step& step);
 
-/// Such as `1h 30m`.
-std::string describeDuration(Duration duration);
-
-std::string describe(const Source& source);
-
 }  // namespace starql::algebra

@@ -7,6 +7,7 @@
 
 #include "algebra/unfolding/containment.hpp"
 #include "algebra/unfolding/demands.hpp"
+#include "algebra/unfolding/elements.hpp"
 #include "algebra/unfolding/factors.hpp"
 #include "algebra/unfolding/knowledge.hpp"
 #include "algebra/unfolding/minimise.hpp"
@@ -100,7 +101,7 @@ public:
           script_(&script),
           query_(&query),
           tbox_(tboxOf(model, query.ontologies)),
-          context_{model.streams, &query.variables} {}
+          context_{model.streams, &query.variables, query.sources} {}
 
     void run() && {
         for (std::size_t source = 0; source < query_->sources.size(); ++source) {
@@ -121,8 +122,11 @@ private:
     void addSource(std::size_t source) {
         std::vector<Branch> branches = knowledgeOf(std::nullopt).rowsOfSource(source);
         minimise(branches, {});
-        if (!query_->sources[source].query) {
-            query_->sources[source].extentSql = extentOf(branches);
+        if (Source& own = query_->sources[source]; !own.query) {
+            own.extentSql = extentOf(branches);
+            if (auto read = elementsOf(own, branches)) {
+                own.elements = intern(std::move(*read), script_->reads);
+            }
         }
         std::ranges::move(branches, std::back_inserter(stateBranches_));
     }

@@ -8,10 +8,17 @@ namespace {
 /// Subject, predicate and object.
 constexpr std::size_t tripleWidth = 3;
 
+/// How much longer each stretch is in the search for an earlier pulse. Each may cost a statement.
+constexpr Duration searchGrowth = 8;
+
 class EmptyCursor final : public Cursor {
 public:
     Instant fetch(Rows& /*rows*/, std::size_t /*limit*/) override { return endOfTime; }
 };
+
+Account& elementAccount(Workspace& workspace, const algebra::Source& source) {
+    return workspace.account(fmt::format("the elements of \"{}\"", source.name));
+}
 
 }  // namespace
 
@@ -31,36 +38,47 @@ TimeRange Evaluation::schedule(const Period& period) {
 }
 
 /// START and END come first. Where one is missing, the caller's period leaves that side open, and
-/// otherwise the data bounds it (decision 4 of the language).
+/// otherwise the data bounds it (decision 4 of the language). The START of a window that reports
+/// only says where it first opens.
 TimeRange Evaluation::lifetimeOf(std::size_t query, const Period& period) {
     const algebra::Timing& timing = *queries_[query].timing;
     if (timing.once) {
         return {0, 0};
     }
-    const bool firstFromData = !timing.start && !period.since;
+    const std::vector<algebra::Source>& sources = *queries_[query].sources;
+    const bool firstFromData = (!timing.start || algebra::windowsReport(sources)) && !period.since;
     const bool lastFromData = !timing.end && !period.until;
     TimeRange lifetime = timing.clip({});
     if (!firstFromData && !lastFromData) {
         return lifetime;
     }
-    Instant oldest = endOfTime;
-    Instant newest = beginningOfTime - 1;
-    for (const algebra::Source& source : *queries_[query].sources) {
-        std::optional<Instant> first;
-        std::optional<Instant> last;
-        if (source.query) {
-            first = firstFromData ? firstRowOf(*source.query) : std::nullopt;
-            last = lastFromData ? lastRowOf(*source.query) : std::nullopt;
-        } else if (const auto extent = database_.extent(source)) {
-            first = extent->first;
-            last = extent->last;
-        }
-        oldest = first ? std::min(oldest, *first + source.window.lag) : oldest;
-        newest = last ? std::max(newest, *last + source.window.lag) : newest;
+    TimeRange data = noTime;
+    for (const algebra::Source& source : sources) {
+        data =
+            data.spanning(extentOf(source, firstFromData, lastFromData).shifted(source.window.lag));
     }
-    lifetime.first = firstFromData ? oldest : lifetime.first;
-    lifetime.last = lastFromData ? newest : lifetime.last;
-    return oldest == endOfTime && firstFromData ? noTime : lifetime;
+    if (data.empty()) {
+        return noTime;
+    }
+    TimeRange pulses{endOfTime, beginningOfTime};
+    for (const algebra::Source& source : sources) {
+        const TimeRange own = algebra::pulsesOver(source.window, data);
+        pulses = {std::min(pulses.first, own.first), std::max(pulses.last, own.last)};
+    }
+    return {firstFromData ? pulses.first : lifetime.first,
+            lastFromData ? pulses.last : lifetime.last};
+}
+
+/// An end that is not needed may be given as the other.
+TimeRange Evaluation::extentOf(const algebra::Source& source, bool needsFirst, bool needsLast) {
+    if (!source.query) {
+        return database_.extent(source).value_or(noTime);
+    }
+    const std::optional<Instant> first =
+        needsFirst ? firstRowOf(*source.query) : lastRowOf(*source.query);
+    const std::optional<Instant> last =
+        first && needsFirst && needsLast ? lastRowOf(*source.query) : first;
+    return first && last ? TimeRange{*first, *last} : noTime;
 }
 
 std::optional<Instant> Evaluation::firstRowOf(std::size_t query) {
@@ -78,7 +96,7 @@ std::optional<Instant> Evaluation::lastRowOf(std::size_t query) {
     const TimeRange times = lifetimes_[query].shifted(timing.stampOffset);
     Account& memory = workspace_.account("the search for a stream's ends");
     std::optional<Instant> last;
-    Duration length = timing.pulses.step;
+    Duration length = queries_[query].spacing();
     for (Instant end = times.last; !last && end >= times.first; end -= length, length *= 2) {
         drain(*openQuery(query, {end - length + 1, end}), Rows(tripleWidth, &memory),
               workspace_.batchRows(),
@@ -87,17 +105,32 @@ std::optional<Instant> Evaluation::lastRowOf(std::size_t query) {
     return last;
 }
 
-Evaluation::Pulses Evaluation::pulsesOf(std::size_t query, TimeRange times) const {
-    const algebra::Timing& timing = *queries_[query].timing;
-    const TimeRange wanted = times.shifted(-timing.stampOffset).within(lifetimes_[query]);
-    Pulses pulses{.range = {timing.pulses.ceil(wanted.first), timing.pulses.floor(wanted.last)}};
-    const Instant previous = pulses.range.first - timing.pulses.step;
-    if (timing.emission != algebra::Emission::All && !pulses.range.empty() &&
-        previous >= lifetimes_[query].first) {
-        pulses.range.first = previous;
-        pulses.primed = true;
+TimeRange Evaluation::pulsesOf(std::size_t query, TimeRange times) const {
+    const auto& [timing, sources] = queries_[query];
+    const TimeRange wanted = times.shifted(-timing->stampOffset).within(lifetimes_[query]);
+    return {algebra::earliestPulse(*timing, *sources, wanted.first),
+            timing->pulses.floor(wanted.last)};
+}
+
+/// The last pulse before `time`, or else the beginning of the lifetime. Looks through ever longer
+/// stretches. In a live run whose streams have not come that far, it may give an earlier pulse.
+Instant Evaluation::pulseBefore(std::size_t query, Instant time) {
+    const auto& [timing, sources] = queries_[query];
+    const Instant beginning = lifetimes_[query].first;
+    const bool counts = std::ranges::any_of(
+        *sources, [](const algebra::Source& source) { return source.window.count.has_value(); });
+    std::optional<Instant> found;
+    for (Duration length = counts ? algebra::forever : queries_[query].spacing();
+         !found && time > beginning;
+         length = std::min(length, algebra::forever / searchGrowth) * searchGrowth) {
+        const TimeRange stretch{std::max(time - length, beginning), time - 1};
+        for (PulseCursor pulses = openPulses(query, stretch); pulses.find(); pulses.next()) {
+            checkInterrupt();
+            found = pulses.time();
+        }
+        time = stretch.first;
     }
-    return pulses;
+    return found.value_or(algebra::earliestPulse(*timing, *sources, beginning));
 }
 
 TimeRange Evaluation::inputRange(std::size_t query, std::size_t source, TimeRange pulses) const {
@@ -113,7 +146,10 @@ std::vector<std::vector<TimeRange>> Evaluation::inputRanges(TimeRange times) con
     outputs.back() = times;
     std::vector<std::vector<TimeRange>> inputs(queries_.size());
     for (std::size_t query = queries_.size(); query-- > 0;) {
-        const TimeRange pulses = pulsesOf(query, outputs[query]).range;
+        TimeRange pulses = pulsesOf(query, outputs[query]);
+        if (!pulses.empty() && queries_[query].timing->emission != algebra::Emission::All) {
+            pulses.first -= queries_[query].spacing();
+        }
         for (const algebra::Source& source : *queries_[query].sources) {
             const TimeRange range =
                 pulses.empty() ? noTime : inputRange(query, inputs[query].size(), pulses);
@@ -127,24 +163,69 @@ std::vector<std::vector<TimeRange>> Evaluation::inputRanges(TimeRange times) con
 }
 
 std::unique_ptr<Cursor> Evaluation::openQuery(std::size_t query, TimeRange times) {
-    const Pulses pulses = pulsesOf(query, times);
-    return pulses.range.empty() ? std::make_unique<EmptyCursor>() : evaluate(query, pulses);
+    const TimeRange wanted = pulsesOf(query, times);
+    if (wanted.empty()) {
+        return std::make_unique<EmptyCursor>();
+    }
+    const bool compares = queries_[query].timing->emission != algebra::Emission::All;
+    return evaluate(
+        query,
+        {{compares ? pulseBefore(query, wanted.first) : wanted.first, wanted.last}, wanted.first});
+}
+
+PulseCursor Evaluation::openPulses(std::size_t query, TimeRange range) {
+    const auto& [timing, sources] = queries_[query];
+    std::vector<std::optional<Elements>> elements(sources->size());
+    for (std::size_t index = 0; index < sources->size(); ++index) {
+        if (const algebra::Source& source = (*sources)[index]; source.window.watchesElements()) {
+            Account& memory = elementAccount(workspace_, source);
+            // Whether a window has changed depends on what it held before.
+            const TimeRange times = inputRange(query, index, {range.first - 1, range.last});
+            elements[index].emplace(openRows(source, source.elements, times),
+                                    Rows(widthOf(source.elements), &memory), workspace_.batchRows(),
+                                    &memory);
+        }
+    }
+    return {*timing, *sources, range, std::move(elements)};
 }
 
 std::unique_ptr<Cursor> Evaluation::openInput(std::size_t query, std::optional<std::size_t> source,
-                                              std::optional<std::size_t> read, TimeRange pulses) {
-    const TimeRange range = source ? inputRange(query, *source, pulses) : TimeRange();
-    if (range.empty()) {
-        return std::make_unique<EmptyCursor>();
+                                              std::optional<std::size_t> read,
+                                              const PulseCursor& pulses) {
+    if (!source) {
+        return openRows({}, read, {});
     }
-    if (read) {
+    const algebra::Source& from = (*queries_[query].sources)[*source];
+    const TimeRange range = inputRange(query, *source, pulses.range());
+    if (!from.window.numbered()) {
+        return openRows(from, read, range);
+    }
+    Account& memory = elementAccount(workspace_, from);
+    const auto open = [this, &from, &memory, read, range](Instant first) {
+        auto rows = openRows(from, read, range.within({first, endOfTime}));
+        return read ? std::move(rows)
+                    : ranked(std::move(rows), Rows(tripleWidth, &memory), workspace_.terms(),
+                             &memory);
+    };
+    return numbered(open, Rows(widthOf(query, source, read), &memory), pulses.elementsOf(*source));
+}
+
+/// A declared stream without a read has no rows.
+std::unique_ptr<Cursor> Evaluation::openRows(const algebra::Source& source,
+                                             std::optional<std::size_t> read, TimeRange range) {
+    if (!range.empty() && read) {
         return database_.open(reads_[*read], range);
     }
-    const auto upstream = source ? (*queries_[query].sources)[*source].query : std::nullopt;
-    if (!upstream) {
-        throw Error(ErrorCode::Internal, "a scan has neither a read nor a query");
+    if (!range.empty() && source.query) {
+        return openQuery(*source.query, range);
     }
-    return openQuery(*upstream, range);
+    return std::make_unique<EmptyCursor>();
+}
+
+std::size_t Evaluation::widthOf(std::size_t query, std::optional<std::size_t> source,
+                                std::optional<std::size_t> read) const {
+    const bool gainsRank = !read && source && (*queries_[query].sources)[*source].window.numbered();
+    return widthOf(read) + (gainsRank ? 1 : 0);
 }
 
 std::size_t Evaluation::widthOf(std::optional<std::size_t> read) const {

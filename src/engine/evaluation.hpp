@@ -6,8 +6,10 @@
 #include <optional>
 #include <vector>
 
+#include "algebra/pulses.hpp"
 #include "algebra/script.hpp"
 #include "engine/database.hpp"
+#include "engine/pulse_cursor.hpp"
 #include "engine/workspace.hpp"
 
 namespace starql::engine {
@@ -56,13 +58,17 @@ public:
     /// Of all cursors so far; empty if there are no operators.
     [[nodiscard]] virtual Statistics statistics() const { return {}; }
 
-    /// The times of the rows that `open(times)` reads, for each source of each query.
+    /// About the times of the rows that `open(times)` reads, for each source of each query.
     [[nodiscard]] std::vector<std::vector<TimeRange>> inputRanges(TimeRange times) const;
 
-    /// Opens what a scan reads for the given pulses. The rows' times are without lag.
+    PulseCursor openPulses(std::size_t query, TimeRange range);
+
+    /// Opens what a scan reads for `pulses`, which must outlive it. The rows' times are without
+    /// lag. For a numbered window see `numbered`.
     std::unique_ptr<Cursor> openInput(std::size_t query, std::optional<std::size_t> source,
-                                      std::optional<std::size_t> read, TimeRange pulses);
-    [[nodiscard]] std::size_t widthOf(std::optional<std::size_t> read) const;
+                                      std::optional<std::size_t> read, const PulseCursor& pulses);
+    [[nodiscard]] std::size_t widthOf(std::size_t query, std::optional<std::size_t> source,
+                                      std::optional<std::size_t> read) const;
 
     /// The incremental engine evaluates no pulse from this time on, until it is moved.
     void pauseAt(Instant time) { pause_ = time; }
@@ -70,17 +76,19 @@ public:
 
     Workspace& workspace() { return workspace_; }
 
-    /// The pulses to evaluate, from the first to the last. With `primed`, the first one is only
-    /// there for ISTREAM or DSTREAM to compare with, and emits nothing.
+    /// The pulses to evaluate. Those before `firstEmitted` are only there for ISTREAM or DSTREAM to
+    /// compare with.
     struct Pulses {
         TimeRange range;
-        bool primed = false;
+        Instant firstEmitted = beginningOfTime;
     };
 
 protected:
     struct Outline {
         const algebra::Timing* timing;
         const std::vector<algebra::Source>* sources;
+
+        [[nodiscard]] Duration spacing() const { return algebra::pulseSpacing(*timing, *sources); }
     };
 
     template <typename Queries>
@@ -92,15 +100,19 @@ protected:
         }
     }
 
-    /// `pulses` is not empty.
     virtual std::unique_ptr<Cursor> evaluate(std::size_t query, Pulses pulses) = 0;
 
 private:
     std::unique_ptr<Cursor> openQuery(std::size_t query, TimeRange times);
-    [[nodiscard]] Pulses pulsesOf(std::size_t query, TimeRange times) const;
+    std::unique_ptr<Cursor> openRows(const algebra::Source& source, std::optional<std::size_t> read,
+                                     TimeRange range);
+    [[nodiscard]] std::size_t widthOf(std::optional<std::size_t> read) const;
+    [[nodiscard]] TimeRange pulsesOf(std::size_t query, TimeRange times) const;
+    Instant pulseBefore(std::size_t query, Instant time);
     [[nodiscard]] TimeRange inputRange(std::size_t query, std::size_t source,
                                        TimeRange pulses) const;
     TimeRange lifetimeOf(std::size_t query, const Period& period);
+    TimeRange extentOf(const algebra::Source& source, bool needsFirst, bool needsLast);
     std::optional<Instant> firstRowOf(std::size_t query);
     std::optional<Instant> lastRowOf(std::size_t query);
 

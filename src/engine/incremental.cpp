@@ -30,7 +30,8 @@ public:
         : evaluation_(evaluation),
           index_(index),
           plan_(plan),
-          pulses_(pulses),
+          pulses_(evaluation.openPulses(index, pulses.range)),
+          firstEmitted_(pulses.firstEmitted),
           statistics_(statistics),
           timed_(timed),
           answer_(plan, evaluation.workspace().terms(), &account("the answer")),
@@ -42,24 +43,21 @@ public:
     }
 
     Instant fetch(Rows& rows, std::size_t limit) override {
-        const algebra::Timing& timing = plan_.timing;
-        Instant& pulse = pulses_.range.first;
+        const Duration offset = plan_.timing.stampOffset;
         const std::size_t full = rows.size() + limit;
-        // Returning now and then, rows or not, lets a leader see to its workers.
-        for (std::size_t count = 0; !pulses_.range.empty() && rows.size() < full && count < limit;
+        // Returning now and then, rows or not, lets a leader see to its workers. Midway through an
+        // instant, no row and no progress would mean that it must wait.
+        for (std::size_t count = 0; rows.size() < full && (count < limit || pulses_.midway());
              ++count) {
-            if (!moveWindows(pulse) || pulse >= evaluation_.pause()) {
+            if (!pulses_.find() || !moveWindows() || pulses_.time() >= evaluation_.pause()) {
                 break;
             }
-            const bool primed = std::exchange(pulses_.primed, false);
-            answer_.emit(pulse + timing.stampOffset, primed ? nullptr : &rows);
-            pulse += timing.pulses.step;
-            if (!std::exchange(newFacts_, false) && answer_.silent()) {
-                pulse = std::max(pulse, timing.pulses.ceil(nextChange()));
-            }
+            answer_.emit(pulses_.time() + offset, pulses_.time() < firstEmitted_ ? nullptr : &rows);
+            const bool idle = !std::exchange(newFacts_, false) && answer_.silent() && !readsPulse_;
+            pulses_.next(idle ? nextChange() : beginningOfTime);
         }
-        if (!pulses_.range.empty()) {
-            return std::min(pulse + timing.stampOffset, endOfTime) - 1;
+        if (!pulses_.exhausted()) {
+            return std::min(pulses_.time() + offset, endOfTime) - 1;
         }
         for (std::size_t i = 0; i < stages_.size(); ++i) {
             statistics_[i].peakBytes = stages_[i].memory.peak();
@@ -100,9 +98,13 @@ private:
         stages_.back().implementation = match(
             step.kind,
             [&](const algebra::ScanStep& scan) {
-                return scan.source ? makeScan(scan, plan_.timing,
-                                              feedOf(*scan.source, scan.read, memory), wiring)
-                                   : makeStaticScan(scan, tableOf(scan.read, memory), wiring);
+                return scan.source
+                           ? makeScan(scan, plan_, feedOf(*scan.source, scan.read, memory), wiring)
+                           : makeStaticScan(scan, tableOf(scan.read, memory), wiring);
+            },
+            [&](const algebra::PulseStep&) {
+                readsPulse_ = true;
+                return makePulse(pulses_, wiring);
             },
             [&](const auto&) { return makeInner(step.kind, wiring); });
     }
@@ -115,27 +117,28 @@ private:
         }
         inputs_.push_back(
             {source, read, algebra::windowOf(plan_.sources, source),
-             Feed(evaluation_.openInput(index_, source, read, pulses_.range),
-                  Rows(evaluation_.widthOf(read), &memory), evaluation_.workspace().batchRows(),
-                  plan_.sources[source].window.lag)});
+             Feed(evaluation_.openInput(index_, source, read, pulses_),
+                  Rows(evaluation_.widthOf(index_, source, read), &memory),
+                  evaluation_.workspace().batchRows(), plan_.sources[source].window.lag)});
         return inputs_.back().feed;
     }
 
     const Rows& tableOf(std::optional<std::size_t> read, Account& memory) {
-        const auto [table, fresh] = tables_.try_emplace(read, evaluation_.widthOf(read), &memory);
+        const auto [table, fresh] =
+            tables_.try_emplace(read, evaluation_.widthOf(index_, std::nullopt, read), &memory);
         if (fresh) {
-            readAll(*evaluation_.openInput(index_, std::nullopt, read, pulses_.range),
-                    table->second, evaluation_.workspace().batchRows());
+            readAll(*evaluation_.openInput(index_, std::nullopt, read, pulses_), table->second,
+                    evaluation_.workspace().batchRows());
         }
         return table->second;
     }
 
-    /// Brings every operator to `pulse`, in rounds of at most a batch for each input, so that a
+    /// Brings every operator to the pulse, in rounds of at most a batch for each input, so that a
     /// long window is never held just to be filled. Returns false if an input must wait, and
     /// can then be called again.
-    bool moveWindows(Instant pulse) {
+    bool moveWindows() {
         for (std::size_t source = 0; source < targets_.size(); ++source) {
-            targets_[source] = plan_.timing.clip(plan_.sources[source].window.at(pulse));
+            targets_[source] = pulses_.window(source);
         }
         for (reached_.clear();; reached_ = windows_) {
             checkInterrupt();
@@ -172,15 +175,18 @@ private:
         tables_.clear();
     }
 
-    /// The first instant at which a fact enters a window or one that is held leaves it.
+    /// The first instant at which a fact enters a window or one that is held leaves it. Numbered
+    /// windows are left to the pulse cursor.
     [[nodiscard]] Instant nextChange() const {
         Instant next = endOfTime + 1;
         for (const Input& input : inputs_) {
-            next =
-                std::min(next, plan_.sources[input.source].window.reaches(input.feed.nextTime()));
+            if (const algebra::Window& window = plan_.sources[input.source].window;
+                !window.numbered()) {
+                next = std::min(next, window.reaches(input.feed.nextTime()));
+            }
         }
         for (const Stage& stage : stages_) {
-            if (stage.window) {
+            if (stage.window && !plan_.sources[*stage.window].window.numbered()) {
                 next = std::min(next, plan_.sources[*stage.window].window.passes(
                                           stage.implementation->oldestFact()));
             }
@@ -191,7 +197,8 @@ private:
     Evaluation& evaluation_;
     std::size_t index_;
     const algebra::QueryPlan& plan_;
-    Evaluation::Pulses pulses_;  ///< Those still to come.
+    PulseCursor pulses_;
+    Instant firstEmitted_;
     std::span<StepStatistics> statistics_;
     bool timed_;
 
@@ -204,6 +211,7 @@ private:
     std::vector<TimeRange> windows_;  ///< as far as this round fills them,
     std::vector<TimeRange> reached_;  ///< and as far as the last one did.
     bool newFacts_ = false;           ///< Since the last pulse.
+    bool readsPulse_ = false;
 };
 
 }  // namespace

@@ -32,9 +32,13 @@ bool LiveRun::advance(Database& database, Frontier frontier,
         }
     };
     bool paused = false;
-    for (std::optional<Instant> before; !paused && (!before || goOn()); before = complete_) {
+    bool midway = false;  // Some rows of an instant have been given, and more may follow.
+    for (std::optional<Instant> before; !paused && (!before || midway || goOn());
+         before = complete_) {
+        const std::size_t held = rows_.size();
         complete_ = cursor_->fetch(rows_, 1);
-        paused = complete_ == before || complete_ == endOfTime;
+        midway = rows_.size() > held && rows_.tag(rows_.size() - 1) > complete_;
+        paused = (complete_ == before && !midway) || complete_ == endOfTime;
         if (rows_.size() >= evaluation_.workspace().batchRows()) {
             flush();
         }
@@ -59,10 +63,14 @@ TimeRange resultsAffected(const algebra::Plan& plan, std::string_view stream, Ti
                 source.query ? results[*source.query] : (source.name == stream ? changed : noTime);
             if (!facts.empty()) {
                 const TimeRange lagged = facts.shifted(source.window.lag);
-                // The first pulse without the facts is compared with the last that had them.
-                pulses =
-                    pulses.spanning({source.window.reaches(lagged.first),
-                                     query.timing.pulses.ceil(source.window.passes(lagged.last))});
+                // The first pulse without the facts is compared with the last that had them. If
+                // the data says when it comes, that may be any time later.
+                const bool openEnded = source.window.watchesElements() &&
+                                       query.timing.emission != algebra::Emission::All;
+                pulses = pulses.spanning(
+                    {source.window.reaches(lagged.first),
+                     openEnded ? endOfTime
+                               : query.timing.pulses.ceil(source.window.passes(lagged.last))});
             }
         }
         results.push_back(pulses.shifted(query.timing.stampOffset).within({}));

@@ -21,7 +21,7 @@ public:
     LiveRun(const algebra::Plan& plan, Workspace& workspace, const Start& start);
 
     /// Reads the rows before the watermark, which never falls, and gives `take` the results that
-    /// they decide, in whole pulses. Returns false if `goOn` ended it before that.
+    /// they decide, in whole instants. Returns false if `goOn` ended it before that.
     bool advance(Database& database, Frontier frontier,
                  const std::function<void(const Rows&)>& take, const std::function<bool()>& goOn);
 

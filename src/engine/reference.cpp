@@ -19,38 +19,51 @@ public:
         : evaluation_(evaluation),
           index_(index),
           query_(query),
-          pulses_(pulses),
-          pulse_(pulses.range.first),
+          pulses_(evaluation.openPulses(index, pulses.range)),
+          firstEmitted_(pulses.firstEmitted),
           memory_(evaluation.workspace().account("the reference evaluator")),
           previous_(query.columns.size(), &memory_) {}
 
     Instant fetch(Rows& rows, std::size_t /*limit*/) override {
-        if (pulse_ > pulses_.range.last) {
-            return endOfTime;
-        }
-        const algebra::Timing& timing = query_.timing;
-        const Instant stamp = pulse_ + timing.stampOffset;
+        do {
+            if (!pulses_.find()) {
+                return endOfTime;
+            }
+            const std::size_t given = rows.size();
+            evaluate(rows);
+            const bool silent = query_.timing.emission != Emission::All || rows.size() == given;
+            pulses_.next(silent ? quietUntil_ : beginningOfTime);
+        } while (pulses_.midway());
+        return std::min(pulses_.time() + query_.timing.stampOffset, endOfTime) - 1;
+    }
+
+private:
+    struct Input {
+        std::unique_ptr<Cursor> cursor;
+        Rows read;  ///< Not yet known to have expired.
+        Rows visible;
+        Instant complete = std::numeric_limits<Instant>::min();
+        std::optional<TimeRange> window;  ///< What `visible` holds.
+    };
+
+    void evaluate(Rows& rows) {
+        const Instant stamp = pulses_.time() + query_.timing.stampOffset;
+        quietUntil_ = endOfTime + 1;
         Rows answer = solve();
-        if (!std::exchange(pulses_.primed, false)) {
-            switch (timing.emission) {
+        if (pulses_.time() >= firstEmitted_) {
+            switch (query_.timing.emission) {
             case Emission::All: emit(answer, Rows(answer.width(), &memory_), stamp, rows); break;
             case Emission::Appeared: emit(answer, previous_, stamp, rows); break;
             case Emission::Vanished: emit(previous_, answer, stamp, rows); break;
             }
         }
         previous_ = std::move(answer);
-        pulse_ += timing.pulses.step;
-        return std::min(stamp, endOfTime - 1);
     }
 
-private:
-    struct Input {
-        std::unique_ptr<Cursor> cursor;
-        Rows read;     ///< Not yet known to have expired.
-        Rows visible;  ///< At `pulse`.
-        Instant complete = std::numeric_limits<Instant>::min();
-        std::optional<Instant> pulse;
-    };
+    Instant pulse() {
+        quietUntil_ = beginningOfTime;
+        return pulses_.time();
+    }
 
     Rows solve() {
         checkInterrupt();
@@ -67,7 +80,7 @@ private:
         Solver solver(
             query_.variables.size(),
             [&](const algebra::Scan& scan) -> const Rows& { return rowsOf(scan); },
-            evaluation_.workspace().terms(), &memory_);
+            [&] { return pulse(); }, evaluation_.workspace().terms(), &memory_);
         return sorted(solver.solutions(query_.root, variables),
                       {order, &evaluation_.workspace().terms()}, &memory_);
     }
@@ -88,8 +101,8 @@ private:
     const Rows& rowsOf(const algebra::Scan& scan) {
         const std::pair key(scan.source, scan.read);
         if (!inputs_.contains(key)) {
-            const std::size_t width = evaluation_.widthOf(scan.read);
-            Input input{evaluation_.openInput(index_, scan.source, scan.read, pulses_.range),
+            const std::size_t width = evaluation_.widthOf(index_, scan.source, scan.read);
+            Input input{evaluation_.openInput(index_, scan.source, scan.read, pulses_),
                         Rows(width, &memory_), Rows(width, &memory_)};
             if (!scan.source) {
                 readAll(*input.cursor, input.visible, evaluation_.workspace().batchRows());
@@ -97,14 +110,22 @@ private:
             inputs_.emplace(key, std::move(input));
         }
         Input& input = inputs_.at(key);
-        if (scan.source && std::exchange(input.pulse, pulse_) != pulse_) {
-            select(input, query_.sources[*scan.source].window);
+        if (!scan.source) {
+            return input.visible;
+        }
+        const algebra::Window& window = query_.sources[*scan.source].window;
+        const TimeRange times = pulses_.window(*scan.source).shifted(-window.lag);
+        if (std::exchange(input.window, times) != times) {
+            select(input, window, times);
+        }
+        if (!window.numbered()) {
+            const Instant next = input.read.empty() ? input.complete + 1 : input.read.tag(0);
+            quietUntil_ = std::min(quietUntil_, window.reaches(next + window.lag));
         }
         return input.visible;
     }
 
-    void select(Input& input, const algebra::Window& window) {
-        const TimeRange times = query_.timing.clip(window.at(pulse_)).shifted(-window.lag);
+    void select(Input& input, const algebra::Window& window, TimeRange times) {
         Rows& read = input.read;
         for (;;) {
             checkInterrupt();
@@ -120,15 +141,21 @@ private:
         }
         input.visible.clear();
         for (std::size_t i = 0; i < read.size() && read.tag(i) <= times.last; ++i) {
-            input.visible.append(query_.timing.stateOf(read.tag(i) + window.lag), read[i]);
+            input.visible.append(window.numbered()
+                                     ? read[i].back().asTime()
+                                     : query_.timing.stateOf(read.tag(i) + window.lag),
+                                 read[i]);
         }
     }
 
     Evaluation& evaluation_;
     std::size_t index_;
     const algebra::Query& query_;
-    Evaluation::Pulses pulses_;
-    Instant pulse_;
+    PulseCursor pulses_;
+    Instant firstEmitted_;
+    /// The time windows that the last pulse looked at were empty, and stay so until then. A window
+    /// without a beginning would otherwise have the query that feeds it evaluated since antiquity.
+    Instant quietUntil_ = beginningOfTime;
     Account& memory_;
     Rows previous_;
     /// By source and read.

@@ -29,9 +29,13 @@ std::size_t indexOf(Variable variable) {
 
 }  // namespace
 
-Solver::Solver(std::size_t variables, ScanRows scanRows, TermPool& terms,
-               std::pmr::memory_resource* memory)
-    : scanRows_(std::move(scanRows)), terms_(terms), memory_(memory), binding_(variables) {}
+Solver::Solver(std::size_t variables, ScanRows scanRows, std::function<Instant()> pulse,
+               TermPool& terms, std::pmr::memory_resource* memory)
+    : scanRows_(std::move(scanRows)),
+      pulse_(std::move(pulse)),
+      terms_(terms),
+      memory_(memory),
+      binding_(variables) {}
 
 Rows Solver::solutions(const Node& node, const std::vector<Variable>& variables) {
     std::vector<Value> context = std::exchange(binding_, std::vector<Value>(binding_.size()));
@@ -197,6 +201,11 @@ Solver::Table& Solver::tableOf(const Node& node) {
         [&](const algebra::States& each) { return states(each, node.inputs.front()); },
         [&](const algebra::Group& each) { return group(each, node.inputs.front()); },
         [&](const algebra::Slice& each) { return slice(each, node.inputs.front()); },
+        [&](const algebra::Pulse& each) {
+            Table now{{each.variable}, Rows(1, memory_)};
+            *now.rows.append(1) = Value::instant(pulse_());
+            return now;
+        },
         [](const auto&) -> Table {
             throw Error(ErrorCode::Internal, "a pattern was not unfolded");
         });

@@ -16,8 +16,8 @@ public:
     /// Gives the rows of a scan's read that the window holds, tagged with their states.
     using ScanRows = std::function<const Rows&(const algebra::Scan&)>;
 
-    Solver(std::size_t variables, ScanRows scanRows, TermPool& terms,
-           std::pmr::memory_resource* memory);
+    Solver(std::size_t variables, ScanRows scanRows, std::function<Instant()> pulse,
+           TermPool& terms, std::pmr::memory_resource* memory);
 
     /// The given variables of each solution of `node`.
     Rows solutions(const algebra::Node& node, const std::vector<rdf::Variable>& variables);
@@ -62,6 +62,7 @@ private:
     Value evaluate(const algebra::Expression& expression, Row binding);
 
     ScanRows scanRows_;
+    std::function<Instant()> pulse_;
     TermPool& terms_;
     std::pmr::memory_resource* memory_;
     std::vector<Value> binding_;  ///< By variable.

@@ -4,15 +4,16 @@ namespace starql::engine {
 
 class Tail::Reader final : public Cursor {
 public:
-    Reader(Tail& tail, Position& position) : tail_(tail), position_(position) {}
+    Reader(Tail& tail, std::list<Position>::iterator position) : tail_(tail), position_(position) {}
+    ~Reader() override { tail_.positions_.erase(position_); }
 
     Instant fetch(Rows& rows, std::size_t limit) override {
-        return tail_.fetch(position_, rows, limit);
+        return tail_.fetch(*position_, rows, limit);
     }
 
 private:
     Tail& tail_;
-    Position& position_;
+    std::list<Position>::iterator position_;
 };
 
 void Tail::attach(Database& database, Frontier frontier) {
@@ -35,7 +36,7 @@ std::unique_ptr<Cursor> Tail::open(const algebra::Read& read, TimeRange range) {
     positions_.push_back(
         {.read = &read, .rest = range, .held = Rows(read.columns.size(), memory_)});
     counted_.try_emplace(&read, countedUntil_);
-    return std::make_unique<Reader>(*this, positions_.back());
+    return std::make_unique<Reader>(*this, std::prev(positions_.end()));
 }
 
 /// Gives whole times only, so that a later cycle can go on from the next.

@@ -5,8 +5,10 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "algebra/plan_reads.hpp"
 #include "algebra/print.hpp"
 #include "algebra/print_plan.hpp"
+#include "algebra/print_timing.hpp"
 #include "base/indexes.hpp"
 #include "pg/convert.hpp"
 #include "rdf/xsd.hpp"
@@ -30,11 +32,8 @@ std::set<std::size_t> readsInUse(const PreparedQuery& query) {
         return {all.begin(), all.end()};
     }
     for (const algebra::QueryPlan& each : query.plan->queries) {
-        for (const algebra::Step& step : each.steps) {
-            const auto* scan = std::get_if<algebra::ScanStep>(&step.kind);
-            if (scan != nullptr && scan->read) {
-                used.insert(*scan->read);
-            }
+        for (const algebra::ReadUse use : algebra::readsOf(each)) {
+            used.insert(use.read);
         }
     }
     return used;
@@ -50,10 +49,8 @@ void addIndented(Lines& lines, std::string_view text) {
 
 void addQuery(Lines& lines, const Explanation& explanation, std::size_t index) {
     const algebra::Query& query = explanation.query.script.queries[index];
-    lines.push_back(fmt::format(
-        "Query{}{}, {}", query.name.empty() ? "" : " ", query.name,
-        query.timing.once ? "once"
-                          : "every " + algebra::describeDuration(query.timing.pulses.step)));
+    lines.push_back(fmt::format("Query{}{}, {}", query.name.empty() ? "" : " ", query.name,
+                                algebra::describePulses(query)));
     for (const algebra::Source& source : query.sources) {
         lines.push_back("  From " + algebra::describe(source));
     }

@@ -1,8 +1,9 @@
 #include "pg/slicing.hpp"
 
 #include <algorithm>
-#include <set>
 
+#include "algebra/plan_reads.hpp"
+#include "algebra/pulses.hpp"
 #include "pg/read_estimate.hpp"
 #include "pg/settings.hpp"
 
@@ -39,16 +40,11 @@ Workload workloadOf(const algebra::Plan& plan, const engine::Evaluation& evaluat
     const auto ranges = evaluation.inputRanges(times);
     Workload workload;
     for (std::size_t query = 0; query < plan.queries.size(); ++query) {
-        std::set<std::pair<std::optional<std::size_t>, std::size_t>> seen;
-        for (const algebra::Step& step : plan.queries[query].steps) {
-            const auto* scan = std::get_if<algebra::ScanStep>(&step.kind);
-            if (scan == nullptr || !scan->read || !seen.emplace(scan->source, *scan->read).second) {
-                continue;
-            }
-            const ReadEstimate read = estimate(
-                plan.reads[*scan->read], scan->source ? ranges[query][*scan->source] : TimeRange());
-            (scan->source ? workload.streamRows : workload.staticRows) += read.rows;
-            workload.cost += scan->source ? read.cost : 0;
+        for (const auto& [source, index] : algebra::readsOf(plan.queries[query])) {
+            const ReadEstimate read =
+                estimate(plan.reads[index], source ? ranges[query][*source] : TimeRange());
+            (source ? workload.streamRows : workload.staticRows) += read.rows;
+            workload.cost += source ? read.cost : 0;
             workload.hazard = workload.hazard.empty() ? read.hazard : workload.hazard;
         }
     }
@@ -56,7 +52,8 @@ Workload workloadOf(const algebra::Plan& plan, const engine::Evaluation& evaluat
 }
 
 Duration lookbackOf(const algebra::Plan& plan, const engine::Evaluation& evaluation, Instant time) {
-    const Duration pulse = plan.queries.back().timing.pulses.step;
+    const Duration pulse =
+        algebra::pulseSpacing(plan.queries.back().timing, plan.queries.back().sources);
     Duration longest = 1;
     for (const auto& sources : evaluation.inputRanges({time - pulse + 1, time})) {
         for (const TimeRange range : sources) {
@@ -100,7 +97,16 @@ bool hasOnlyBuiltInTypes(const TupleDescData& result) {
     return true;
 }
 
-std::string_view obstacleOf(TimeRange times, const TupleDescData& result) {
+std::string_view obstacleOf(const algebra::Plan& plan, TimeRange times,
+                            const TupleDescData& result) {
+    for (const algebra::QueryPlan& query : plan.queries) {
+        for (const algebra::Source& source : query.sources) {
+            if (source.window.from == algebra::forever) {
+                return source.window.count ? "a count window numbers its elements from the first"
+                                           : "a window holds all of its stream's past";
+            }
+        }
+    }
     if (settings().maxParallelWorkers == 0) {
         return "starql.max_parallel_workers is 0";
     }
@@ -124,7 +130,7 @@ Slicing chooseSlices(const algebra::Plan& plan, const engine::Evaluation& evalua
     if (plan.queries.back().timing.once) {
         return serially(times, "the query has no window");
     }
-    if (const std::string_view obstacle = obstacleOf(times, result); !obstacle.empty()) {
+    if (const std::string_view obstacle = obstacleOf(plan, times, result); !obstacle.empty()) {
         return serially(times, obstacle);
     }
     const Workload whole = workloadOf(plan, evaluation, times);

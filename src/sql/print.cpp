@@ -13,11 +13,11 @@ std::string doubling(std::string_view special, std::string_view text) {
     return result;
 }
 
+}  // namespace
+
 std::string aliasOf(std::size_t position) {
     return fmt::format("t{}", position + 1);
 }
-
-}  // namespace
 
 std::string quoteIdentifier(std::string_view name) {
     return '"' + doubling("\"", name) + '"';

@@ -17,7 +17,10 @@ std::string quoteIdentifier(std::string_view name);
 std::string quoteRelation(const RelationName& relation);
 std::string quoteString(std::string_view text);
 
-/// The item of FROM at `position`, counted from 0, with its alias.
+/// Of the item of FROM at `position`, counted from 0.
+std::string aliasOf(std::size_t position);
+
+/// That item, with its alias.
 std::string fromItem(const Table& table, std::size_t position);
 
 /// A text that can be the operand of any operator. The columns index `from`.

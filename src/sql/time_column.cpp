@@ -15,6 +15,8 @@ enum class End : std::uint8_t { Oldest, Newest };
 /// Longer than any change of a zone's offset, and shorter than the time between two changes.
 constexpr std::string_view clockChange = "interval '48 hours'";
 
+constexpr std::string_view rankColumn = R"("starql rank")";
+
 bool isLocal(ColumnType type) {
     return type == ColumnType::Timestamp || type == ColumnType::Date;
 }
@@ -97,6 +99,13 @@ void restrict(Statement& rows, const TimeColumn& time, std::string_view first,
     rows.where.insert(rows.where.begin(), conditions.begin(), conditions.end());
 }
 
+Statement inTimeOrder(Statement rows, const TimeColumn& time) {
+    const bool zoned = time.type == ColumnType::TimestampTz || isOutOfOrder(time);
+    rows.columns.insert(rows.columns.begin(), zoned ? instantOf(time) : timestampOf(time));
+    rows.orderBy = isOutOfOrder(time) ? "1" : time.value;
+    return rows;
+}
+
 /// The first row in the order of `value`, which is not the first in time unless `value` is in
 /// order.
 std::string firstOf(Statement rows, std::string column, std::string_view value, End end) {
@@ -128,11 +137,44 @@ bool identifiesInstants(ColumnType type, std::string_view zone) {
 }
 
 Statement betweenParameters(Statement rows, const TimeColumn& time) {
-    const bool zoned = time.type == ColumnType::TimestampTz || isOutOfOrder(time);
-    rows.columns.insert(rows.columns.begin(), zoned ? instantOf(time) : timestampOf(time));
     restrict(rows, time, "$1", "$2");
-    rows.orderBy = isOutOfOrder(time) ? "1" : time.value;
+    return inTimeOrder(std::move(rows), time);
+}
+
+Statement rankedBetweenParameters(Statement rows, const TimeColumn& time, const Ranking& ranking) {
+    const std::string alias = aliasOf(ranking.item);
+    std::vector<std::string> order;
+    if (!ranking.orderColumn.empty()) {
+        order.push_back(fmt::format("{}.{}", alias, quoteIdentifier(ranking.orderColumn)));
+    }
+    if (!ranking.unique) {
+        order.push_back(fmt::format("ROW({}.*) USING *<", alias));
+    }
+    const bool exact = identifiesInstants(time.type, time.zone);
+    Statement table{.columns = {alias + ".*",
+                                fmt::format("row_number() OVER (PARTITION BY {} ORDER BY {}) AS {}",
+                                            exact ? time.value : instantOf(time),
+                                            fmt::join(order, ", "), rankColumn)},
+                    .from = {rows.from[ranking.item]}};
+    restrict(table, time, "$1", "$2");
+    rows.from[ranking.item] = fmt::format("({}) {}", toString(table), alias);
+    rows.columns.push_back(fmt::format("{}.{}", alias, rankColumn));
+    rows = inTimeOrder(std::move(rows), time);
+    rows.orderBy = fmt::format("{}, {}", exact ? time.value : "1", rows.columns.back());
     return rows;
+}
+
+std::string timesBetweenParameters(std::span<const TimedRows> inputs) {
+    std::vector<std::string> parts;
+    for (const auto& [rows, time] : inputs) {
+        Statement times = betweenParameters(rows, time);
+        if (inputs.size() == 1) {
+            return toString(times);
+        }
+        times.columns = {instantOf(time)};
+        parts.push_back(fmt::format("({})", toString(times)));
+    }
+    return fmt::format("{} ORDER BY 1", fmt::join(parts, " UNION ALL "));
 }
 
 std::string newestBetween(const TimedRows& input, std::string_view first, std::string_view last) {

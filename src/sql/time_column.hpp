@@ -27,10 +27,26 @@ bool identifiesInstants(ColumnType type, std::string_view zone);
 /// `timestamptz`, or of type `timestamp` in UTC.
 Statement betweenParameters(Statement rows, const TimeColumn& time);
 
+/// How the rows of one time are ranked in the table of a stream.
+struct Ranking {
+    std::size_t item = 0;     ///< The table's place in FROM.
+    std::string orderColumn;  ///< Unquoted; empty for none.
+    bool unique = false;      ///< No two rows agree on it. Otherwise their binary images decide.
+
+    auto operator<=>(const Ranking&) const = default;
+};
+
+/// Like `betweenParameters`, with a new last column for the rank of the table's row, from 1, by
+/// which the rows of one time are sorted. Rows that the conditions reject count too.
+Statement rankedBetweenParameters(Statement rows, const TimeColumn& time, const Ranking& ranking);
+
 struct TimedRows {
     Statement rows;  ///< Only FROM and WHERE.
     TimeColumn time;
 };
+
+/// The times of the rows of all `inputs`, of which there are some, as `betweenParameters` has them.
+std::string timesBetweenParameters(std::span<const TimedRows> inputs);
 
 /// The newest time between two `timestamptz` expressions, both included, or null.
 std::string newestBetween(const TimedRows& input, std::string_view first, std::string_view last);

@@ -181,6 +181,13 @@ Relation StepGraph::values(const Values& values) {
     return relation;
 }
 
+Relation StepGraph::pulse(const Pulse& pulse) {
+    Relation relation = add(PulseStep{}, {}, {pulse.variable});
+    relation.distinct = true;
+    relation.single = true;
+    return relation;
+}
+
 Relation StepGraph::filter(Relation input, const Expression& condition) {
     input.step = intern({.kind = FilterStep{overColumns(condition, input.columns)},
                          .inputs = {input.step},

@@ -47,6 +47,7 @@ public:
 
     Relation scan(const Scan& scan);
     Relation values(const Values& values);
+    Relation pulse(const Pulse& pulse);
     Relation filter(Relation input, const Expression& condition);
     Relation extend(Relation input, Variable variable, const Expression& value);
 

@@ -99,14 +99,19 @@ public:
             statement.where.push_back(
                 sql::disjunction(Conditions(alternatives_.begin(), alternatives_.end())));
         }
-        if (rows_->time) {
+        std::vector<sql::ColumnType> types = types_;
+        if (rows_->time && rows_->ranking) {
+            statement =
+                sql::rankedBetweenParameters(std::move(statement), *rows_->time, *rows_->ranking);
+            types.push_back(sql::ColumnType::Integer);
+        } else if (rows_->time) {
             statement = sql::betweenParameters(std::move(statement), *rows_->time);
         }
         // Static rows without columns can only show that there are some.
         statement.firstRowOnly = statement.columns.empty();
         statement.distinct = distinct_ && !statement.firstRowOnly;
         return {toString(statement),
-                types_,
+                std::move(types),
                 rows_->stream,
                 {mappings_.begin(), mappings_.end()},
                 unfiltered};
@@ -145,21 +150,6 @@ private:
     bool distinct_ = true;  ///< The database can spare every scan its duplicates.
 };
 
-std::size_t intern(Read read, std::vector<Read>& reads) {
-    const auto same = std::ranges::find_if(reads, [&](const Read& other) {
-        return other.sql == read.sql && other.columns == read.columns &&
-               other.stream == read.stream;
-    });
-    if (same == reads.end()) {
-        reads.push_back(std::move(read));
-        return reads.size() - 1;
-    }
-    std::set<std::string> mappings(same->mappings.begin(), same->mappings.end());
-    mappings.insert(read.mappings.begin(), read.mappings.end());
-    same->mappings.assign(mappings.begin(), mappings.end());
-    return static_cast<std::size_t>(same - reads.begin());
-}
-
 /// Serves as many of the readers as one statement can, and returns their number.
 std::size_t share(std::span<const Reader> readers, std::vector<Read>& reads) {
     SharedStatement statement(readers.front().selection->rows, commonConditions(readers));
@@ -176,6 +166,21 @@ std::size_t share(std::span<const Reader> readers, std::vector<Read>& reads) {
 }
 
 }  // namespace
+
+std::size_t intern(Read read, std::vector<Read>& reads) {
+    const auto same = std::ranges::find_if(reads, [&](const Read& other) {
+        return other.sql == read.sql && other.columns == read.columns &&
+               other.stream == read.stream;
+    });
+    if (same == reads.end()) {
+        reads.push_back(std::move(read));
+        return reads.size() - 1;
+    }
+    std::set<std::string> mappings(same->mappings.begin(), same->mappings.end());
+    mappings.insert(read.mappings.begin(), read.mappings.end());
+    same->mappings.assign(mappings.begin(), mappings.end());
+    return static_cast<std::size_t>(same - reads.begin());
+}
 
 void shareReads(Node& root, std::span<const Selection> selections, std::vector<Read>& reads) {
     std::map<RowSource, std::vector<Reader>> readersByRows;

@@ -9,6 +9,9 @@
 
 namespace starql::algebra::unfolding {
 
+/// The index of the read among `reads`, which gain it if they lack its statement.
+std::size_t intern(Read read, std::vector<Read>& reads);
+
 /// On entry, `Scan::read` indexes `selections`, and the columns of a scan's terms index the fields
 /// of its selection. On return they refer to `reads`, which gains the statements that it lacked.
 void shareReads(Node& root, std::span<const Selection> selections, std::vector<Read>& reads);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "algebra/unfolding/early_distinct.hpp"
+#include "algebra/unfolding/elements.hpp"
 #include "algebra/unfolding/uniqueness.hpp"
 #include "base/interrupt.hpp"
 #include "base/overloaded.hpp"
@@ -33,6 +34,9 @@ public:
             scans_.push_back(stamp == nullptr ? Scan{} : timedScan(stamp->source));
             selections_.push_back(selectionOf(*branch_, component));
             selections_.back().prefilters = prefiltersOf(*branch_, component, context_->filters);
+            if (stamp != nullptr && context_->sources[stamp->source].window.numbered()) {
+                selections_.back().rows.ranking = rankingOf(*branch_, component, *stamp);
+            }
         }
         std::set<Slot> joined;
         for (const Equation& equation : branch_->equations) {

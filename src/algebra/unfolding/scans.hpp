@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "algebra/node.hpp"
+#include "algebra/script.hpp"
 #include "algebra/unfolding/branch.hpp"
 #include "algebra/unfolding/pushdown.hpp"
 #include "algebra/unfolding/selection.hpp"
@@ -30,6 +30,7 @@ struct Fragment {
 struct ScanContext {
     std::span<const mapping::Stream> streams;
     rdf::VariableNames* variables = nullptr;
+    std::span<const Source> sources;
     std::vector<Selection> selections;  ///< `Scan::read` indexes these until reads are shared.
     Filters filters;                    ///< On the pattern at hand.
 };

@@ -147,7 +147,7 @@ Field fieldOf(const Branch& branch, const Component& component, const Operand& o
                    : operand.type == sql::ColumnType::Integer};
 }
 
-std::string extentOf(std::span<const Branch> branches) {
+std::vector<sql::TimedRows> timedRowsOf(std::span<const Branch> branches) {
     std::vector<sql::TimedRows> inputs;
     for (const Branch& branch : branches) {
         checkInterrupt();
@@ -156,7 +156,11 @@ std::string extentOf(std::span<const Branch> branches) {
             inputs.push_back({statementOf(selection), *selection.rows.time});
         }
     }
-    return toString(sql::extentOf(inputs));
+    return inputs;
+}
+
+std::string extentOf(std::span<const Branch> branches) {
+    return toString(sql::extentOf(timedRowsOf(branches)));
 }
 
 void inlineLookups(Branch& branch) {

@@ -20,6 +20,7 @@ struct RowSource {
     std::vector<std::string> joins;  ///< The conditions on more than one table.
     std::string stream;
     std::optional<sql::TimeColumn> time;
+    std::optional<sql::Ranking> ranking;  ///< For a numbered window.
     /// All the conditions, if one may fail. Mixed with those of other scans, it could come to be
     /// tested in rows that the rest keep from it.
     std::vector<std::string> guarded;
@@ -55,7 +56,10 @@ sql::Statement statementOf(const Selection& selection);
 /// The operand must lie within the component.
 Field fieldOf(const Branch& branch, const Component& component, const Operand& operand);
 
-/// The statement for `Source::extentSql`, over branches that each have one stamp and only tables.
+/// Of branches that each have one stamp and only tables.
+std::vector<sql::TimedRows> timedRowsOf(std::span<const Branch> branches);
+
+/// The statement for `Source::extentSql`, over such branches.
 std::string extentOf(std::span<const Branch> branches);
 
 /// Turns each static table that only looks up one join value by a constant key into a scalar

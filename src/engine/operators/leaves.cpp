@@ -1,5 +1,6 @@
 // The operators that bring rows in.
 #include "engine/operators/operator.hpp"
+#include "engine/pulse_cursor.hpp"
 #include "engine/row_mapper.hpp"
 
 namespace starql::engine {
@@ -7,11 +8,12 @@ namespace {
 
 class Scan final : public Operator {
 public:
-    Scan(const algebra::ScanStep& step, const algebra::Timing& timing, const Feed& feed,
+    Scan(const algebra::ScanStep& step, const algebra::QueryPlan& query, const Feed& feed,
          const Wiring& wiring)
         : Operator(wiring),
           mapper_(step.present, step.truths, step.outputs, wiring.terms),
-          timing_(timing),
+          timing_(query.timing),
+          numbered_(query.sources[step.source.value_or(0)].window.numbered()),
           feed_(feed) {}
 
     void advance(Windows /*windows*/) override {
@@ -19,7 +21,7 @@ public:
             if (const Row row = feed_.row(i); mapper_.admits(row)) {
                 const Instant time = feed_.time(i);
                 Value* fact = output().append(time);
-                fact[0] = Value::state(timing_.stateOf(time));
+                fact[0] = numbered_ ? row.back() : Value::state(timing_.stateOf(time));
                 mapper_.map(row, fact + 1);
             }
         }
@@ -28,6 +30,7 @@ public:
 private:
     RowMapper mapper_;
     const algebra::Timing& timing_;
+    bool numbered_;
     const Feed& feed_;
 };
 
@@ -71,11 +74,35 @@ private:
     TermPool& terms_;
 };
 
+class Pulse final : public Operator {
+public:
+    Pulse(const PulseCursor& pulses, const Wiring& wiring) : Operator(wiring), pulses_(pulses) {}
+
+    void advance(Windows /*windows*/) override {
+        const std::optional<Instant> former = std::exchange(time_, pulses_.time());
+        if (former == pulses_.time()) {
+            return;
+        }
+        if (former) {
+            *output().append(-1) = Value::instant(*former);
+        }
+        *output().append(1) = Value::instant(pulses_.time());
+    }
+
+private:
+    const PulseCursor& pulses_;
+    std::optional<Instant> time_;
+};
+
 }  // namespace
 
-OperatorPtr makeScan(const algebra::ScanStep& step, const algebra::Timing& timing, const Feed& feed,
-                     const Wiring& wiring) {
-    return std::make_unique<Scan>(step, timing, feed, wiring);
+OperatorPtr makePulse(const PulseCursor& pulses, const Wiring& wiring) {
+    return std::make_unique<Pulse>(pulses, wiring);
+}
+
+OperatorPtr makeScan(const algebra::ScanStep& step, const algebra::QueryPlan& query,
+                     const Feed& feed, const Wiring& wiring) {
+    return std::make_unique<Scan>(step, query, feed, wiring);
 }
 
 OperatorPtr makeStaticScan(const algebra::ScanStep& step, const Rows& table, const Wiring& wiring) {

@@ -14,6 +14,8 @@
 
 namespace starql::engine {
 
+class PulseCursor;
+
 /// For each source, the times that its window now holds. Neither end ever moves backwards.
 using Windows = std::span<const TimeRange>;
 
@@ -49,10 +51,11 @@ private:
 using OperatorPtr = std::unique_ptr<Operator>;
 
 /// `feed` gives the rows of a stream.
-OperatorPtr makeScan(const algebra::ScanStep& step, const algebra::Timing& timing, const Feed& feed,
-                     const Wiring& wiring);
+OperatorPtr makeScan(const algebra::ScanStep& step, const algebra::QueryPlan& query,
+                     const Feed& feed, const Wiring& wiring);
 /// `table` holds all the rows of a static read.
 OperatorPtr makeStaticScan(const algebra::ScanStep& step, const Rows& table, const Wiring& wiring);
+OperatorPtr makePulse(const PulseCursor& pulses, const Wiring& wiring);
 
 OperatorPtr makeOperator(const algebra::ValuesStep& step, const Wiring& wiring);
 OperatorPtr makeOperator(const algebra::FilterStep& step, const Wiring& wiring);

@@ -1,5 +1,6 @@
 #include "pg/live/live_query.hpp"
 
+#include "algebra/pulses.hpp"
 #include "pg/execution.hpp"
 #include "pg/live/change_log.hpp"
 #include "pg/live/clock.hpp"
@@ -141,10 +142,14 @@ LiveQuery::Outcome LiveQuery::cycle(Limits limits, Digests& digests) {
     return {repaired.rowsWritten + advanced.rowsWritten, repaired.caughtUp && advanced.caughtUp};
 }
 
+Instant LiveQuery::earliestPulse(Instant time) const {
+    return algebra::earliestPulse(timing(), plan_->queries.back().sources, time);
+}
+
 std::optional<Instant> LiveQuery::nextPulse() const {
     const TimeRange rest = timing().clip(
         {record_.checkpoint.value_or(beginningOfTime) - timing().stampOffset, endOfTime});
-    const Instant pulse = timing().pulses.ceil(rest.first);
+    const Instant pulse = earliestPulse(rest.first);
     return pulse <= rest.last ? std::optional(pulse) : std::nullopt;
 }
 
@@ -167,7 +172,8 @@ ResultSink LiveQuery::openSink() {
 
 /// In order and apart, and only those that the result table should have.
 std::vector<TimeRange> LiveQuery::takeSpoiltResults() {
-    const Duration gap = pulsesWorthARun * timing().pulses.step;
+    const Duration gap =
+        pulsesWorthARun * algebra::pulseSpacing(timing(), plan_->queries.back().sources);
     const Instant checkpoint = record_.checkpoint.value_or(beginningOfTime);
     std::vector<TimeRange> spoilt;
     bool beginningMoved = false;
@@ -280,7 +286,7 @@ void LiveQuery::chargeStaticCheck(Duration start) {
 /// Sets the first checkpoint, unless no pulse is due yet: older rows may then still come.
 bool LiveQuery::begin(const Limits& limits) {
     Beginning beginning = beginningOf(*plan_);
-    const Instant firstPulse = timing().pulses.ceil(beginning.time - timing().stampOffset);
+    const Instant firstPulse = earliestPulse(beginning.time - timing().stampOffset);
     if (beginning.time == endOfTime || firstPulse >= limits.frontier.watermark ||
         firstPulse + timing().stampOffset >= limits.until) {
         return false;

@@ -97,6 +97,7 @@ private:
     void lock();
     ResultSink openSink();
     std::vector<TimeRange> takeSpoiltResults();
+    [[nodiscard]] Instant earliestPulse(Instant time) const;
     [[nodiscard]] Instant lastOrigin() const;
     TimeRange beginAnew();
     Outcome repair(const Limits& limits);

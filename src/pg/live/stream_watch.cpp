@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "algebra/print_plan.hpp"
+#include "algebra/print_timing.hpp"
 #include "pg/convert.hpp"
 #include "pg/live/clock.hpp"
 #include "pg/spi.hpp"

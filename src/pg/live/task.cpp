@@ -1,6 +1,6 @@
 #include "pg/live/task.hpp"
 
-#include "algebra/print_plan.hpp"
+#include "algebra/print_timing.hpp"
 #include "pg/live/change_log.hpp"
 #include "pg/live/process.hpp"
 #include "pg/settings.hpp"

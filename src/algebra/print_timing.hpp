@@ -1,0 +1,18 @@
+// Pulses and windows in words, for explain.
+#pragma once
+
+#include <string>
+
+#include "algebra/script.hpp"
+
+namespace starql::algebra {
+
+/// Such as `1h 30m`.
+std::string describeDuration(Duration duration);
+
+/// Such as `every 5s`.
+std::string describePulses(const Query& query);
+
+std::string describe(const Source& source);
+
+}  // namespace starql::algebra
