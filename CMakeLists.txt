@@ -71,7 +71,8 @@ target_link_libraries(unit_tests PRIVATE starql::core GTest::gmock GTest::gtest_
 # It needs a server with the extension, which `scripts/test property` provides.
 pkg_check_modules(libpq REQUIRED IMPORTED_TARGET libpq)
 add_executable(property_tests EXCLUDE_FROM_ALL tests/property/server_test.cpp
-                                               tests/unit/engine/query_generator.cpp)
+                                               tests/unit/engine/query_generator.cpp
+                                               tests/unit/engine/rsp_generator.cpp)
 target_include_directories(property_tests PRIVATE tests/unit)
 target_link_libraries(property_tests
                       PRIVATE starql::core GTest::gtest_main rapidcheck PkgConfig::libpq)

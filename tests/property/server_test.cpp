@@ -12,6 +12,7 @@
 #include <rapidcheck.h>
 
 #include "engine/query_generator.hpp"
+#include "engine/rsp_generator.hpp"
 #include "rdf/vocabulary.hpp"
 
 namespace starql::test {
@@ -115,7 +116,28 @@ Lines rowsOf(Connection& server, const std::string& query, std::string_view sett
     return rows;
 }
 
-TEST(Server, EnginesAgreeAndAdjacentRunsConcatenate) {
+enum class Language : bool { Starql, Rsp };
+
+class Server : public testing::TestWithParam<Language> {
+protected:
+    /// A query, and the SQL that defines what it needs besides the schema.
+    static std::pair<std::string, std::string> generateCase() {
+        const auto [derived, query] =
+            statementsOf(GetParam() == Language::Rsp ? generateRspQuery()
+                                                     : generateQuery(Vocabulary::WithObservations));
+        std::string setup =
+            fmt::format("SELECT starql_load_ontology('o', $o${}$o$);\n", generateOntology());
+        if (!derived.empty()) {
+            setup += fmt::format("SELECT starql_register($q${}$q$, 'derived');\n", derived);
+        }
+        return {query, setup};
+    }
+};
+
+INSTANTIATE_TEST_SUITE_P(Starql, Server, testing::Values(Language::Starql));
+INSTANTIATE_TEST_SUITE_P(Rsp, Server, testing::Values(Language::Rsp));
+
+TEST_P(Server, EnginesAgreeAndAdjacentRunsConcatenate) {
     constexpr std::string_view reference = "SET LOCAL starql.enable_incremental = off;";
     constexpr std::string_view parallel =
         "SET LOCAL starql.max_parallel_workers = 2; SET LOCAL starql.min_parallel_rows = 0;";
@@ -123,9 +145,9 @@ TEST(Server, EnginesAgreeAndAdjacentRunsConcatenate) {
     server.execute(fmt::format("SET TimeZone = UTC; BEGIN; {} SAVEPOINT empty", schema));
     setenv("RC_PARAMS", "seed=1 max_success=400", 0);
     EXPECT_TRUE(rc::check([&] {
-        const std::string query = generateQuery(Vocabulary::WithObservations);
-        std::string setup =
-            fmt::format("SELECT starql_load_ontology('o', $o${}$o$);\n", generateOntology());
+        std::string query;
+        std::string setup;
+        std::tie(query, setup) = generateCase();
         for (const Reading& reading : generateReadings()) {
             setup += insertionOf(reading);
         }
@@ -159,15 +181,16 @@ std::string generateLateChange() {
     }
 }
 
-TEST(Server, StepsWithLateChangesEqualOneRun) {
+TEST_P(Server, StepsWithLateChangesEqualOneRun) {
     Connection server;
     server.execute(fmt::format("SET TimeZone = UTC; BEGIN; {} SAVEPOINT empty", schema));
     setenv("RC_PARAMS", "seed=1 max_success=400", 0);
     EXPECT_TRUE(rc::check([&] {
+        const auto [query, setup] = generateCase();
         std::string script = fmt::format(
-            "SELECT starql_load_ontology('o', $o${}$o$), starql_register($q${}$q$);\n"
+            "{}SELECT starql_register($q${}$q$, 'result');\n"
             "SELECT starql_start('result', to_timestamp(-2));\n",
-            generateOntology(), generateQuery(Vocabulary::WithObservations));
+            setup, query);
         const auto step = [&](int until) {
             script += fmt::format("SELECT starql_step('result', to_timestamp({}));\n", until);
         };

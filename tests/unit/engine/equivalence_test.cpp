@@ -8,16 +8,25 @@
 
 #include "engine/live.hpp"
 #include "engine/memory_database.hpp"
+#include "engine/rsp_generator.hpp"
 
 namespace starql::test {
 namespace {
+
+enum class Language : bool { Starql, Rsp };
+
+class Equivalence : public testing::TestWithParam<Language> {};
+
+INSTANTIATE_TEST_SUITE_P(Starql, Equivalence, testing::Values(Language::Starql));
+INSTANTIATE_TEST_SUITE_P(Rsp, Equivalence, testing::Values(Language::Rsp));
 
 /// The same cases in every run, unless RC_PARAMS asks for others.
 template <typename Property>
 void check(Property property) {
     setenv("RC_PARAMS", "seed=1 max_success=1500", 0);
     EXPECT_TRUE(rc::check([&] {
-        const std::string query = generateQuery();
+        const std::string query =
+            Equivalence::GetParam() == Language::Rsp ? generateRspQuery() : generateQuery();
         const std::vector<Reading> readings = generateReadings();
         RC_LOG() << query << '\n';
         for (const Reading& each : readings) {
@@ -28,17 +37,21 @@ void check(Property property) {
     }));
 }
 
-TEST(Equivalence, IncrementalAndSlicedRunsEqualTheReference) {
+TEST_P(Equivalence, IncrementalAndSlicedRunsEqualTheReference) {
     check([](const std::string& query, const std::vector<Reading>& readings) {
         const auto expected = run(query, readings, {.engine = Engine::Reference});
         RC_CLASSIFY(!expected.empty(), "with rows");
         RC_ASSERT(run(query, readings) == expected);
         RC_ASSERT(run(query, readings, {.batchRows = 1}) == expected);
         RC_ASSERT(run(query, readings, {.batchRows = 3, .sliceLength = 7'500'000}) == expected);
+        // A run that begins at each second cannot skip a pulse by mistake.
+        if (GetParam() == Language::Rsp && chance(20)) {
+            RC_ASSERT(run(query, readings, {.sliceLength = oneSecond}) == expected);
+        }
     });
 }
 
-TEST(Equivalence, AdjacentPeriodsConcatenate) {
+TEST_P(Equivalence, AdjacentPeriodsConcatenate) {
     check([](const std::string& query, const std::vector<Reading>& readings) {
         const Instant since = -3 * oneSecond;
         const Instant until = 70 * oneSecond;
@@ -64,7 +77,7 @@ std::vector<Cycle> generateCycles(Instant last) {
     return cycles;
 }
 
-TEST(Equivalence, LiveRunsEqualTheReference) {
+TEST_P(Equivalence, LiveRunsEqualTheReference) {
     check([](const std::string& query, const std::vector<Reading>& readings) {
         const Instant since = between(-6, 40) * oneSecond / 2;
         const Instant until = 70 * oneSecond;
@@ -79,7 +92,7 @@ TEST(Equivalence, LiveRunsEqualTheReference) {
     });
 }
 
-TEST(Equivalence, AReadingChangesOnlyTheResultsThatItIsSaidToAffect) {
+TEST_P(Equivalence, AReadingChangesOnlyTheResultsThatItIsSaidToAffect) {
     check([](const std::string& query, std::vector<Reading> readings) {
         RC_PRE(!readings.empty());
         const RunOptions options{.period = {-20 * oneSecond, 90 * oneSecond}};

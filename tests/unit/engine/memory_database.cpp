@@ -1,6 +1,7 @@
 #include "engine/memory_database.hpp"
 
 #include <array>
+#include <map>
 
 #include <gtest/gtest.h>
 
@@ -8,6 +9,7 @@
 #include "algebra/planner.hpp"
 #include "algebra/simplify.hpp"
 #include "base/archive.hpp"
+#include "base/indexes.hpp"
 #include "engine/incremental.hpp"
 #include "engine/live.hpp"
 #include "engine/reference.hpp"
@@ -19,12 +21,14 @@ using algebra::Node;
 
 constexpr std::string_view base = "http://example.org/";
 
+/// Subject, object and rank.
+constexpr std::size_t rankedWidth = 3;
+
 struct Property {
     std::string_view name;
     std::string_view stream;
 };
 
-/// By read.
 constexpr std::array<Property, 5> properties{
     {{"a", "s"}, {"b", "s"}, {"c", "t"}, {"limit", ""}, {"type", ""}}};
 
@@ -32,10 +36,22 @@ rdf::Term named(std::string_view local) {
     return rdf::iri(fmt::format("{}{}", base, local));
 }
 
-/// Stands in for unfolding: a scan of (subject, object) rows for each triple.
+std::string_view streamOf(const Reading& reading) {
+    return std::ranges::find(properties, reading.property, &Property::name)->stream;
+}
+
+/// Stands in for unfolding: a scan of (subject, object) rows for each triple. The SQL of a read is
+/// the name of its property, or nothing for the elements of a stream.
 class Unfolding {
 public:
-    explicit Unfolding(algebra::Query& query) : query_(query) {}
+    Unfolding(algebra::Query& query, std::vector<algebra::Read>& reads)
+        : query_(query), reads_(reads) {
+        for (algebra::Source& source : query.sources) {
+            if (!source.query && source.window.watchesElements()) {
+                source.elements = readOf({.stream = source.name});
+            }
+        }
+    }
 
     void apply(Node& node) {
         for (Node& input : node.inputs) {
@@ -46,7 +62,7 @@ public:
         } else if (const auto* pattern = node.as<algebra::Pattern>()) {
             Node join{.operation = algebra::Join{}};
             for (const rdf::TriplePattern& triple : pattern->triples) {
-                addTriple(join, triple, pattern->state);
+                addTriple(join, triple, *pattern);
             }
             algebra::Distinct outputs{pattern->outputs};
             if (pattern->state) {
@@ -57,67 +73,98 @@ public:
     }
 
 private:
-    [[nodiscard]] algebra::Scan scanOf(std::size_t read, std::optional<rdf::Variable> state) const {
-        if (properties.at(read).stream.empty()) {
-            return {.read = read};
+    std::size_t readOf(const algebra::Read& read) {
+        if (std::ranges::count(reads_, read) == 0) {
+            reads_.push_back(read);
         }
-        const std::size_t source = properties.at(read).stream == "s" ? 0 : 1;
-        const bool derived = query_.sources.at(source).query.has_value();
-        return {
-            .source = source, .read = derived ? std::nullopt : std::optional(read), .state = state};
+        return std::ranges::find(reads_, read) - reads_.begin();
     }
 
-    [[nodiscard]] Node anyFact(rdf::Variable state) const {
+    /// Another query takes the place of `t`.
+    std::vector<algebra::Scan> scansOf(const Property& property, const algebra::Pattern& pattern) {
+        algebra::Read read{.sql = std::string(property.name),
+                           .columns = {sql::ColumnType::Text, sql::ColumnType::Other},
+                           .stream = std::string(property.stream)};
+        std::vector<algebra::Scan> scans;
+        if (property.stream.empty() && !(pattern.graph && pattern.graph->names)) {
+            scans.push_back({.read = readOf(read)});
+        }
+        for (const std::size_t index :
+             pattern.graph ? pattern.graph->sources : indexesBelow(query_.sources.size())) {
+            const algebra::Source& source = query_.sources[index];
+            read.columns.resize(source.window.numbered() ? rankedWidth : rankedWidth - 1);
+            if (property.stream == (source.query ? "t" : source.name)) {
+                scans.push_back({.source = index,
+                                 .read = source.query ? std::nullopt : std::optional(readOf(read)),
+                                 .state = pattern.state});
+            }
+        }
+        return scans;
+    }
+
+    Node anyFact(rdf::Variable state) {
         Node all{.operation = algebra::Union{}};
-        for (std::size_t read = 0; read <= query_.sources.size(); ++read) {
-            all.inputs.push_back({.operation = scanOf(read, state)});
+        for (const Property& property : properties) {
+            for (const algebra::Scan& scan : scansOf(property, {.state = state})) {
+                if (scan.source) {
+                    all.inputs.push_back({.operation = scan});
+                }
+            }
         }
         return all;
     }
 
-    void addTriple(Node& join, const rdf::TriplePattern& triple,
-                   std::optional<rdf::Variable> state) {
-        const auto* property = std::ranges::find_if(properties, [&](const Property& each) {
-            return std::get<rdf::Term>(triple.predicate).text.ends_with(each.name);
-        });
-        algebra::Scan scan = scanOf(property - properties.begin(), state);
+    /// A variable as predicate matches any property, and is not bound.
+    void addTriple(Node& join, const rdf::TriplePattern& triple, const algebra::Pattern& pattern) {
         std::vector<Node> filters;
-        const auto output = [&](const rdf::Argument& argument, std::size_t column) {
+        const auto variableFor = [&](const rdf::Argument& argument) {
             const auto* given = std::get_if<rdf::Variable>(&argument);
             const rdf::Variable variable = given != nullptr ? *given : query_.variables.add("term");
-            scan.outputs.push_back({variable, {.fixed = {"", ""}, .columns = {column}}});
             if (given == nullptr) {
                 filters.push_back({.operation = algebra::Filter{algebra::call(
                                        algebra::Function::SameTerm,
                                        {algebra::valueOf(variable),
                                         algebra::valueOf(std::get<rdf::Term>(argument))})}});
             }
+            return variable;
         };
-        output(triple.subject, 0);
-        output(triple.object, scan.read ? 1 : 2);
-        join.inputs.push_back({.operation = std::move(scan)});
+        const rdf::Variable subject = variableFor(triple.subject);
+        const rdf::Variable object = variableFor(triple.object);
+        const auto* predicate = std::get_if<rdf::Term>(&triple.predicate);
+        Node any{.operation = algebra::Union{}};
+        for (const Property& property : properties) {
+            if (predicate != nullptr && !predicate->text.ends_with(property.name)) {
+                continue;
+            }
+            for (algebra::Scan& scan : scansOf(property, pattern)) {
+                scan.outputs = {{subject, {.fixed = {"", ""}, .columns = {0}}},
+                                {object, {.fixed = {"", ""}, .columns = {scan.read ? 1U : 2U}}}};
+                any.inputs.push_back({.operation = std::move(scan)});
+            }
+        }
+        join.inputs.push_back(any.inputs.size() == 1 ? any.inputs.front() : any);
         join.inputs.insert(join.inputs.end(), filters.begin(), filters.end());
     }
 
     algebra::Query& query_;
+    std::vector<algebra::Read>& reads_;
 };
 
 algebra::Script compile(const std::string& text, Engine engine) {
     algebra::Model model{.prefixes = rdf::standardPrefixes(),
                          .streams = {{.name = "s"}, {.name = "t"}}};
     model.prefixes[""] = base;
-    Warnings warnings;
-    algebra::Script script = algebra::lowerScript(text, {.model = model}, warnings);
-    for (const Property& property : properties) {
-        script.reads.push_back({.sql = std::string(property.name),
-                                .columns = {sql::ColumnType::Text, sql::ColumnType::Other},
-                                .stream = std::string(property.stream)});
+    const Statements statements = statementsOf(text);
+    if (!statements.derived.empty()) {
+        model.queries.push_back({.name = "derived", .text = statements.derived});
     }
+    Warnings warnings;
+    algebra::Script script = algebra::lowerScript(statements.last, {.model = model}, warnings);
     for (algebra::Query& query : script.queries) {
         if (engine == Engine::Incremental) {
             algebra::simplify(query);
         }
-        Unfolding(query).apply(query.root);
+        Unfolding(query, script.reads).apply(query.root);
         if (engine == Engine::Incremental) {
             algebra::simplify(query);
         }
@@ -125,25 +172,31 @@ algebra::Script compile(const std::string& text, Engine engine) {
     return script;
 }
 
+struct RankedReading {
+    const Reading* reading;
+    std::int64_t rank;
+};
+
 class MemoryCursor final : public engine::Cursor {
 public:
-    MemoryCursor(std::vector<const Reading*> readings, std::size_t batchRows,
+    MemoryCursor(std::vector<RankedReading> readings, std::size_t batchRows,
                  engine::TermPool& terms)
         : readings_(std::move(readings)), batchRows_(batchRows), terms_(terms) {}
 
     Instant fetch(engine::Rows& rows, std::size_t limit) override {
         const std::size_t end = std::min(readings_.size(), next_ + std::min(limit, batchRows_));
         for (; next_ < end; ++next_) {
-            const Reading& reading = *readings_[next_];
-            rows.append(reading.second * oneSecond,
-                        std::array{terms_.fromTerm(named(fmt::format("k{}", reading.subject))),
-                                   terms_.fromTerm(reading.value)});
+            const auto [reading, rank] = readings_[next_];
+            const std::array row{terms_.fromTerm(named(fmt::format("k{}", reading->subject))),
+                                 terms_.fromTerm(reading->value), engine::Value::integer(rank)};
+            rows.append(reading->second * oneSecond, engine::Row(row).first(rows.width()));
         }
-        return next_ == readings_.size() ? endOfTime : readings_[next_ - 1]->second * oneSecond - 1;
+        return next_ == readings_.size() ? endOfTime
+                                         : readings_[next_ - 1].reading->second * oneSecond - 1;
     }
 
 private:
-    std::vector<const Reading*> readings_;
+    std::vector<RankedReading> readings_;
     std::size_t batchRows_;
     engine::TermPool& terms_;
     std::size_t next_ = 0;
@@ -160,11 +213,15 @@ public:
     }
 
     std::unique_ptr<engine::Cursor> open(const algebra::Read& read, TimeRange range) override {
-        std::vector<const Reading*> chosen;
+        std::vector<RankedReading> chosen;
+        std::map<Instant, std::int64_t> counts;
         for (const Reading& reading : readings_) {
             const Instant time = reading.second * oneSecond;
-            if (reading.property == read.sql && range.first <= time && time <= range.last) {
-                chosen.push_back(&reading);
+            if (range.first <= time && time <= range.last && streamOf(reading) == read.stream) {
+                ++counts[time];
+                if (read.sql.empty() || read.sql == reading.property) {
+                    chosen.push_back({&reading, counts[time]});
+                }
             }
         }
         return std::make_unique<MemoryCursor>(std::move(chosen), batchRows_, terms_);
@@ -173,8 +230,7 @@ public:
     std::optional<TimeRange> extent(const algebra::Source& source) override {
         std::optional<TimeRange> extent;
         for (const Reading& reading : readings_) {
-            if (std::ranges::find(properties, reading.property, &Property::name)->stream ==
-                source.name) {
+            if (streamOf(reading) == source.name) {
                 const Instant time = reading.second * oneSecond;
                 extent = {extent ? extent->first : time, time};
             }

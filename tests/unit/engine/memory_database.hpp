@@ -1,4 +1,4 @@
-// Runs STARQL over readings in memory, with one read for each property in place of mappings.
+// Runs queries over readings in memory, with one read for each property in place of mappings.
 #pragma once
 
 #include <string>

@@ -8,12 +8,6 @@
 namespace starql::test {
 namespace {
 
-using Words = std::vector<std::string>;
-
-std::string oneOf(const Words& words) {
-    return words[between(0, static_cast<int>(words.size()) - 1)];
-}
-
 std::string allOf(const Words& conjuncts) {
     return fmt::format("{}", fmt::join(conjuncts, " AND "));
 }
@@ -285,6 +279,16 @@ int between(int low, int high) {
 
 bool chance(int percent) {
     return between(0, 99) >= 100 - percent;
+}
+
+std::string oneOf(const Words& words) {
+    return words[between(0, static_cast<int>(words.size()) - 1)];
+}
+
+Statements statementsOf(const std::string& script) {
+    const std::size_t gap = script.find("\n\n");
+    return gap == std::string::npos ? Statements{.last = script}
+                                    : Statements{script.substr(0, gap), script.substr(gap + 2)};
 }
 
 std::string generateQuery(Vocabulary vocabulary) {

@@ -24,6 +24,18 @@ int between(int low, int high);
 /// Shrinks towards false.
 bool chance(int percent);
 
+using Words = std::vector<std::string>;
+
+std::string oneOf(const Words& words);
+
+/// Only STARQL has scripts, so a query that others read stands before an empty line.
+struct Statements {
+    std::string derived;  ///< To be registered under that name, unless it is empty.
+    std::string last;
+};
+
+Statements statementsOf(const std::string& script);
+
 /// Observations are the rows of `s`. Each is `:by` a subject and may have a `:result`.
 enum class Vocabulary : bool { Plain, WithObservations };
 
