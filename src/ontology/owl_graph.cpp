@@ -60,12 +60,18 @@ bool isOneOf(std::string_view name, std::initializer_list<std::string_view> name
     return std::ranges::find(names, name) != names.end();
 }
 
+bool describesContainers(std::string_view name) {
+    return name.starts_with("rdf:_") ||
+           isOneOf(name, {"rdf:Alt", "rdf:Bag", "rdf:Seq", "rdfs:Container", "rdfs:member"});
+}
+
 }  // namespace
 
 std::string builtInName(const Term& term) {
     for (const auto& [prefix, space] : namespaces) {
         if (term.kind == TermKind::Iri && term.text.starts_with(space)) {
-            return std::string(prefix).append(term.text, space.size());
+            const std::string name = std::string(prefix).append(term.text, space.size());
+            return describesContainers(name) ? std::string() : name;
         }
     }
     return {};

@@ -16,6 +16,7 @@
 namespace starql::ontology {
 
 /// Such as `owl:Class`, for an IRI in the namespace of RDF, RDFS, OWL, XSD or SWRL; else empty.
+/// RDF's containers mean nothing to OWL, and count as ordinary classes and properties.
 std::string builtInName(const rdf::Term& term);
 /// The IRI of such a name.
 rdf::Term builtIn(std::string_view name);

@@ -205,13 +205,14 @@ TEST(Ontology, TellsAssertionsFromAnnotations) {
         :A a owl:Class; rdfs:label "A"; :example "a" .
         [] a owl:Axiom; owl:annotatedSource :A; :source "book" .
         :a a :A, owl:NamedIndividual; :p :b; :note "old"; rdfs:comment "new"; owl:differentFrom :b .
+        :s a rdf:Seq; rdf:_1 :a; :p :b .
     )");
     std::vector<std::string> facts;
     facts.reserve(ontology.assertions.size());
     for (const auto& [subject, predicate, object] : ontology.assertions) {
         facts.push_back(showAll(std::array{subject.text, predicate.text, object.text}));
     }
-    EXPECT_THAT(facts, ElementsAre("a, type, A", "a, p, b"));
+    EXPECT_THAT(facts, ElementsAre("a, type, A", "a, p, b", "s, type, Seq", "s, _1, a", "s, p, b"));
     EXPECT_THAT(ontology.imports, ElementsAre("x:other"));
     EXPECT_THAT(ontology.classes, ElementsAre("x:A"));
     EXPECT_TRUE(ontology.axioms.empty() && ontology.ignored.empty());
