@@ -1,6 +1,5 @@
 """The sections on loading, planning and the generated SQL. `bench/run` describes them."""
 
-import functools
 import itertools
 import json
 import re
@@ -14,6 +13,7 @@ from pathlib import Path
 from benchmark import Benchmark
 from database import HERE, Database, Program, psql, quote
 from session import Session
+from suites.npd import npd_queries
 
 SUITES = HERE.parent.parent / "shared" / "suites"
 NPD = SUITES / "ontop-examples" / "npd"
@@ -114,27 +114,6 @@ def load(kind: str, file: Path) -> str:
     return f"SELECT starql_load_{kind}({quote(file.stem)}, {document});"
 
 
-def value_for(session: Session, placeholder: re.Match[str]) -> str:
-    """For `${1:table.column:none}` in one of NPD's templates."""
-    category = session.value(f"""
-        SELECT typcategory FROM pg_attribute JOIN pg_type t ON t.oid = atttypid
-        WHERE attrelid = '"{placeholder[1]}"'::regclass AND attname = '{placeholder[2]}'""")
-    return {"D": "2000-01-01", "N": "10"}.get(category, "A")
-
-
-def npd_queries(session: Session) -> dict[str, str]:
-    """Those that need no unsupported part of SPARQL, once their ORDER BY is taken off."""
-    queries = {}
-    templates = sorted((NPD / "query-templates").glob("*.rq"))
-    for file in templates:
-        query = re.sub(r"ORDER BY[^}]*$", "", file.read_text(encoding="utf-8"))
-        query = re.sub(r"\$\{\d:(\w+)\.(\w+):\w+\}", functools.partial(value_for, session), query)
-        if "0A000" not in session.run(f"SELECT sqlstate FROM starql_validate({quote(query)})"):
-            queries[file.name] = query
-    print(f"  {len(queries)} of {len(templates)} queries are in the supported part of SPARQL")
-    return queries
-
-
 def in_new_sessions(bench: Benchmark, database: Database, *commands: str) -> float:
     """Median milliseconds."""
     times = []
@@ -160,13 +139,13 @@ def npd(bench: Benchmark) -> None:
         bench.figure("PostgreSQL preparing their sources", preparing / 1000, "s")
 
         print()
-        queries = npd_queries(session)
+        queries = npd_queries(NPD)
         report(bench, {name: plan(bench, session, text) for name, text in queries.items()}, 200)
 
         print()
         name, query = next(iter(queries.items()))
         first = in_new_sessions(bench, database, explain(query))
-        bench.figure(f"{name} first in a connection", first, "ms")
+        bench.figure(f"query {name} first in a connection", first, "ms")
         for change, statements in {
             "a temporary table": "CREATE TEMP TABLE other (); DROP TABLE other;",
             "a grant on a table": "GRANT SELECT ON licence TO PUBLIC;",
@@ -174,7 +153,7 @@ def npd(bench: Benchmark) -> None:
             "format('SELECT %s AS n', random()));",
         }.items():
             spent = median_milliseconds(bench, session, statements, explain(query))
-            bench.figure(f"{name} with {change}", spent, "ms")
+            bench.figure(f"query {name} with {change}", spent, "ms")
 
 
 def rewriting(bench: Benchmark) -> None:

@@ -6,7 +6,9 @@ build_packages=(
     libboost1.81-dev libexpat1-dev libfmt-dev libicu-dev libre2-dev libserd-dev libssl-dev
     nlohmann-json3-dev
 )
-test_packages=(cmake libgmock-dev libgtest-dev libipc-run-perl librapidcheck-dev python3)
+test_packages=(
+    cmake libgmock-dev libgtest-dev libipc-run-perl librapidcheck-dev python3 raptor2-utils
+)
 lint_packages=(clang-format-16 clang-tidy-22 clang-tools-22 git mypy shellcheck)
 
 as_root() {

@@ -1,6 +1,5 @@
 """The W3C R2RML test cases, through starql_export_rdf."""
 
-import itertools
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -8,33 +7,21 @@ from pathlib import Path
 
 from case import Case, read_table, read_text
 from server import ServerError, Session, include, quote
+from terms import Row, Term, isomorphic, without_repeats
 
 BASE = "http://example.com/base/"
 TERM = re.compile(r'<[^>]*>|_:\S+|"(?:[^"\\]|\\.)*"(?:@[\w-]+|\^\^<[^>]*>)?')
 FAULTY_ROWS = {"R2RMLTC0019b", "R2RMLTC0020b"}
 
-Quad = tuple[str, ...]
 
+def quads_of(lines: Iterable[str]) -> list[Row]:
+    """Terms keep their spelling, which is compared too."""
 
-def quads_of(lines: Iterable[str]) -> list[Quad]:
-    quads = (tuple(TERM.findall(line)) for line in lines if not line.startswith("#"))
-    return [quad for quad in quads if quad]
+    def term(text: str) -> Term:
+        return Term("bnode" if text.startswith("_:") else "literal", text)
 
-
-def blank_nodes(quads: Iterable[Quad]) -> list[str]:
-    return sorted({term for quad in quads for term in quad if term.startswith("_:")})
-
-
-def isomorphic(actual: list[Quad], expected: set[Quad]) -> bool:
-    """Tries every renaming, as no case has more than a few blank nodes. A repeated quad fails."""
-    ours, theirs = blank_nodes(actual), blank_nodes(expected)
-    if len(actual) != len(expected) or len(ours) != len(theirs):
-        return False
-    renamings = (dict(zip(ours, names, strict=True)) for names in itertools.permutations(theirs))
-    return any(
-        {tuple(renaming.get(term, term) for term in quad) for quad in actual} == expected
-        for renaming in renamings
-    )
+    quads = (TERM.findall(line) for line in lines if not line.startswith("#"))
+    return [{str(at): term(text) for at, text in enumerate(quad)} for quad in quads if quad]
 
 
 def load(mapping: Path, session: Session) -> None:
@@ -48,7 +35,7 @@ def export(session: Session) -> list[str]:
 def judge_quads(mapping: Path, expected: Path, session: Session) -> str | None:
     load(mapping, session)
     lines = export(session)
-    if isomorphic(quads_of(lines), set(quads_of(read_text(expected).splitlines()))):
+    if isomorphic(quads_of(lines), without_repeats(quads_of(read_text(expected).splitlines()))):
         return None
     return "\n".join([f"differs from {expected.name}:", *lines])
 

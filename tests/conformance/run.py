@@ -8,10 +8,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+# The benchmark shares the package `suites`.
+sys.path.append(str(Path(__file__).resolve().parents[2] / "bench"))
+
 import ontologies
 import ontop_examples
 import r2rml
 import rewriting
+import sparql
 import starql
 from case import Case
 from server import ServerError, Session, new_database
@@ -24,6 +28,7 @@ SUITES: dict[str, Callable[[Path], Iterable[Case]]] = {
     "ontop-examples": ontop_examples.cases,
     "r2rml": r2rml.cases,
     "rewriting": rewriting.cases,
+    "sparql": sparql.cases,
     "sport": starql.sport_cases,
     "starql": starql.cases,
 }
