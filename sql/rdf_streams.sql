@@ -78,6 +78,16 @@ ROLLBACK;
 -- All patterns share one statement.
 SELECT jsonb_array_elements_text(plan::jsonb -> 'sql') FROM starql_explain(:'tops', format => 'json') plan;
 
+-- A cross product comes after the joins within its factors.
+SELECT regexp_replace(line, '^[ \d.]*| of .* and \d+| -> .*', '', 'g') AS step FROM starql_explain($$
+    SELECT ?a ?b FROM STREAM <urn:obs> [RANGE 1m STEP 1m] FROM <g>
+    WHERE { { ?p :in :hall } { ?q :in :yard } { ?a :by ?p } { ?b :by ?q } } $$) line
+WHERE line ~ '\d\. Join';
+
+-- A count window goes by arrival.
+SELECT * FROM starql_run($$
+    SELECT ?s ?o FROM STREAM <urn:obs> [RANGE TRIPLES 1] WHERE { ?s ?p ?o FILTER (isLiteral(?o)) } $$);
+
 -- The stream may hold any name, but hides no misspelling from a query that does not read it.
 SELECT stream, message
 FROM unnest(ARRAY['obs', 'readings']) stream, starql_validate(format(

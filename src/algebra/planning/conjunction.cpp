@@ -255,7 +255,9 @@ private:
         auto& relations = rest_.relations;
         if (!relations.empty()) {
             const auto best = std::ranges::max_element(relations, {}, affinity);
-            return takeAt(relations, static_cast<std::size_t>(best - relations.begin()));
+            const bool unrelated = affinity(*best) == std::pair<std::size_t, std::ptrdiff_t>();
+            Relation next = takeAt(relations, static_cast<std::size_t>(best - relations.begin()));
+            return unrelated ? joinConnected(std::move(next)) : next;
         }
         if (const auto dependent = takeFirst(rest_.dependents, [&](const Dependent& each) {
                 return within(each.signature.needs, bound);
@@ -264,6 +266,19 @@ private:
                                   graph_.set(project(current, dependent->signature.all())));
         }
         return std::nullopt;
+    }
+
+    /// Joins all that is connected to a factor of a cross product, before that multiplies it.
+    Relation joinConnected(Relation factor) {
+        while (auto next = takeFirst(rest_.relations, [&](const Relation& each) {
+                   return !(each.variables() & factor.variables()).empty();
+               })) {
+            if (factor.constant) {
+                std::swap(factor, *next);
+            }
+            factor = applyStateless(join(std::move(factor), std::move(*next)));
+        }
+        return factor;
     }
 
     Relation join(Relation left, Relation right) {
