@@ -120,7 +120,8 @@ private:
     }
 
     void addSource(std::size_t source) {
-        std::vector<Branch> branches = knowledgeOf(std::nullopt).rowsOfSource(source);
+        const Graph windowAlone{.sources = {source}, .names = std::vector<std::string>()};
+        std::vector<Branch> branches = knowledgeOf(windowAlone).rowsOfSource(source);
         minimise(branches, {});
         if (Source& own = query_->sources[source]; !own.query) {
             own.extentSql = extentOf(branches);
