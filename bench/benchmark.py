@@ -64,8 +64,12 @@ class Benchmark:
         target = f"under {under:g} {unit}" if under else ""
         self.target(claim, f"{figure} {unit}", target, not under or value < under)
 
+    def rate(self, claim: str, per_second: float, at_least: int = 0) -> None:
+        target = f"at least {at_least / 1e6:g} M/s" if at_least else ""
+        self.target(claim, f"{per_second / 1e6:8.2f} M/s", target, per_second >= at_least)
+
     def target(self, claim: str, figure: str, target: str, met: bool) -> None:
-        verdict = f"{target:<16}{'met' if met else 'MISSED'}" if target else ""
+        verdict = f"{target:<18}{'met' if met else 'MISSED'}" if target else ""
         print(f"  {claim:<46}{figure:<14}{verdict}".rstrip())
         if not met:
             self.missed.append(f"{claim}: {figure.strip()}, {target}")

@@ -2,9 +2,12 @@
 
 import functools
 import json
+import os
 import re
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -125,6 +128,19 @@ class Database:
         explain = f"SELECT starql_explain({quote(query)}, run => true, format => 'json');"
         report = json.loads(self.run(f"{settings}\n{explain}"))
         return Usage(report["workers_launched"], report["peak_state_bytes"])
+
+
+@contextmanager
+def scratch_database() -> Iterator[Database]:
+    """Empty but for the extension, and dropped afterwards."""
+    database = Database(f"starql_scratch_{os.getpid()}")
+    psql("postgres", f"CREATE DATABASE {database.name};")
+    try:
+        database.run(f"ALTER DATABASE {database.name} SET client_min_messages = error;")
+        database.run("CREATE EXTENSION starql;")
+        yield database
+    finally:
+        psql("postgres", f"DROP DATABASE {database.name} WITH (FORCE);")
 
 
 @functools.cache

@@ -11,57 +11,22 @@ from database import Database, digest_of, psql, quote
 from session import Session
 
 DATABASE = "bench_live"
+ORIGIN = datetime(2020, 1, 1, tzinfo=UTC)
+WORKER, LAUNCHER = "starql worker", "starql launcher"
 SAMPLE_STEPS = MINUTES_PER_DAY
 WAIT_SECONDS = 60
 # An idle query takes in the rows that no pulse needs this seldom.
 COUNT_SECONDS = 12
 
 
-class Feed:
-    """In each step every sensor has a reading, but for the 1% that are missing.
+class LiveQueries:
+    """Those of one database. They start at `origin`."""
 
-    There is no lateness, so each step makes those before it final.
-    """
-
-    def __init__(self, session: Session, sensors: int, period: timedelta) -> None:
-        self.database = Database(DATABASE)
+    def __init__(self, database: Database, session: Session, origin: datetime = ORIGIN) -> None:
+        self.database = database
         self.session = session
-        self.sensors = sensors
-        self.period = period
-        self.origin = datetime(2020, 1, 1, tzinfo=UTC)
-        self.steps = 0
-        self.readings = 0
+        self.origin = origin
         self.started: list[str] = []
-        self.step_sizes = [
-            int(size)
-            for size in session.run("SELECT count(*) FROM sample GROUP BY step ORDER BY step")
-        ]
-        # Readings from the past would be late once the watermark went by the clock.
-        self.set_idle_timeout("1 day")
-
-    def set_idle_timeout(self, timeout: str) -> None:
-        self.session.run(
-            f"SELECT starql_create_stream('stream', lateness => '0', idle_timeout => '{timeout}')"
-        )
-
-    def time_of(self, step: int) -> datetime:
-        return self.origin + step * self.period
-
-    def write(self, steps: int) -> None:
-        """Appends that many steps, in one statement for each pass over the sample."""
-        end = self.steps + steps
-        while self.steps < end:
-            first = self.steps % SAMPLE_STEPS
-            until = min(first + end - self.steps, SAMPLE_STEPS)
-            shift = self.steps - first
-            self.session.run(
-                f"""INSERT INTO stream
-                    SELECT obs + {shift * self.sensors},
-                           timestamptz '{self.time_of(shift)}' + elapsed, sensor, value
-                    FROM sample WHERE step >= {first} AND step < {until}"""
-            )
-            self.steps += until - first
-            self.readings += sum(self.step_sizes[first:until])
 
     def register(self, name: str, query: str, poll_interval: str = "") -> None:
         self.session.run(f"SELECT starql_register({quote(query)}, '{name}')")
@@ -94,13 +59,65 @@ class Feed:
             statuses = self.database.run("SELECT * FROM starql.query_status;")
             sys.exit(f"{statuses}waited in vain for {condition}")
 
-    def wait_until_current(self) -> None:
-        self.wait_for(f"state = 'running' AND watermark >= '{self.time_of(self.steps - 1)}'")
+    def lag(self) -> float:
+        """Of the slowest, in seconds. A query has no watermark before its first rows."""
+        lag = f"coalesce(lag, clock_timestamp() - '{self.origin}')"
+        return float(self.status(f"extract(epoch FROM max({lag}))"))
 
     def pids(self, *backend_types: str) -> list[int]:
         types = ", ".join(map(quote, backend_types))
         pids = self.session.run(f"SELECT pid FROM pg_stat_activity WHERE backend_type IN ({types})")
         return [int(pid) for pid in pids]
+
+    def digest(self, relation: str) -> str:
+        return self.session.value(digest_of(f"SELECT * FROM {relation}"))
+
+
+class Feed(LiveQueries):
+    """In each step every sensor has a reading, but for the 1% that are missing.
+
+    There is no lateness, so each step makes those before it final.
+    """
+
+    def __init__(self, session: Session, sensors: int, period: timedelta) -> None:
+        super().__init__(Database(DATABASE), session)
+        self.sensors = sensors
+        self.period = period
+        self.steps = 0
+        self.readings = 0
+        self.step_sizes = [
+            int(size)
+            for size in session.run("SELECT count(*) FROM sample GROUP BY step ORDER BY step")
+        ]
+        # Readings from the past would be late once the watermark went by the clock.
+        self.set_idle_timeout("1 day")
+
+    def set_idle_timeout(self, timeout: str) -> None:
+        self.session.run(
+            f"SELECT starql_create_stream('stream', lateness => '0', idle_timeout => '{timeout}')"
+        )
+
+    def time_of(self, step: int) -> datetime:
+        return self.origin + step * self.period
+
+    def write(self, steps: int) -> None:
+        """Appends that many steps, in one statement for each pass over the sample."""
+        end = self.steps + steps
+        while self.steps < end:
+            first = self.steps % SAMPLE_STEPS
+            until = min(first + end - self.steps, SAMPLE_STEPS)
+            shift = self.steps - first
+            self.session.run(
+                f"""INSERT INTO stream
+                    SELECT obs + {shift * self.sensors},
+                           timestamptz '{self.time_of(shift)}' + elapsed, sensor, value
+                    FROM sample WHERE step >= {first} AND step < {until}"""
+            )
+            self.steps += until - first
+            self.readings += sum(self.step_sizes[first:until])
+
+    def wait_until_current(self) -> None:
+        self.wait_for(f"state = 'running' AND watermark >= '{self.time_of(self.steps - 1)}'")
 
     def transactions(self, name: str) -> int:
         """Those that wrote to the result table."""
@@ -122,9 +139,6 @@ class Feed:
         bench.check(
             f"{label}: {sum(rows):,} live rows = historic rows", live == historic and all(rows)
         )
-
-    def digest(self, relation: str) -> str:
-        return self.session.value(digest_of(f"SELECT * FROM {relation}"))
 
 
 @contextmanager

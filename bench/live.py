@@ -9,8 +9,8 @@ from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 from benchmark import MINUTES_PER_DAY, Benchmark
-from feed import DATABASE, Feed, new_feed
-from processes import ProcessorMeter, private_bytes
+from feed import DATABASE, LAUNCHER, WORKER, Feed, new_feed
+from processes import MEGABYTE, ProcessorMeter, private_bytes
 from programs import SERIAL, query_text, with_window
 from session import Session
 
@@ -27,9 +27,6 @@ DEFAULT_POLL_SECONDS = 0.1
 REAL_TIME_SENSORS = 202
 REAL_TIME_PERIOD = timedelta(milliseconds=200)
 MIXED_QUERIES = ("monotonic", "local_peak", "sliding_max", "sliding_avg")
-
-WORKER, LAUNCHER = "starql worker", "starql launcher"
-MEGABYTE = 1 << 20
 
 
 def write_at_full_speed(feed: Feed, seconds: float) -> tuple[int, list[int]]:
@@ -99,10 +96,8 @@ def backlog(bench: Benchmark) -> None:
             transactions.append(feed.transactions(name))
 
     def rate(label: str, seconds: list[float], at_least: int = 0) -> None:
-        median = round(feed.readings / statistics.median(seconds))
-        target = f"at least {at_least / 1e6:g} M/s" if at_least else ""
         claim = f"{label}, {min(seconds):.2f} to {max(seconds):.2f} s"
-        bench.target(claim, f"{median / 1e6:8.2f} M/s", target, median >= at_least)
+        bench.rate(claim, feed.readings / statistics.median(seconds), at_least)
 
     rate("serial starql_run", reading)
     rate("serial run into a table", inserting)
@@ -187,9 +182,7 @@ def fifty(bench: Benchmark) -> None:
         while feed.steps * feed.period < timedelta(seconds=seconds):
             feed.write(1)
             time.sleep(max(0, feed.time_of(feed.steps).timestamp() - time.time()))
-            # A query has no watermark before its first readings.
-            lag = f"coalesce(lag, clock_timestamp() - '{feed.origin}')"
-            lags.append(float(feed.status(f"extract(epoch FROM max({lag}))")))
+            lags.append(feed.lag())
         share = meter.percent_of_core()
         feed.stop_and_check(bench, f"{len(names)} queries")
         historic = serial_seconds(";".join(f"SELECT count(q) FROM {n}_run() AS q" for n in names))

@@ -7,11 +7,17 @@ import sys
 import historic
 import live
 import obda
+import rsp
 from benchmark import FULL_DAYS, Benchmark
 from database import psql
 
-GROUPS = {"historic": historic.SECTIONS, "live": live.SECTIONS, "obda": obda.SECTIONS}
-SECTIONS = historic.SECTIONS | live.SECTIONS | obda.SECTIONS
+GROUPS = {
+    "historic": historic.SECTIONS,
+    "live": live.SECTIONS,
+    "obda": obda.SECTIONS,
+    "rsp": rsp.SECTIONS,
+}
+SECTIONS = {name: section for group in GROUPS.values() for name, section in group.items()}
 
 
 def parse_arguments() -> argparse.Namespace:

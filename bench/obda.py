@@ -5,19 +5,18 @@ import json
 import re
 import statistics
 import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from benchmark import Benchmark
-from database import HERE, Database, Program, psql, quote
+from database import Database, Program, quote, scratch_database
 from session import Session
+from suites import DIRECTORY, is_missing
 from suites.npd import npd_queries
 
-SUITES = HERE.parent.parent / "shared" / "suites"
-NPD = SUITES / "ontop-examples" / "npd"
-REWRITING = SUITES / "rewriting"
+NPD = DIRECTORY / "ontop-examples" / "npd"
+REWRITING = DIRECTORY / "rewriting"
 
 WIDE_COLUMNS = 100
 WIDE_ROWS = 20_000
@@ -46,23 +45,6 @@ class Planning:
     new: float
     repeated: float
     postgres: float
-
-
-@contextmanager
-def scratch_database() -> Iterator[Database]:
-    drop = "SET client_min_messages = warning; DROP DATABASE IF EXISTS bench_obda WITH (FORCE);"
-    psql("postgres", f"{drop} CREATE DATABASE bench_obda;")
-    database = Database("bench_obda")
-    database.run("ALTER DATABASE bench_obda SET client_min_messages = error;")
-    database.run("CREATE EXTENSION starql;")
-    yield database
-    psql("postgres", drop)
-
-
-def is_missing(suite: Path) -> bool:
-    if not suite.is_dir():
-        print(f"  skipped: there is no {suite}")
-    return not suite.is_dir()
 
 
 def milliseconds(session: Session, *commands: str) -> float:

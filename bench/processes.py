@@ -4,12 +4,23 @@ import re
 import time
 from pathlib import Path
 
+MEGABYTE = 1 << 20
+
+
+def status_bytes(pid: int, field: str) -> int:
+    status = Path(f"/proc/{pid}/status").read_text(encoding="utf-8")
+    (kilobytes,) = re.findall(rf"^{field}:\s*(\d+) kB", status, re.MULTILINE)
+    return int(kilobytes) << 10
+
 
 def private_bytes(pid: int) -> int:
     """Resident memory without shared buffers and mapped files."""
-    status = Path(f"/proc/{pid}/status").read_text(encoding="utf-8")
-    (kilobytes,) = re.findall(r"^RssAnon:\s*(\d+) kB", status, re.MULTILINE)
-    return int(kilobytes) << 10
+    return status_bytes(pid, "RssAnon")
+
+
+def resident_bytes(pid: int) -> int:
+    """With the server's code, and every shared buffer that the process has touched."""
+    return status_bytes(pid, "VmRSS")
 
 
 class ProcessorMeter:

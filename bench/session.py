@@ -27,6 +27,7 @@ for name, (result_type, argument_types) in SIGNATURES.items():
 
 COMMAND_OK, TUPLES_OK = 1, 2
 NOTIFICATION_TIMEOUT = 30
+SHOWN_CHARACTERS = 2000
 
 
 class Session:
@@ -44,7 +45,7 @@ class Session:
         result = LIBPQ.PQexec(self.connection, statements.encode())
         if LIBPQ.PQresultStatus(result) not in (COMMAND_OK, TUPLES_OK):
             error = LIBPQ.PQerrorMessage(self.connection).decode()
-            sys.exit(f"{error}this failed:\n{statements}")
+            sys.exit(f"{error}this failed:\n{statements[:SHOWN_CHARACTERS]}")
         rows = range(LIBPQ.PQntuples(result))
         column = [LIBPQ.PQgetvalue(result, row, 0).decode() for row in rows]
         LIBPQ.PQclear(result)

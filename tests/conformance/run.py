@@ -1,16 +1,17 @@
 """Runs the conformance suites against the server that PGHOST names."""
 
 import argparse
-import os
 import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-# The benchmark shares the package `suites`.
+# For `suites` and `sources`, which the benchmark uses too.
 sys.path.append(str(Path(__file__).resolve().parents[2] / "bench"))
 
+import citybench
+import csrbench
 import ontologies
 import ontop_examples
 import r2rml
@@ -19,11 +20,12 @@ import sparql
 import starql
 from case import Case
 from server import ServerError, Session, new_database
-
-DEFAULT_SUITES = Path(__file__).resolve().parents[3] / "shared" / "suites"
+from suites import DIRECTORY
 
 # The directory of each suite, and what reads its cases from there.
 SUITES: dict[str, Callable[[Path], Iterable[Case]]] = {
+    "citybench": citybench.cases,
+    "csrbench": csrbench.cases,
     "ontologies": ontologies.cases,
     "ontop-examples": ontop_examples.cases,
     "r2rml": r2rml.cases,
@@ -77,10 +79,9 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     options = parse_arguments()
-    suites = Path(os.environ.get("STARQL_SUITES") or DEFAULT_SUITES).resolve()
     outcomes: Counter[str] = Counter()
     for name, read_cases in SUITES.items():
-        suite = suites / name
+        suite = DIRECTORY / name
         if suite.is_dir():
             cases = [c for c in read_cases(suite) if re.search(options.pattern, f"{name}/{c.name}")]
             outcomes.update(run_cases(cases, suite))

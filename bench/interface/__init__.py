@@ -1,0 +1,1 @@
+"""The parts of `adapter.py`. Faults of the benchmark's side raise `ValueError` or `OSError`."""
