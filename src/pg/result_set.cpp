@@ -1,5 +1,6 @@
 #include "pg/result_set.hpp"
 
+#include <algorithm>
 #include <boost/container/vector.hpp>
 
 #include "pg/postgres.hpp"
@@ -12,6 +13,12 @@ extern "C" {
 }
 
 namespace starql::pg {
+namespace {
+
+/// Rows beyond this go to a file, so that a generous `work_mem` does not swell a live worker.
+constexpr int heldKilobytes = 4096;
+
+}  // namespace
 
 ResultSet::ResultSet(const Arguments& arguments) {
     FunctionCallInfo call = arguments.call();
@@ -26,7 +33,8 @@ ResultSet::ResultSet(const Arguments& arguments) {
 }
 
 ResultSet::ResultSet(TupleDesc descriptor)
-    : store_(server([] { return tuplestore_begin_heap(false, false, work_mem); })),
+    : store_(server(
+          [] { return tuplestore_begin_heap(false, false, std::min(work_mem, heldKilobytes)); })),
       descriptor_(descriptor),
       slot_(server([&] { return MakeSingleTupleTableSlot(descriptor, &TTSOpsMinimalTuple); })) {}
 
