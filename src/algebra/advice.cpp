@@ -1,6 +1,7 @@
 #include "algebra/advice.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -70,6 +71,12 @@ struct Surroundings {
 /// Why a node has no solutions.
 enum class Obstacle : std::uint8_t { None, EmptyPattern, RowAtTwoStates };
 
+/// By where they begin in the text: whether the patterns made of that place can match. There are
+/// several for a macro, a path, or a group that is tried on each graph.
+using Prospects = std::map<std::size_t, bool>;
+
+constexpr std::string_view neverMatches = "pattern never matches";
+
 constexpr std::string_view oneObservationHint =
     "An observation that stands for one row is at one state only. Give each state its own "
     "observation, and link both to the sensor; in a macro's pattern, write it as [ ... ].";
@@ -87,6 +94,10 @@ public:
             Surroundings nothing;
             visit({lowered_->queries[query_].root, unfolded_.queries[query_].root}, nothing);
         }
+        std::erase_if(*warnings_, [&](const Diagnostic& warning) {
+            return warning.message.starts_with(neverMatches) && warning.span &&
+                   prospects_[warning.span->begin];
+        });
         for (Diagnostic& mismatch : findMismatches(unfolded_)) {
             warn(*warnings_, text_, std::move(mismatch));
         }
@@ -106,7 +117,12 @@ private:
     Obstacle visit(Pair node, Surroundings& around) {
         checkInterrupt();
         if (const auto* pattern = node.lowered.as<Pattern>()) {
-            return visitPattern(*pattern, node.unfolded, around);
+            const Obstacle obstacle = visitPattern(*pattern, node.unfolded, around);
+            require(pattern->span.begin, obstacle == Obstacle::None);
+            return obstacle;
+        }
+        if (node.lowered.as<Union>() != nullptr) {
+            return visitUnion(node, around);
         }
         if (node.lowered.as<Join>() != nullptr) {
             const Obstacle obstacle = visitJoin(node, around);
@@ -123,10 +139,30 @@ private:
             }
             return Obstacle::None;
         }
+        return node.size() == 0 ? Obstacle::None : visit(node[0], around);
+    }
+
+    void require(std::size_t place, bool matches) {
+        bool& all = prospects_.try_emplace(place, true).first->second;
+        all = all && matches;
+    }
+
+    Obstacle visitUnion(Pair node, Surroundings& around) {
+        Prospects outer = std::exchange(prospects_, {});
+        Prospects any;
         Obstacle common = Obstacle::None;
         for (std::size_t i = 0; i < node.size(); ++i) {
-            const Obstacle obstacle = visit(node[i], around);
+            Surroundings own = around;
+            const Obstacle obstacle = visit(node[i], own);
             common = i == 0 ? obstacle : std::min(common, obstacle);
+            around.matched = std::move(own.matched);
+            for (const auto& [place, matches] : std::exchange(prospects_, {})) {
+                any[place] = any[place] || matches;
+            }
+        }
+        prospects_ = std::move(outer);
+        for (const auto& [place, matches] : any) {
+            require(place, matches);
         }
         return common;
     }
@@ -135,13 +171,13 @@ private:
         around.matched.insert(pattern.outputs.begin(), pattern.outputs.end());
         if (isEmpty(unfolded)) {
             if (const auto hint = whyEmpty(pattern, *lowered_, query_, *model_)) {
-                add(pattern.span, "pattern never matches", *hint);
+                add(pattern.span, std::string(neverMatches), *hint);
             }
             return Obstacle::EmptyPattern;
         }
         if (const auto hint =
                 around.agreement.add(unfolded, pattern.outputs, unfolded_.reads, names())) {
-            add(pattern.span, "pattern never matches together with an earlier one", *hint);
+            add(pattern.span, fmt::format("{} together with an earlier one", neverMatches), *hint);
             return Obstacle::EmptyPattern;
         }
         return Obstacle::None;
@@ -209,6 +245,7 @@ private:
     Script unfolded_;
     Warnings* warnings_;
     std::size_t query_ = 0;
+    Prospects prospects_;
 };
 
 std::optional<Span> placeOf(const std::string& stream, const syntax::Tree& tree, const Model& model,
