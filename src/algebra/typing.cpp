@@ -10,6 +10,7 @@
 #include "base/overloaded.hpp"
 #include "mapping/inference.hpp"
 #include "mapping/term_shape.hpp"
+#include "rdf/vocabulary.hpp"
 #include "rdf/xsd.hpp"
 
 namespace starql::algebra {
@@ -73,6 +74,11 @@ Kinds promoted(Kinds left, Kinds right) {
     return eitherWay(exact, exact, exact) | eitherWay(floating, exact | floating, floating);
 }
 
+/// Every type of number holds the 0 that SUM and AVG give of no values.
+Kinds orZero(Kinds kinds) {
+    return kinds == floating ? kinds : kinds | bigint;
+}
+
 /// `first` are the kinds of the first operand.
 Kinds kindsOfCall(const Expression& call, Kinds first) {
     switch (prototypeOf(call.library).yield) {
@@ -99,7 +105,7 @@ Kinds kindsOfAggregate(const Aggregate& aggregate, const KindsByVariable& bindin
         aggregate.arguments.empty() ? 0 : kindsOf(aggregate.arguments.front(), bindings);
     switch (aggregate.function) {
     case AggregateFunction::Count: return bigint;
-    case AggregateFunction::Sum:
+    case AggregateFunction::Sum: return orZero(promoted(argument, argument));
     case AggregateFunction::Avg:
     case AggregateFunction::Median: return promoted(argument, argument);
     case AggregateFunction::Min:
@@ -218,7 +224,7 @@ private:
     /// The kinds of the columns grow until the second input adds no more.
     void addFixpoint(const Node& node, const Fixpoint& fixpoint, KindsByVariable& bindings) {
         const std::vector<Variable> columns = columnsOf(fixpoint);
-        std::vector<Kinds>& kinds = fixpoints_.try_emplace(&node, columns.size()).first->second;
+        std::vector<Kinds> kinds(columns.size());
         const auto grows = [&](const Node& input, KindsByVariable inside) {
             add(input, node, inside);
             const std::vector<Kinds> before = kinds;
@@ -285,9 +291,7 @@ private:
 
     const Script* script_;
     const FilterVisitor* visit_;
-    std::vector<KindsByVariable> queries_;  ///< Of those before the one at hand.
-    /// Kept between visits, so that nested fixpoints do not start again in each round.
-    std::map<const Node*, std::vector<Kinds>> fixpoints_;
+    std::vector<KindsByVariable> queries_;           ///< Of those before the one at hand.
     const std::vector<Kinds>* recursive_ = nullptr;  ///< Of the nearest fixpoint.
 };
 
@@ -316,7 +320,10 @@ Kinds kindsOf(const Expression& expression, const KindsByVariable& bindings) {
     case Function::Subtract:
         return promoted(operands.front(), operands.back()) |
                when(operands.front() & operands.back() & (dateTime | date), decimal);
-    case Function::If: return operands[1] | operands[2];
+    case Function::If:
+        return expression.operands[2] == valueOf(rdf::literal("0", rdf::xsd::integer))
+                   ? orZero(operands[1])
+                   : operands[1] | operands[2];
     case Function::Coalesce:
         return std::accumulate(operands.begin(), operands.end(), Kinds{0}, std::bit_or());
     case Function::Library: return kindsOfCall(expression, operands.empty() ? 0 : operands.front());
