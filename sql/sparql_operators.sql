@@ -82,6 +82,10 @@ SELECT query, answer(query) FROM unnest(ARRAY[
     'SELECT ?x { :p2 :parts/rdf:rest*/rdf:first ?x }',
     'SELECT ?x { ?x :parts (:m3 []) }',
     'SELECT (COUNT(*) AS ?c) { ?p (:feeds/:feeds)+ ?q }',
+    'SELECT ?x { :p1 (:motor?/:name|:feeds+/:motor)+ ?x }',
+    'SELECT ?x { ?x (^(^:motor/(^:feeds)*))? :m3 }',
+    'SELECT ?p ?q { ?p :name "feed" OPTIONAL { ?q ^:feeds+ ?p } }',
+    'SELECT * { ?p :feeds* ?q FILTER (?p = :p3) } VALUES ?p { :nothing :p3 :p4 }',
     -- Named graphs.
     'SELECT ?g ?m { GRAPH ?g { [] :motor ?m } }',
     'SELECT ?g { GRAPH ?g { :p2 a ?class } }',
@@ -112,6 +116,32 @@ SELECT a.now = now(), a.r <> b.r FROM moment_run() a, moment_run() b;
 -- Column types follow the operators.
 SELECT starql_register('SELECT ?q ?w (COUNT(*) AS ?c) { :p1 :feeds* ?q OPTIONAL { ?q :power ?w } } GROUP BY ?q ?w', 'reach');
 SELECT pg_typeof(q), pg_typeof(w), pg_typeof(c) FROM reach_run() LIMIT 1;
+
+SELECT starql_register('SELECT (SUM(?none) AS ?s) (AVG(?w * 1e0) AS ?a) { ?p :power ?w }', 'totals');
+SELECT s, pg_typeof(s), a, pg_typeof(a) FROM totals_run();
+
+-- A pattern that matches in one graph, or by one alternative of a path, deserves no warning.
+SELECT query, (SELECT string_agg(message, '; ') FROM starql_validate(query)) FROM unnest(ARRAY[
+    'ASK { GRAPH ?g { ?p :motor :m3 } }',
+    'ASK { ?p :feeds|:power ?x }',
+    'ASK { GRAPH ?g { ?p :motor :m9 } }']) query;
+
+-- Nested repetitions are one recursion.
+SELECT answer(format('SELECT ?q { :p1 %s:feeds%s ?q }', repeat('(', 30), repeat('/:feeds|:motor)+', 30)));
+
+-- A walk starts only where the rest of the query lets it: all pairs of this chain would not fit.
+BEGIN;
+SELECT starql_add_mapping('chain', ':c{i} :next :c{j} .', 'SELECT i, i + 1 AS j FROM generate_series(1, 3000) i');
+SET LOCAL starql.max_state_memory = '16MB';
+SELECT pattern, (SELECT count(*) FROM starql_run('SELECT * ' || pattern)) FROM unnest(ARRAY[
+    '{ ?s :next :c2 OPTIONAL { ?s :next+ ?o } }',
+    '{ ?s :next :c2 { ?s :next+ ?o } UNION { ?o :next* ?s } }',
+    '{ ?s :next :c2 { SELECT DISTINCT * { ?s :next+ ?o } } }',
+    '{ ?s :next* ?o VALUES ?s { :c1 } }',
+    '{ ?s :next+ ?o } VALUES ?o { :c3001 }',
+    '{ ?s :next+ ?o FILTER (?s = :c1) }',
+    '{ :c1 (:next/:next+)+ ?o }']) pattern;
+ROLLBACK;
 
 -- What VALUES or another pattern says of a variable narrows the statements.
 SELECT jsonb_array_elements_text(e::jsonb->'sql') FROM unnest(ARRAY[

@@ -1,10 +1,22 @@
 #include "algebra/variables.hpp"
 
+#include <deque>
+
 #include "base/interrupt.hpp"
 #include "base/overloaded.hpp"
 
 namespace starql::algebra {
 namespace {
+
+/// `write` puts up to `most` variables in order, and gives their end.
+template <typename Write>
+VariableSet combined(Write write, std::size_t most) {
+    VariableSet::sequence_type variables(most);
+    variables.resize(static_cast<std::size_t>(write(variables.data()) - variables.data()));
+    VariableSet result;
+    result.adopt_sequence(boost::container::ordered_unique_range, std::move(variables));
+    return result;
+}
 
 VariableSet with(VariableSet variables, std::optional<Variable> another) {
     if (another) {
@@ -24,7 +36,7 @@ VariableSet variablesOfOutputs(const std::vector<Output>& outputs) {
 
 /// Takes whichever input is ready; when none is, the context must serve the leftmost one.
 Signature signatureOfJoin(const std::vector<Node>& inputs) {
-    std::vector<Signature> waiting;
+    std::deque<Signature> waiting;
     std::ranges::transform(inputs, std::back_inserter(waiting), signatureOf);
     Signature join;
     VariableSet known;
@@ -61,14 +73,38 @@ Signature signatureOfProjection(const Node& input, const std::vector<Variable>& 
     return signature;
 }
 
+/// Those that read the fixpoint around `node`.
+void findRecursions(const Node& node, std::vector<const Recursion*>& found) {
+    checkInterrupt();
+    if (const auto* recursion = node.as<Recursion>()) {
+        found.push_back(recursion);
+    }
+    for (const Node& input : node.inputs) {
+        if (!isolates(input)) {
+            findRecursions(input, found);
+        }
+    }
+}
+
+/// A fixpoint need only derive the rows that the context asks for.
+void takeFromContext(Fixpoint& fixpoint, const VariableSet& carried, const VariableSet& context) {
+    while (!fixpoint.variables.empty() && carried.contains(fixpoint.variables.front()) &&
+           context.contains(fixpoint.variables.front())) {
+        fixpoint.given.push_back(fixpoint.variables.front());
+        fixpoint.variables.erase(fixpoint.variables.begin());
+    }
+}
+
 void declare(Node& node, VariableSet context) {
     checkInterrupt();
     if (node.as<Absent>() != nullptr && node.inputs.front().as<Distinct>() == nullptr) {
         node.inputs.front() = over(Distinct{}, std::move(node.inputs.front()));
     }
-    if (isolates(node)) {
-        const auto* fixpoint = node.as<Fixpoint>();
-        context = fixpoint != nullptr ? setOf(fixpoint->given) : VariableSet();
+    if (auto* fixpoint = node.as<Fixpoint>()) {
+        takeFromContext(*fixpoint, carriedBy(*fixpoint, node.inputs.back()), context);
+        context = setOf(fixpoint->given);
+    } else if (isolates(node)) {
+        context.clear();
     }
     for (Node& input : node.inputs) {
         declare(input, context);
@@ -123,22 +159,25 @@ VariableSet collect(const Node& root, OwnVariable own) {
 }  // namespace
 
 VariableSet operator|(VariableSet left, const VariableSet& right) {
-    left.insert(boost::container::ordered_unique_range, right.begin(), right.end());
-    return left;
+    // Sets grow by a few variables at a time, for which a merge would touch all the others.
+    if (right.size() <= left.size() / 8) {
+        for (const Variable variable : right) {
+            left.insert(variable);
+        }
+        return left;
+    }
+    return combined([&](auto into) { return std::ranges::set_union(left, right, into).out; },
+                    left.size() + right.size());
 }
 
 VariableSet operator&(const VariableSet& left, const VariableSet& right) {
-    VariableSet result;
-    std::set_intersection(left.begin(), left.end(), right.begin(), right.end(),
-                          std::inserter(result, result.end()));
-    return result;
+    return combined([&](auto into) { return std::ranges::set_intersection(left, right, into).out; },
+                    std::min(left.size(), right.size()));
 }
 
 VariableSet operator-(const VariableSet& left, const VariableSet& right) {
-    VariableSet result;
-    std::set_difference(left.begin(), left.end(), right.begin(), right.end(),
-                        std::inserter(result, result.end()));
-    return result;
+    return combined([&](auto into) { return std::ranges::set_difference(left, right, into).out; },
+                    left.size());
 }
 
 Expression valueOf(const rdf::Argument& argument) {
@@ -184,6 +223,21 @@ std::vector<Variable> columnsOf(const Fixpoint& fixpoint) {
     std::vector<Variable> columns = fixpoint.given;
     columns.insert(columns.end(), fixpoint.variables.begin(), fixpoint.variables.end());
     return columns;
+}
+
+VariableSet carriedBy(const Fixpoint& fixpoint, const Node& body) {
+    std::vector<const Recursion*> recursions;
+    findRecursions(body, recursions);
+    const std::vector<Variable> columns = columnsOf(fixpoint);
+    VariableSet carried = setOf(fixpoint.given);
+    for (std::size_t i = 0; i < columns.size() && !recursions.empty(); ++i) {
+        if (std::ranges::all_of(recursions, [&](const Recursion* each) {
+                return each->variables[i] == columns[i];
+            })) {
+            carried.insert(columns[i]);
+        }
+    }
+    return carried;
 }
 
 std::vector<SortKey> totalOrderOf(const Slice& slice) {

@@ -37,6 +37,8 @@ VariableSet variablesOf(const std::vector<rdf::TriplePattern>& triples);
 
 /// The variables of its rows.
 std::vector<Variable> columnsOf(const Fixpoint& fixpoint);
+/// Those of them that `body`, its second input, passes on unchanged from row to row.
+VariableSet carriedBy(const Fixpoint& fixpoint, const Node& body);
 
 /// The keys by which the slice sorts.
 std::vector<SortKey> totalOrderOf(const Slice& slice);
@@ -58,6 +60,7 @@ struct Signature {
 
 /// Makes `signatureOf` independent of context: each `Distinct` and `Project` comes to list the
 /// context's variables that occur in it, and the input of each `Absent` becomes such a `Distinct`.
+/// A `Fixpoint` is given the context's variables that it carries.
 void declareCorrelations(Node& root);
 
 /// Of a node whose correlations are declared. A node that needs nothing can be evaluated on its

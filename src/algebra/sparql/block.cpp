@@ -8,12 +8,22 @@
 namespace starql::algebra::lowering::sparql {
 namespace {
 
+const Binding* certainAmong(std::span<const Bindings* const> scopes, const std::string& name) {
+    for (const Bindings* bindings : scopes) {
+        if (const auto found = bindings->find(name);
+            found != bindings->end() && found->second.certain) {
+            return &found->second;
+        }
+    }
+    return nullptr;
+}
+
 class Block {
 public:
     Block(const Environment& environment, const Bindings& before)
         : environment_(environment.within(before)), translation_(environment.translation) {}
 
-    Solutions lower(std::span<const Tree* const> subjects) && {
+    Solutions lower(std::span<const Tree* const> subjects, const Tree& group) && {
         Triples triples =
             readTriples(subjects, *translation_, [&](const Tree& name) { return variable(name); });
         for (const Tree* label : triples.labels) {
@@ -30,6 +40,11 @@ public:
                             .graph = environment_.graph};
         for (Pattern& part : connectedParts(whole)) {
             addPattern(std::move(part), confined, triples.blankNodes & confined);
+        }
+        for (const Tree& part : group.children) {
+            if (part.kind == Kind::Filter && !triples.paths.empty()) {
+                addStarts(part[0]);
+            }
         }
         addPaths(std::move(triples.paths));
         if (!environment_.counted) {
@@ -56,25 +71,15 @@ private:
             return *value;
         }
         if (fresh) {
-            const Binding* known = certainAround(name.text);
+            const Binding* known = certainAmong(environment_.outer, name.text);
             entry->second = {
                 known != nullptr ? known->variable : translation_->names().add(name.text), true,
                 name.span.begin};
-            if (known != nullptr) {
-                known_.bound.insert(known->variable);
+            if (known != nullptr || certainAmong(environment_.earlier, name.text) != nullptr) {
+                known_.bound.insert(entry->second.variable);
             }
         }
         return entry->second.variable;
-    }
-
-    [[nodiscard]] const Binding* certainAround(const std::string& name) const {
-        for (const Bindings* bindings : environment_.outer) {
-            if (const auto found = bindings->find(name);
-                found != bindings->end() && found->second.certain) {
-                return &found->second;
-            }
-        }
-        return nullptr;
     }
 
     /// Those that nothing outside the block uses.
@@ -105,6 +110,36 @@ private:
         solutions_.conjuncts.push_back({.operation = std::move(pattern)});
     }
 
+    /// Binds the variables that a filter equates with an IRI, for paths to start there.
+    void addStarts(const Tree& condition) {
+        checkInterrupt();
+        if (condition.kind == Kind::And) {
+            for (const Tree& operand : condition.children) {
+                addStarts(operand);
+            }
+        } else if (condition.kind == Kind::Comparison && condition[1].text == "=") {
+            addStart(condition[0], condition[2]);
+            addStart(condition[2], condition[0]);
+        }
+    }
+
+    void addStart(const Tree& name, const Tree& value) {
+        const auto binding = solutions_.bindings.find(name.text);
+        if (name.kind != Kind::Variable || binding == solutions_.bindings.end()) {
+            return;
+        }
+        const rdf::Term* given =
+            value.kind == Kind::Variable ? translation_->parameter(value) : nullptr;
+        if (isProperty(value) || (given != nullptr && given->kind == rdf::TermKind::Iri)) {
+            const Variable start = binding->second.variable;
+            solutions_.conjuncts.push_back(
+                {.operation = Values{
+                     {start},
+                     {{given != nullptr ? *given : translation_->constants().term(value)}}}});
+            known_.bound.insert(start);
+        }
+    }
+
     void addPaths(std::vector<Path> paths) {
         while (!paths.empty()) {
             checkInterrupt();
@@ -128,9 +163,9 @@ private:
 
 }  // namespace
 
-void addBlock(std::span<const Tree* const> subjects, const Environment& environment,
-              Solutions& solutions) {
-    Solutions own = Block(environment, solutions.bindings).lower(subjects);
+void addBlock(std::span<const Tree* const> subjects, const Tree& group,
+              const Environment& environment, Solutions& solutions) {
+    Solutions own = Block(environment, solutions.bindings).lower(subjects, group);
     environment.substitute(own);
     join(solutions, std::move(own), environment.translation->names());
 }

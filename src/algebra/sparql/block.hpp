@@ -7,8 +7,8 @@
 
 namespace starql::algebra::lowering::sparql {
 
-/// Joins the solutions of the `Subject`s to `solutions`.
-void addBlock(std::span<const Tree* const> subjects, const Environment& environment,
-              Solutions& solutions);
+/// Joins the solutions of some `Subject`s of `group` to `solutions`.
+void addBlock(std::span<const Tree* const> subjects, const Tree& group,
+              const Environment& environment, Solutions& solutions);
 
 }  // namespace starql::algebra::lowering::sparql

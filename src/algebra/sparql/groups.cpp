@@ -10,6 +10,9 @@
 namespace starql::algebra::lowering::sparql {
 namespace {
 
+/// About what it takes to try a group on one more graph, even an empty group.
+constexpr std::size_t bytesPerGraph = 1024;
+
 Solutions unfiltered(const Tree& group, const Environment& environment);
 
 void addFilters(const Tree& group, const Environment& environment, Solutions& solutions) {
@@ -45,6 +48,7 @@ Solutions inNamed(const Tree& block, const NamedGraphs& graphs, const Environmen
     }
     std::vector<Solutions> alternatives;
     const auto add = [&](const Graph& graph, std::vector<std::vector<rdf::Term>> rows) {
+        translation.allowance().spend(bytesPerGraph, block.span);
         Solutions& solutions = alternatives.emplace_back(
             tableOf(wanted ? std::vector<const Tree*>() : std::vector{&name}, std::move(rows),
                     translation.names()));
@@ -103,21 +107,24 @@ void addPart(const Tree& part, const Environment& environment, Solutions& soluti
     }
 }
 
-/// A filter does not end a block of triples.
+/// A filter does not end a block of triples. VALUES does, but goes first, for paths to start there.
 Solutions unfiltered(const Tree& group, const Environment& environment) {
     Solutions solutions;
     std::vector<const Tree*> subjects;
     const auto endBlock = [&] {
         if (!subjects.empty()) {
-            addBlock(std::exchange(subjects, {}), environment, solutions);
+            addBlock(std::exchange(subjects, {}), group, environment, solutions);
         }
     };
     for (const Tree& part : group.children) {
         if (part.kind == Kind::Subject) {
             subjects.push_back(&part);
+        } else if (part.kind == Kind::Values) {
+            addPart(part, environment, solutions);
+            endBlock();
         } else if (part.kind != Kind::Filter) {
             endBlock();
-            addPart(part, environment, solutions);
+            addPart(part, environment.after(solutions.bindings), solutions);
         }
     }
     endBlock();

@@ -2,6 +2,9 @@
 
 #include <utility>
 
+#include "algebra/lowering/operators.hpp"
+#include "algebra/sparql/automaton.hpp"
+
 namespace starql::algebra::lowering::sparql {
 namespace {
 
@@ -23,6 +26,33 @@ Node both(Operation operation, Node first, Node second) {
     return node;
 }
 
+rdf::Term numberOf(std::size_t step) {
+    return integer(std::to_string(step)).constant;
+}
+
+/// The solutions of `node`, each with `state` bound to each of `steps`.
+Node inStates(Node node, std::optional<Variable> state, const std::set<std::size_t>& steps) {
+    if (!state) {
+        return node;
+    }
+    Values states{.variables = {*state}};
+    for (const std::size_t step : steps) {
+        states.rows.push_back({numberOf(step)});
+    }
+    return both(Join{}, std::move(node), {.operation = std::move(states)});
+}
+
+Node transitionsOf(const Automaton& automaton, Variable from, Variable to) {
+    Values transitions{.variables = {from, to}};
+    for (std::size_t next = 0; next < automaton.steps.size(); ++next) {
+        for (const std::size_t previous : automaton.steps[next].after) {
+            checkInterrupt();
+            transitions.rows.push_back({numberOf(previous), numberOf(next)});
+        }
+    }
+    return {.operation = std::move(transitions)};
+}
+
 class PathLowering {
 public:
     PathLowering(const Environment& environment, Span span)
@@ -34,8 +64,8 @@ public:
         case Kind::PathSequence: return sequence(from, path, to, known);
         case Kind::PathNegation: return negation(from, path, to);
         case Kind::PathRepetition:
-            return startsAtEnd(from, to, known) ? repetition({to, &path, true}, from, known)
-                                                : repetition({from, &path, false}, to, known);
+            return startsAtEnd(from, to, known) ? repetition(walkOf(to, path, true), from, known)
+                                                : repetition(walkOf(from, path, false), to, known);
         case Kind::PathAlternative: {
             Node any{.operation = Union{}};
             for (const Tree& alternative : path.children) {
@@ -54,9 +84,17 @@ private:
     /// A repetition, followed from one of its ends.
     struct Walk {
         Argument start;
-        const Tree* repetition;
-        bool backwards;
+        Automaton automaton;
+        std::optional<Variable> state;  ///< None if there is only one step.
     };
+
+    Walk walkOf(const Argument& start, const Tree& repetition, bool backwards) {
+        Walk walk{start, automatonOf(repetition, backwards, translation_->allowance())};
+        if (walk.automaton.steps.size() > 1) {
+            walk.state = hidden("step");
+        }
+        return walk;
+    }
 
     Variable hidden(const char* name) { return translation_->names().add(name); }
 
@@ -120,55 +158,87 @@ private:
         return over(Distinct{{node}}, both(Union{}, std::move(subjects), std::move(objects)));
     }
 
-    Node step(const Walk& walk, const Argument& from, const Argument& to) {
-        const Tree& path = (*walk.repetition)[0];
-        return walk.backwards ? lower(to, path, from, {}) : lower(from, path, to, {});
+    Node step(const Walk& walk, std::size_t index, const Argument& from, const Argument& to) {
+        const Automaton::Step& own = walk.automaton.steps[index];
+        return inStates(
+            own.backwards ? lower(to, *own.path, from, {}) : lower(from, *own.path, to, {}),
+            walk.state, {index});
     }
 
     Node repetition(const Walk& walk, const Argument& end, const Known& known) {
-        const std::string& mark = (*walk.repetition)[1].text;
-        const auto* start = std::get_if<Variable>(&walk.start);
-        Node join{.operation = Join{}};
-        // A variable is matched by the empty path only if it is a node of the graph.
-        const bool listsNodes = start != nullptr && mark != "+" && !known.nodes.contains(*start);
         const bool isFree = std::holds_alternative<Variable>(end) && end != walk.start;
-        if (listsNodes) {
-            join.inputs.push_back(nodesOfGraph(*start));
-        }
         const Variable reached = isFree ? std::get<Variable>(end) : hidden("end");
-        join.inputs.push_back(closure(walk, reached, listsNodes || known.has(walk.start)));
+        std::set<std::size_t> accepted = walk.automaton.ends.last;
+        accepted.insert(walk.automaton.steps.size());
+        Node join = over(Join{}, inStates(closure(walk, reached, known), walk.state, accepted));
         if (!isFree) {
             join.inputs.push_back(
                 {.operation = Filter{call(Function::SameTerm, {valueOf(reached), valueOf(end)})}});
         }
-        return over(Project{variablesAt(walk.start, end)}, std::move(join));
+        const std::vector<Variable> ends = variablesAt(walk.start, end);
+        return over(walk.state ? Operation(Distinct{ends}) : Project{ends}, std::move(join));
     }
 
-    /// The distinct ends of the walks. If the start is not `given`, it binds that too.
-    Node closure(const Walk& walk, Variable end, bool given) {
-        const std::string& mark = (*walk.repetition)[1].text;
+    /// The distinct ends of the walks, each with its state.
+    Node closure(const Walk& walk, Variable end, const Known& known) {
+        const auto* start = std::get_if<Variable>(&walk.start);
+        const bool isNode = start != nullptr && known.nodes.contains(*start);
         Fixpoint fixpoint;
-        Recursion recursion;
-        if (const auto* start = std::get_if<Variable>(&walk.start)) {
-            (given ? fixpoint.given : fixpoint.variables).push_back(*start);
-            recursion.variables.push_back(*start);
+        if (start != nullptr) {
+            (isNode ? fixpoint.given : fixpoint.variables).push_back(*start);
         }
         fixpoint.variables.push_back(end);
-        Node shortest{.operation = Union{}};
-        if (mark != "+") {
-            shortest.inputs.push_back({.operation = Bind{end, valueOf(walk.start)}});
+        if (walk.state) {
+            fixpoint.variables.push_back(*walk.state);
         }
-        if (mark != "*") {
-            shortest.inputs.push_back(step(walk, walk.start, end));
-        }
-        Node longer{.operation = Union{}};
-        if (mark != "?") {
-            const Variable last = hidden("via");
-            recursion.variables.push_back(last);
-            longer = over(Project{variablesAt(walk.start, end)},
-                          both(Join{}, {.operation = std::move(recursion)}, step(walk, last, end)));
-        }
+        Node shortest = shortestWalks(walk, end, isNode);
+        Node longer = over(Project{columnsOf(fixpoint)}, longerWalks(walk, end));
         return both(std::move(fixpoint), std::move(shortest), std::move(longer));
+    }
+
+    /// The state of the empty walk is the number of steps.
+    Node shortestWalks(const Walk& walk, Variable end, bool startsAtNode) {
+        const auto& [steps, ends] = walk.automaton;
+        Node any{.operation = Union{}};
+        if (ends.mayBeEmpty) {
+            Node empty{.operation = Bind{end, valueOf(walk.start)}};
+            // A variable is matched by the empty path only if it is a node of the graph.
+            if (const auto* start = std::get_if<Variable>(&walk.start);
+                start != nullptr && !startsAtNode) {
+                empty = both(Join{}, nodesOfGraph(*start), std::move(empty));
+            }
+            any.inputs.push_back(inStates(std::move(empty), walk.state, {steps.size()}));
+        }
+        // Without states, a step that repeats also extends the empty walk.
+        if (!ends.mayBeEmpty || walk.state || steps.front().after.empty()) {
+            for (const std::size_t first : ends.first) {
+                any.inputs.push_back(step(walk, first, walk.start, end));
+            }
+        }
+        return any;
+    }
+
+    Node longerWalks(const Walk& walk, Variable end) {
+        const Variable last = hidden("via");
+        Recursion recursion{{last}};
+        if (const auto* start = std::get_if<Variable>(&walk.start)) {
+            recursion.variables.insert(recursion.variables.begin(), *start);
+        }
+        Node join{.operation = Join{}};
+        if (walk.state) {
+            recursion.variables.push_back(hidden("step"));
+            join.inputs.push_back(
+                transitionsOf(walk.automaton, recursion.variables.back(), *walk.state));
+        }
+        join.inputs.insert(join.inputs.begin(), {.operation = std::move(recursion)});
+        Node any{.operation = Union{}};
+        for (std::size_t next = 0; next < walk.automaton.steps.size(); ++next) {
+            if (!walk.automaton.steps[next].after.empty()) {
+                any.inputs.push_back(step(walk, next, last, end));
+            }
+        }
+        join.inputs.push_back(std::move(any));
+        return join;
     }
 
     Translation* translation_;

@@ -5,10 +5,9 @@
 
 namespace starql::algebra::lowering::sparql {
 
-/// What the conjuncts before a path bind in every solution.
 struct Known {
-    VariableSet bound;
-    VariableSet nodes;  ///< Those of them that are subjects or objects of the graph.
+    VariableSet bound;  ///< Probably, by the context of the path. It only chooses the direction.
+    VariableSet nodes;  ///< Certainly, and to subjects or objects of the graph.
 
     /// Whether a search can start there.
     [[nodiscard]] bool has(const rdf::Argument& end) const;

@@ -74,15 +74,21 @@ public:
 
     Selection select() && {
         Solutions& solutions = selection_.solutions;
+        Translation& translation = *environment_.translation;
+        const Tree* values = query_.find(Kind::Values);
+        // They go first where that makes no difference, for paths to start there.
+        if (values != nullptr && !grouped_) {
+            solutions = lowerValues(*values, translation);
+        }
         if (const Tree* group = query_.find(Kind::Group)) {
-            solutions = lowerGroup(*group, environment_);
+            join(solutions, lowerGroup(*group, environment_.after(solutions.bindings)),
+                 translation.names());
         }
         if (grouped_) {
             startGrouping();
         }
-        if (const Tree* values = query_.find(Kind::Values)) {
-            join(solutions, lowerValues(*values, *environment_.translation),
-                 environment_.translation->names());
+        if (values != nullptr && grouped_) {
+            join(solutions, lowerValues(*values, translation), translation.names());
         }
         const Bindings selected = selects_ ? readColumns() : solutions.bindings;
         readOrder();

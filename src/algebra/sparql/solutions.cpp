@@ -19,6 +19,7 @@ void merge(Solutions& left, const Bindings& right, rdf::VariableNames& names) {
     for (const auto& [name, other] : right) {
         const auto [entry, fresh] = left.bindings.try_emplace(name, other);
         Binding& own = entry->second;
+        own.position = std::min(own.position, other.position);
         if (fresh || own.certain) {
             continue;
         }

@@ -74,12 +74,19 @@ struct Environment {
     const Demand* demand = nullptr;
     bool counted = true;  ///< It matters how often a solution occurs.
     std::optional<Graph> graph;
-    std::vector<const Bindings*> outer;  ///< Those that EXISTS substitutes, the nearest first.
+    std::vector<const Bindings*> outer;    ///< Those that EXISTS substitutes, the nearest first.
+    std::vector<const Bindings*> earlier;  ///< Those on the left, in the enclosing groups.
 
     [[nodiscard]] Environment within(const Bindings& bindings) const {
         Environment inner = *this;
         inner.outer.insert(inner.outer.begin(), &bindings);
         return inner;
+    }
+
+    [[nodiscard]] Environment after(const Bindings& bindings) const {
+        Environment later = *this;
+        later.earlier.push_back(&bindings);
+        return later;
     }
 
     void substitute(Solutions& solutions) const {

@@ -37,7 +37,15 @@ void Demands::add(const Node& node) {
 }
 
 void Demands::enter(const Node& node) {
-    if (isolates(node)) {
+    if (const auto* fixpoint = node.as<Fixpoint>()) {
+        const VariableSet carried = carriedBy(*fixpoint, node.inputs.back());
+        std::erase_if(filters, [&](const Expression* filter) {
+            return !within(variablesOf(*filter), carried);
+        });
+        std::erase_if(restrictions, [&](const Restriction& each) {
+            return !within(variablesOf(std::vector{each.triple}), carried);
+        });
+    } else if (isolates(node)) {
         *this = {};
     } else if (const auto* optional = node.as<Optional>()) {
         // To drop a partner that such a filter rejects would let its row through unbound.
