@@ -105,6 +105,18 @@ SELECT answer('SELECT ?m { GRAPH ?g { ?p :motor ?m } }', '{"g": {"type": "uri", 
 SELECT answer('SELECT ?p { VALUES (?n ?p) { ("a" 1) ("b" 2) (UNDEF 3) } }', '{"n": "b"}');
 \pset fieldsep ' | '
 
+-- A graph that a column names can be asked for, but not enumerated.
+BEGIN;
+SELECT starql_load_mappings('kinds', $$
+    @prefix rr: <http://www.w3.org/ns/r2rml#> . @prefix : <urn:plant:> .
+    :Kinds rr:logicalTable [ rr:tableName "pumps" ] ;
+           rr:subjectMap [ rr:template "urn:plant:p{id}" ; rr:class :Listed ;
+                           rr:graphMap [ rr:template "urn:kind:{name}" ] ] . $$);
+SELECT answer('SELECT ?p { GRAPH <urn:kind:drain> { ?p a :Listed } }');
+SELECT answer('SELECT * FROM NAMED <urn:kind:feed> FROM NAMED <urn:kind:spare> { GRAPH ?g { ?p a :Listed } }');
+SELECT answer('SELECT * { GRAPH ?g { ?p a :Listed } }');
+ROLLBACK;
+
 -- Each solution gets a blank node of its own.
 SELECT count(*), count(DISTINCT bindings->'subject')
 FROM starql_run('CONSTRUCT { [] :of ?n ; a :Label } WHERE { ?p a :Pump ; :name ?n }');

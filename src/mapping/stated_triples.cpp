@@ -71,19 +71,31 @@ bool givesOnly(const TermShape& shape, const ontology::DataRange& range) {
     return !shape.datatype().empty() && values.includes(rdf::ValueSpace(shape.datatype()));
 }
 
-const std::string* graphNameOf(const TripleMap& triple) {
-    return triple.graph && triple.graph->columns.empty() ? &triple.graph->fixed.front() : nullptr;
+bool mayBeIn(const rdf::Term& graph, const TripleMap& triple, const Mapping& mapping) {
+    return triple.graph && mappedTerm(*triple.graph, mapping.source).shape.admits(graph);
 }
 
 void StatedTriples::add(const Mapping& mapping) {
     for (const TripleMap& triple : mapping.triples) {
-        add(mapping, triple);
+        add(mappedTriple(triple, mapping));
     }
 }
 
-void StatedTriples::add(const Mapping& mapping, const TripleMap& triple) {
+void StatedTriples::add(const Mapping& mapping, const rdf::Term& graph) {
+    for (const TripleMap& triple : mapping.triples) {
+        if (triple.graph && mayBeIn(graph, triple, mapping)) {
+            MappedTriple mapped = mappedTriple(triple, mapping);
+            if (!triple.graph->columns.empty()) {
+                mapped.graph.emplace(mappedTerm(*triple.graph, mapping.source), graph);
+            }
+            add(std::move(mapped));
+        }
+    }
+}
+
+void StatedTriples::add(MappedTriple triple) {
     checkInterrupt();
-    mapped_.push_back(mappedTriple(triple, mapping));
+    mapped_.push_back(std::move(triple));
     const auto constant = [&](std::size_t place) {
         return mapped_.back().terms.at(place).shape.constant().value_or(rdf::Term{});
     };

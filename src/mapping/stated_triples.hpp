@@ -25,13 +25,15 @@ struct MappedTriple {
     const Mapping* mapping = nullptr;
     std::array<MappedTerm, 3> terms;
     std::vector<std::size_t> outputs;  ///< All that the triple needs, those of its graph included.
+    /// It counts only for the rows whose graph map, the first, gives the second.
+    std::optional<std::pair<MappedTerm, rdf::Term>> graph;
 };
 
 /// Whether every valid term of the shape is a value in the range.
 bool givesOnly(const TermShape& shape, const ontology::DataRange& range);
 
-/// The IRI of its graph if that is a constant, and otherwise null.
-const std::string* graphNameOf(const TripleMap& triple);
+/// Whether the triple map has a graph map that may give `graph`.
+bool mayBeIn(const rdf::Term& graph, const TripleMap& triple, const Mapping& mapping);
 
 /// Refers to the mappings and assertions that it is given, which must outlive it.
 class StatedTriples {
@@ -42,7 +44,8 @@ public:
     };
 
     void add(const Mapping& mapping);
-    void add(const Mapping& mapping, const TripleMap& triple);
+    /// Only the triples that its graph maps put in `graph`.
+    void add(const Mapping& mapping, const rdf::Term& graph);
     void add(std::span<const rdf::Triple> assertions);
 
     [[nodiscard]] const std::deque<MappedTriple>& mapped() const { return mapped_; }
@@ -57,6 +60,8 @@ public:
 private:
     /// A predicate and, for `rdf:type`, a class. Each is empty where it depends on the row.
     using Heading = std::pair<std::string, std::string>;
+
+    void add(MappedTriple triple);
 
     std::deque<MappedTriple> mapped_;
     std::map<Heading, Matches> headings_;

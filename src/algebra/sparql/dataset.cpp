@@ -1,7 +1,5 @@
 #include "algebra/sparql/dataset.hpp"
 
-#include <set>
-
 #include "algebra/lowering/sources.hpp"
 #include "algebra/sparql/windows.hpp"
 #include "mapping/stated_triples.hpp"
@@ -19,36 +17,61 @@ void findSources(const Tree& tree, std::vector<const Tree*>& found) {
     }
 }
 
-std::set<std::string> graphNamesOf(const Model& model, bool once) {
-    std::set<std::string> names;
+Graph namedGraph(const std::string& name) {
+    return {.names = std::vector{name}};
+}
+
+/// Only for a query that is run `once` do the mappings of streams fill graphs.
+bool isGraph(const std::string& name, const Model& model, bool once) {
+    return model.graphs.contains(name) ||
+           std::ranges::any_of(model.mappings, [&](const mapping::Mapping& mapping) {
+               const auto fills = [&](const mapping::TripleMap& triple) {
+                   return mapping::mayBeIn(rdf::iri(name), triple, mapping);
+               };
+               return (!mapping.time && mapping.document == name) ||
+                      ((once || !mapping.time) && std::ranges::any_of(mapping.triples, fills));
+           });
+}
+
+NamedGraphs allGraphs(const Model& model, bool once, Span use) {
+    NamedGraphs graphs;
+    const auto add = [&](const std::string& name) { graphs.emplace(name, namedGraph(name)); };
     for (const auto& graph : model.graphs) {
-        names.insert(graph.first);
+        add(graph.first);
     }
     for (const mapping::Mapping& mapping : model.mappings) {
         if (!mapping.time) {
-            names.insert(mapping.document);
+            add(mapping.document);
         }
         for (const mapping::TripleMap& triple : mapping.triples) {
-            const std::string* name = mapping::graphNameOf(triple);
-            if (name != nullptr && (once || !mapping.time)) {
-                names.insert(*name);
+            if (!triple.graph || (mapping.time && !once)) {
+                continue;
             }
+            if (!triple.graph->columns.empty()) {
+                throw Error(ErrorCode::Unsupported,
+                            "GRAPH with a variable is not supported over graphs that columns name")
+                    .detail(fmt::format("Mapping \"{}\" has such graphs.", mapping.name))
+                    .hint("List the graphs with FROM NAMED.")
+                    .at(use);
+            }
+            add(triple.graph->fixed.front());
         }
     }
-    return names;
+    return graphs;
 }
 
 }  // namespace
 
 Dataset::Dataset(const Tree& script, const Model& model, Constants& constants, Cascade& cascade,
-                 Query& query) {
+                 Query& query)
+    : model_(&model) {
     std::vector<const Tree*> clauses;
     findSources(script, clauses);
-    query.timing.once = clauses.empty();
-    if (!query.timing.once) {
+    once_ = query.timing.once = clauses.empty();
+    if (!once_) {
         default_ = Graph{.hasAssertions = true};
     }
-    addGraphs(script.children.back(), model, constants);
+    addGraphs(script.children.back(), constants);
 
     std::vector<const Tree*> extents;
     bool inPattern = false;
@@ -70,7 +93,7 @@ Dataset::Dataset(const Tree& script, const Model& model, Constants& constants, C
             }
         }
     }
-    if (!query.timing.once) {
+    if (!once_) {
         const Tree* registration = script.find(Kind::Register);
         const Emission usual = inPattern ? Emission::Appeared : Emission::All;
         query.timing.emission =
@@ -79,16 +102,26 @@ Dataset::Dataset(const Tree& script, const Model& model, Constants& constants, C
     }
 }
 
-/// `default_` is set by now if the query has a window.
-void Dataset::addGraphs(const Tree& query, const Model& model, Constants& constants) {
-    const std::set<std::string> known = graphNamesOf(model, !default_);
-    const auto addNamed = [&](const std::string& name) {
-        graphs_[name] = {.names = std::vector{name}};
-    };
+NamedGraphs Dataset::graphsOf(const Tree& block, const std::optional<rdf::Term>& wanted) const {
+    const NamedGraphs* stated = block.kind == Kind::InWindow ? &windows_
+                                : graphs_                    ? &*graphs_
+                                                             : nullptr;
+    if (!wanted) {
+        return stated != nullptr ? *stated : allGraphs(*model_, once_, block[0].span);
+    }
+    const std::string& name = wanted->text;
+    if (wanted->kind != rdf::TermKind::Iri ||
+        !(stated != nullptr ? stated->contains(name) : isGraph(name, *model_, once_))) {
+        return {};
+    }
+    return {{name, stated != nullptr ? stated->at(name) : namedGraph(name)}};
+}
+
+void Dataset::addGraphs(const Tree& query, Constants& constants) {
     if (query.find(Kind::From) == nullptr && query.find(Kind::FromNamed) == nullptr) {
-        std::ranges::for_each(known, addNamed);
         return;
     }
+    NamedGraphs& named = graphs_.emplace();
     std::vector<std::string> merged;
     for (const Tree& clause : query.children) {
         if (clause.kind != Kind::From && clause.kind != Kind::FromNamed) {
@@ -96,11 +129,15 @@ void Dataset::addGraphs(const Tree& query, const Model& model, Constants& consta
         }
         const std::string name = constants.iri(clause[0]);
         // The assertions of an ontology apply anyway.
-        if (!known.contains(name) &&
-            (clause.kind != Kind::From || !model.ontologies.contains(name))) {
+        if (!isGraph(name, *model_, once_) &&
+            (clause.kind != Kind::From || !model_->ontologies.contains(name))) {
             throw unknownResource("graph or static mapping document", name, clause[0].span);
         }
-        clause.kind == Kind::From ? merged.push_back(name) : addNamed(name);
+        if (clause.kind == Kind::From) {
+            merged.push_back(name);
+        } else {
+            named.emplace(name, namedGraph(name));
+        }
     }
     default_ = Graph{.names = std::move(merged), .hasAssertions = true};
 }

@@ -25,8 +25,9 @@ public:
 
     /// As in `Pattern`.
     [[nodiscard]] const std::optional<Graph>& defaultGraph() const { return default_; }
-    [[nodiscard]] const NamedGraphs& graphs() const { return graphs_; }
-    [[nodiscard]] const NamedGraphs& windows() const { return windows_; }
+    /// Those that a `Graph` or an `InWindow` ranges over: all, or the one named `wanted`.
+    [[nodiscard]] NamedGraphs graphsOf(const Tree& block,
+                                       const std::optional<rdf::Term>& wanted) const;
     /// Of an `InStream`.
     [[nodiscard]] Graph windowOf(const Tree& block) const {
         return graphOfWindows({sources_.at(&block)});
@@ -35,10 +36,12 @@ public:
     [[nodiscard]] Clock clock() const { return clock_; }
 
 private:
-    void addGraphs(const Tree& query, const Model& model, Constants& constants);
+    void addGraphs(const Tree& query, Constants& constants);
 
+    const Model* model_;
+    bool once_ = false;
     std::optional<Graph> default_;
-    NamedGraphs graphs_;
+    std::optional<NamedGraphs> graphs_;  ///< None unless the query states them.
     NamedGraphs windows_;
     std::map<const Tree*, std::size_t> sources_;  ///< By the clause or block that gives it.
     Clock clock_;

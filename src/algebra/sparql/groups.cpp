@@ -37,7 +37,7 @@ Solutions inGraph(const Tree& group, Environment environment, Graph graph) {
 }
 
 /// The solutions of a `Graph` or an `InWindow`: those of its group in each graph that it can name.
-Solutions inNamed(const Tree& block, const NamedGraphs& graphs, const Environment& environment) {
+Solutions inNamed(const Tree& block, const Environment& environment) {
     Translation& translation = *environment.translation;
     const Tree& name = block[0];
     std::optional<rdf::Term> wanted;
@@ -54,10 +54,8 @@ Solutions inNamed(const Tree& block, const NamedGraphs& graphs, const Environmen
                     translation.names()));
         join(solutions, inGraph(block[1], environment, graph), translation.names());
     };
-    for (const auto& [iri, graph] : graphs) {
-        if (!wanted || *wanted == rdf::iri(iri)) {
-            add(graph, {wanted ? std::vector<rdf::Term>() : std::vector{rdf::iri(iri)}});
-        }
+    for (const auto& [iri, graph] : translation.dataset().graphsOf(block, wanted)) {
+        add(graph, {wanted ? std::vector<rdf::Term>() : std::vector{rdf::iri(iri)}});
     }
     if (alternatives.empty()) {
         if (block.kind == Kind::InWindow) {
@@ -77,8 +75,8 @@ Solutions operandOf(const Tree& part, const Environment& environment) {
     switch (part.kind) {
     case Kind::Query: return lowerSubquery(part, environment);
     case Kind::Values: return lowerValues(part, *environment.translation);
-    case Kind::Graph: return inNamed(part, dataset.graphs(), environment);
-    case Kind::InWindow: return inNamed(part, dataset.windows(), environment);
+    case Kind::Graph:
+    case Kind::InWindow: return inNamed(part, environment);
     case Kind::InStream: return inGraph(part.children.back(), environment, dataset.windowOf(part));
     case Kind::Union: {
         std::vector<Solutions> alternatives;

@@ -71,6 +71,10 @@ std::optional<Branch> mappedBranch(const mapping::MappedTriple& triple, const Ma
         }
         branch.equations.push_back({argument, &term.shape, operandsOf(term, *triple.mapping)});
     }
+    if (triple.graph) {
+        const auto& [term, name] = *triple.graph;
+        branch.equations.push_back({name, &term.shape, operandsOf(term, *triple.mapping)});
+    }
     const mapping::MappedTerm& object = triple.terms[mapping::objectPlace];
     if (!match.datatypes->empty() && !mapping::givesOnly(object.shape, *match.datatypes)) {
         branch.valueTests.push_back(
@@ -187,15 +191,9 @@ void Knowledge::add(const mapping::Mapping& mapping) {
     if (mapping.time ? (once && !graph_) || sourcesByStream_.contains(mapping.time->stream)
                      : mapping.failure || sees(mapping.document)) {
         stated_.add(mapping);
-        return;
-    }
-    if (!graph_ || (mapping.time && !once)) {
-        return;
-    }
-    for (const mapping::TripleMap& triple : mapping.triples) {
-        if (const std::string* name = mapping::graphNameOf(triple);
-            name != nullptr && sees(*name)) {
-            stated_.add(mapping, triple);
+    } else if (graph_ && graph_->names && (once || !mapping.time)) {
+        for (const std::string& name : *graph_->names) {
+            stated_.add(mapping, rdf::iri(name));
         }
     }
 }
