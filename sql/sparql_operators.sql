@@ -154,6 +154,21 @@ SELECT pattern, (SELECT count(*) FROM starql_run('SELECT * ' || pattern)) FROM u
     '{ ?s :next+ ?o FILTER (?s = :c1) }',
     '{ :c1 (:next/:next+)+ ?o }']) pattern;
 ROLLBACK;
+-- A table that only passes through is not held, and LIMIT and ASK stop reading it.
+CREATE TABLE ticks AS SELECT n FROM generate_series(1, 20000) n;
+ALTER TABLE ticks ADD PRIMARY KEY (n);
+SELECT starql_add_mapping('ticks', ':t{n} :value {n} ; :pump :p1 .', 'TABLE ticks'),
+       starql_add_mapping('last', ':t{n} :ratio {r} .', 'SELECT n, 1 / (20000 - n) AS r FROM ticks');
+SET starql.max_state_memory = '256kB';
+SELECT query, string_agg(bindings::text, ' ') FROM unnest(ARRAY[
+    'SELECT ?n (COUNT(*) AS ?c) (SUM(?v) AS ?s) { ?t :value ?v ; :pump ?p OPTIONAL { ?p :name ?n } } GROUP BY ?n',
+    'SELECT (?v / 5000 AS ?k) { { SELECT (COUNT(*) AS ?v) { ?t :value [] ; :value ?x } GROUP BY (?x > 5000) } } ORDER BY ?k LIMIT 1',
+    'SELECT ?v { ?t :value ?v } ORDER BY DESC(?v) OFFSET 1 LIMIT 2',
+    'SELECT (COUNT(*) AS ?c) { SELECT * { ?t :ratio ?r } OFFSET 5 LIMIT 100 }',
+    'ASK { ?t :ratio ?r FILTER (?r + 1 = 1) }',
+    'ASK { ?t :value ?v FILTER (?v + 1 = 20001) }']) query, starql_run(query)
+GROUP BY query ORDER BY query COLLATE "C";
+RESET starql.max_state_memory;
 
 -- What VALUES or another pattern says of a variable narrows the statements.
 SELECT jsonb_array_elements_text(e::jsonb->'sql') FROM unnest(ARRAY[

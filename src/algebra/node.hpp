@@ -111,7 +111,8 @@ struct Optional {
 };
 
 /// Some of the solutions of the input, which is evaluated without context. They are sorted by
-/// `order` and then by `variables`, so the choice depends on nothing else.
+/// `order` and then by `variables`, so the choice depends on nothing else. Only a query without
+/// a window, and without `order`, may take the first that it finds.
 struct Slice {
     std::vector<Variable> variables;  ///< With those of `order`, what it binds.
     std::vector<SortKey> order;

@@ -204,6 +204,8 @@ struct SliceStep {
     std::int64_t offset = 0;
     std::optional<std::int64_t> limit;
     bool constant = false;  ///< The input never retracts, so rows past the limit can be dropped.
+    bool takesAny =
+        false;  ///< Its input is as distinct as it should be, and any rows of it will do.
 
     bool operator==(const SliceStep&) const = default;
 };

@@ -2,12 +2,12 @@
 
 #include <chrono>
 #include <deque>
-#include <map>
 
 #include "algebra/print_plan.hpp"
 #include "base/overloaded.hpp"
 #include "engine/answer.hpp"
 #include "engine/operators/operator.hpp"
+#include "engine/static_tables.hpp"
 
 namespace starql::engine {
 namespace {
@@ -34,6 +34,7 @@ public:
           firstEmitted_(pulses.firstEmitted),
           statistics_(statistics),
           timed_(timed),
+          tables_(plan, evaluation.workspace().batchRows()),
           answer_(plan, evaluation.workspace().terms(), &account("the answer")),
           targets_(plan.sources.size()),
           windows_(plan.sources.size()) {
@@ -70,6 +71,7 @@ private:
         Account& memory;
         Rows output;
         std::optional<std::size_t> window;  ///< Whose moving makes the operator retract rows.
+        bool whole;                         ///< As in `StaticTables`.
         OperatorPtr implementation;
     };
 
@@ -88,7 +90,8 @@ private:
     void addStage(const algebra::Step& step) {
         Account& memory =
             account(fmt::format("operator {} ({})", stages_.size() + 1, algebra::nameOf(step)));
-        stages_.push_back({memory, Rows(step.columns.size(), &memory), expiresWith(step.kind)});
+        stages_.push_back({memory, Rows(step.columns.size(), &memory), expiresWith(step.kind),
+                           tables_.isWhole(stages_.size())});
         Wiring wiring{.output = stages_.back().output,
                       .memory = memory,
                       .terms = evaluation_.workspace().terms()};
@@ -124,13 +127,11 @@ private:
     }
 
     const Rows& tableOf(std::optional<std::size_t> read, Account& memory) {
-        const auto [table, fresh] =
-            tables_.try_emplace(read, evaluation_.widthOf(index_, std::nullopt, read), &memory);
-        if (fresh) {
-            readAll(*evaluation_.openInput(index_, std::nullopt, read, pulses_), table->second,
-                    evaluation_.workspace().batchRows());
-        }
-        return table->second;
+        const Rows* known = tables_.find(read);
+        return known != nullptr
+                   ? *known
+                   : tables_.add(read, evaluation_.openInput(index_, std::nullopt, read, pulses_),
+                                 evaluation_.widthOf(index_, std::nullopt, read), &memory);
     }
 
     /// Brings every operator to the pulse, in rounds of at most a batch for each input, so that a
@@ -151,20 +152,26 @@ private:
                 input.feed.take(windows_[input.window].last);
                 newFacts_ = newFacts_ || input.feed.begin() < input.feed.end();
             }
-            advanceStages();
-            if (windows_ == targets_ || windows_ == reached_) {
+            const bool continues = tables_.continues();
+            advanceStages(continues);
+            if (!continues && (windows_ == targets_ || windows_ == reached_)) {
                 return windows_ == targets_;
             }
         }
     }
 
-    void advanceStages() {
+    /// `continues` says that static rows are still to come.
+    void advanceStages(bool continues) {
         using Clock = std::chrono::steady_clock;
         StepStatistics* statistics = statistics_.data();
         for (Stage& stage : stages_) {
             const Clock::time_point start = timed_ ? Clock::now() : Clock::time_point();
             stage.output.clear();
-            stage.implementation->advance(windows_);
+            if (continues && !stage.whole) {
+                stage.implementation->absorb(windows_);
+            } else {
+                stage.implementation->advance(windows_);
+            }
             statistics->rows += stage.output.size();
             if (timed_) {
                 statistics->nanoseconds += std::chrono::nanoseconds(Clock::now() - start).count();
@@ -172,7 +179,13 @@ private:
             ++statistics;
         }
         answer_.apply(stages_.back().output);
-        tables_.clear();
+        if (!tables_.empty()) {
+            std::vector<bool> satisfied;
+            for (const Stage& stage : stages_) {
+                satisfied.push_back(stage.implementation->satisfied());
+            }
+            tables_.next(satisfied);
+        }
     }
 
     /// The first instant at which a fact enters a window or one that is held leaves it. Numbered
@@ -204,7 +217,7 @@ private:
 
     // Operators refer to these, so they must not move.
     std::deque<Input> inputs_;
-    std::map<std::optional<std::size_t>, Rows> tables_;  ///< Static rows, until the first round.
+    StaticTables tables_;
     std::deque<Stage> stages_;
     Answer answer_;
     std::vector<TimeRange> targets_;  ///< The windows at the pulse,

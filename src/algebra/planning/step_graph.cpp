@@ -420,7 +420,8 @@ Relation StepGraph::slice(const Relation& input, const Slice& slice) {
     SliceStep step{.columns = columns,
                    .offset = slice.offset,
                    .limit = slice.limit,
-                   .constant = input.constant};
+                   .constant = input.constant,
+                   .takesAny = query_->timing.once && slice.order.empty()};
     for (SortKey key : totalOrderOf(slice)) {
         key.variable = static_cast<Variable>(output.at(key.variable));
         step.order.push_back(key);

@@ -14,8 +14,9 @@ namespace {
 void ask(Solutions& solutions, Query& query) {
     const Variable count = query.variables.add("count");
     const Variable answer = query.variables.add("ask");
+    Node witness = over(Slice{.distinct = true, .limit = 1}, over(Distinct{}, solutions.release()));
     query.root = over(Join{}, over(Group{.outputs = {{count, Aggregate{}}}, .keepsEmpty = true},
-                                   over(Distinct{}, solutions.release())));
+                                   std::move(witness)));
     query.root.inputs.push_back(
         {.operation = Bind{answer, binary(Function::Greater, valueOf(count), integer("0"))}});
     query.columns = {{"ask", answer}};

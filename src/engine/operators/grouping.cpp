@@ -61,8 +61,12 @@ public:
         }
     }
 
-    void advance(Windows /*windows*/) override {
+    void absorb(Windows /*windows*/) override {
         forEach(input_, [&](Row row, std::int64_t change) { accumulate(row, change); });
+    }
+
+    void advance(Windows windows) override {
+        absorb(windows);
         for (const Slot slot : touched_) {
             checkInterrupt();
             publish(slot);

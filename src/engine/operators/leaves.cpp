@@ -39,21 +39,19 @@ public:
     StaticScan(const algebra::ScanStep& step, const Rows& table, const Wiring& wiring)
         : Operator(wiring),
           mapper_(step.present, step.truths, step.outputs, wiring.terms),
-          pending_(&table) {}
+          table_(table) {}
 
     void advance(Windows /*windows*/) override {
-        if (const Rows* table = std::exchange(pending_, nullptr)) {
-            forEach(*table, [&](Row row, std::int64_t /*tag*/) {
-                if (mapper_.admits(row)) {
-                    mapper_.map(row, output().append(1));
-                }
-            });
-        }
+        forEach(table_, [&](Row row, std::int64_t /*tag*/) {
+            if (mapper_.admits(row)) {
+                mapper_.map(row, output().append(1));
+            }
+        });
     }
 
 private:
     RowMapper mapper_;
-    const Rows* pending_;
+    const Rows& table_;
 };
 
 class Values final : public Operator {

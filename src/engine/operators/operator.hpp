@@ -38,6 +38,13 @@ public:
     /// take several rounds, which never split a state.
     virtual void advance(Windows windows) = 0;
 
+    /// The same, in a round that is not the last to bring static rows. An operator that would
+    /// have to retract some of its output holds it back until `advance`.
+    virtual void absorb(Windows windows) { advance(windows); }
+
+    /// Whether it can do without the static rows that are still to come.
+    [[nodiscard]] virtual bool satisfied() const { return false; }
+
     /// Without new input, the output stays empty until this fact has left the step's window.
     [[nodiscard]] virtual Instant oldestFact() const { return endOfTime; }
 
@@ -53,7 +60,7 @@ using OperatorPtr = std::unique_ptr<Operator>;
 /// `feed` gives the rows of a stream.
 OperatorPtr makeScan(const algebra::ScanStep& step, const algebra::QueryPlan& query,
                      const Feed& feed, const Wiring& wiring);
-/// `table` holds all the rows of a static read.
+/// `table` holds the rows that each round has of a static read.
 OperatorPtr makeStaticScan(const algebra::ScanStep& step, const Rows& table, const Wiring& wiring);
 OperatorPtr makePulse(const PulseCursor& pulses, const Wiring& wiring);
 

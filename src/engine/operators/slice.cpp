@@ -23,11 +23,20 @@ public:
           given_(all_.size(), &wiring.memory),
           difference_(all_.size(), &wiring.memory) {}
 
-    void advance(Windows /*windows*/) override {
-        if (input_.empty()) {
+    void absorb(Windows /*windows*/) override {
+        forEach(input_, [&](Row row, std::int64_t change) { apply(row, change); });
+        changed_ = changed_ || !input_.empty();
+    }
+
+    [[nodiscard]] bool satisfied() const override {
+        return step_.takesAny && step_.limit && received_ - step_.offset >= *step_.limit;
+    }
+
+    void advance(Windows windows) override {
+        absorb(windows);
+        if (!std::exchange(changed_, false)) {
             return;
         }
-        forEach(input_, [&](Row row, std::int64_t change) { apply(row, change); });
         difference_.clear();
         forEach(given_, [&](Row row, std::int64_t copies) { differ(row, -copies); });
         choose();
@@ -54,6 +63,7 @@ private:
     };
 
     void apply(Row row, std::int64_t change) {
+        received_ += change;
         const Slot slot = rows_.insert(row, step_.columns).slot;
         if ((sorted_[slot] += change) == 0) {
             drop(slot);
@@ -100,6 +110,8 @@ private:
     RowSet seen_;
     Rows given_;  ///< What the output sums to.
     RowMap<std::int64_t> difference_;
+    std::int64_t received_ = 0;
+    bool changed_ = false;
 };
 
 }  // namespace
