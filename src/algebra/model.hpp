@@ -10,6 +10,7 @@
 #include "mapping/mapping.hpp"
 #include "mapping/stream.hpp"
 #include "ontology/ontology.hpp"
+#include "rdf/triple_store.hpp"
 #include "rdf/vocabulary.hpp"
 #include "syntax/dialect.hpp"
 
@@ -30,7 +31,7 @@ struct RegisteredQuery {
 struct Model {
     rdf::Prefixes prefixes;  ///< The standard ones included.
     std::map<std::string, ontology::Ontology> ontologies;
-    std::map<std::string, std::vector<rdf::Triple>> graphs;
+    std::map<std::string, rdf::TripleStore> graphs;
     std::vector<mapping::Stream> streams;
     std::vector<mapping::Mapping> mappings;
     std::vector<RegisteredQuery> queries;

@@ -144,6 +144,7 @@ private:
         if (const auto* pattern = node.as<Pattern>()) {
             try {
                 context_.filters = std::move(around.filters);
+                context_.stopsEarly = around.firstFew && query_->timing.once;
                 anchors_ = anchorsFor(*pattern, around.restrictions);
                 node = unfolded(*pattern);
                 context_.filters.clear();

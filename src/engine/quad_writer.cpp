@@ -127,8 +127,8 @@ private:
     std::vector<std::optional<rdf::Term>> terms_;  ///< Those of the current row.
 };
 
-void refuseRelativeIris(const rdf::Triple& triple, std::string_view origin) {
-    for (const rdf::Term* term : mapping::placesOf(triple)) {
+void refuseRelativeIris(const rdf::TripleView& triple, std::string_view origin) {
+    for (const rdf::Term* term : triple) {
         const std::string& iri = term->kind == rdf::TermKind::Iri ? term->text : term->datatype;
         if (term->kind != rdf::TermKind::Blank && !rdf::isAbsolute(iri)) {
             throw Error(ErrorCode::InvalidData, "{} has the relative IRI <{}>", origin, iri)
@@ -148,7 +148,7 @@ void QuadWriter::write(const mapping::Mapping& mapping, Database& database, Work
     }
     QuadBuilder builder(mapping, workspace.terms());
     const auto cursor = database.open(readOf(mapping, builder.outputs()), {});
-    const auto writeQuad = [this](const mapping::TripleView& triple, const rdf::Term* graph) {
+    const auto writeQuad = [this](const rdf::TripleView& triple, const rdf::Term* graph) {
         write(triple, graph);
     };
     drain(*cursor, Rows(builder.outputs().size(), &workspace.account("export")),
@@ -159,15 +159,15 @@ void QuadWriter::write(const mapping::Mapping& mapping, Database& database, Work
           });
 }
 
-void QuadWriter::write(std::span<const rdf::Triple> triples, std::string_view origin) {
-    for (const rdf::Triple& triple : triples) {
+void QuadWriter::write(const rdf::TripleStore& triples, std::string_view origin) {
+    for (const rdf::TripleView& triple : triples.find()) {
         refuseRelativeIris(triple, origin);
-        write(mapping::placesOf(triple), nullptr);
+        write(triple, nullptr);
     }
 }
 
-void QuadWriter::write(const mapping::TripleView& triple, const rdf::Term* graph) {
-    consequences_.visit(triple, [&](const mapping::TripleView& consequence) {
+void QuadWriter::write(const rdf::TripleView& triple, const rdf::Term* graph) {
+    consequences_.visit(triple, [&](const rdf::TripleView& consequence) {
         line_.clear();
         for (const rdf::Term* term : consequence) {
             appendTerm(line_, *term);

@@ -25,11 +25,11 @@ public:
     void write(const mapping::Mapping& mapping, Database& database, Workspace& workspace);
 
     /// Throws 22000, naming `origin`, for a relative IRI, which N-Quads cannot hold.
-    void write(std::span<const rdf::Triple> triples, std::string_view origin);
+    void write(const rdf::TripleStore& triples, std::string_view origin);
 
 private:
     /// `graph` is null for the default graph.
-    void write(const mapping::TripleView& triple, const rdf::Term* graph);
+    void write(const rdf::TripleView& triple, const rdf::Term* graph);
 
     mapping::Consequences consequences_;
     Sink sink_;

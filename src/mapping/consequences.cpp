@@ -9,8 +9,8 @@ std::string_view textOf(const std::optional<rdf::Term>& term) {
     return term ? term->text : std::string_view();
 }
 
-TripleView conclusionOf(const Rule& rule, const TripleView& premise) {
-    TripleView conclusion{};
+rdf::TripleView conclusionOf(const Rule& rule, const rdf::TripleView& premise) {
+    rdf::TripleView conclusion{};
     for (std::size_t place = 0; place < conclusion.size(); ++place) {
         const Origin& origin = rule.conclusion.at(place);
         const auto* constant = std::get_if<rdf::Term>(&origin);
@@ -30,8 +30,8 @@ Consequences::Consequences(const ontology::TBox& tbox)
     }
 }
 
-void Consequences::visit(const TripleView& triple,
-                         const std::function<void(const TripleView&)>& visitor) const {
+void Consequences::visit(const rdf::TripleView& triple,
+                         const std::function<void(const rdf::TripleView&)>& visitor) const {
     const rdf::Term& predicate = *triple[predicatePlace];
     const rdf::Term& object = *triple[objectPlace];
     const bool typing = isType(predicate);
@@ -45,7 +45,7 @@ void Consequences::visit(const TripleView& triple,
             checkInterrupt();
             const Premise& premise = rule->premise;
             const bool dependsOnTerms = premise.subject || !premise.datatypes.empty();
-            if (dependsOnTerms ? premise.holdsOf({*triple[subjectPlace], predicate, object})
+            if (dependsOnTerms ? premise.holdsOf(triple)
                                : hasIndividual || !premise.objectIsIndividual) {
                 visitor(conclusionOf(*rule, triple));
             }

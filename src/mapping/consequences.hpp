@@ -12,9 +12,6 @@
 
 namespace starql::mapping {
 
-/// A triple whose terms lie elsewhere, by place.
-using TripleView = std::array<const rdf::Term*, 3>;
-
 class Consequences {
 public:
     explicit Consequences(const ontology::TBox& tbox);
@@ -23,8 +20,8 @@ public:
 
     /// Visits the triple and its consequences, some perhaps repeatedly. In OWL 2 QL no consequence
     /// about named individuals needs two triples, so these are all of a consistent graph's.
-    void visit(const TripleView& triple,
-               const std::function<void(const TripleView&)>& visitor) const;
+    void visit(const rdf::TripleView& triple,
+               const std::function<void(const rdf::TripleView&)>& visitor) const;
 
 private:
     std::vector<Rule> rules_;

@@ -85,8 +85,8 @@ bool isType(const rdf::Term& predicate) {
     return predicate.kind == rdf::TermKind::Iri && predicate.text == rdf::type;
 }
 
-bool Premise::holdsOf(const rdf::Triple& triple) const {
-    return maySatisfy(*this, &triple.subject, &triple.predicate, &triple.object);
+bool Premise::holdsOf(const rdf::TripleView& triple) const {
+    return maySatisfy(*this, triple[subjectPlace], triple[predicatePlace], triple[objectPlace]);
 }
 
 bool Premise::mayHoldOf(const rdf::TriplePattern& triple) const {

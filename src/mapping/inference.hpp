@@ -9,6 +9,7 @@
 
 #include "ontology/tbox.hpp"
 #include "rdf/pattern.hpp"
+#include "rdf/triple_store.hpp"
 
 namespace starql::mapping {
 
@@ -21,7 +22,7 @@ inline std::array<const rdf::Argument*, 3> placesOf(const rdf::TriplePattern& tr
     return {&triple.subject, &triple.predicate, &triple.object};
 }
 
-inline std::array<const rdf::Term*, 3> placesOf(const rdf::Triple& triple) {
+inline rdf::TripleView placesOf(const rdf::Triple& triple) {
     return {&triple.subject, &triple.predicate, &triple.object};
 }
 
@@ -33,7 +34,7 @@ struct Premise {
     std::optional<rdf::Term> subject;
     ontology::DataRange datatypes;  ///< Unless empty: the object is a value of them all.
 
-    [[nodiscard]] bool holdsOf(const rdf::Triple& triple) const;
+    [[nodiscard]] bool holdsOf(const rdf::TripleView& triple) const;
     /// Whether some instance of a CONSTRUCT template's triple could satisfy it.
     [[nodiscard]] bool mayHoldOf(const rdf::TriplePattern& triple) const;
 

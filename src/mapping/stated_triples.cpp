@@ -99,27 +99,28 @@ void StatedTriples::add(MappedTriple triple) {
     const auto constant = [&](std::size_t place) {
         return mapped_.back().terms.at(place).shape.constant().value_or(rdf::Term{});
     };
-    headings_[headingOf(constant(predicatePlace), constant(objectPlace))].mapped.push_back(
+    headings_[headingOf(constant(predicatePlace), constant(objectPlace))].push_back(
         &mapped_.back());
-}
-
-void StatedTriples::add(std::span<const rdf::Triple> assertions) {
-    for (const rdf::Triple& triple : assertions) {
-        checkInterrupt();
-        headings_[headingOf(triple.predicate, triple.object)].asserted.push_back(&triple);
-    }
 }
 
 StatedTriples::Matches StatedTriples::find(const Premise& premise) const {
     Matches found;
+    const auto given = [](const std::optional<rdf::Term>& term) { return term ? &*term : nullptr; };
+    for (const rdf::TripleStore* store : asserted_) {
+        for (const rdf::TripleView& triple :
+             store->find(given(premise.predicate), given(premise.object))) {
+            checkInterrupt();
+            if (premise.holdsOf(triple)) {
+                found.asserted.push_back(triple);
+            }
+        }
+    }
     const auto search = [&](const Heading& first, auto continues) {
         for (auto at = headings_.lower_bound(first); at != headings_.end() && continues(at->first);
              ++at) {
             checkInterrupt();
-            std::ranges::copy_if(at->second.mapped, std::back_inserter(found.mapped),
+            std::ranges::copy_if(at->second, std::back_inserter(found.mapped),
                                  [&](const auto* triple) { return maySatisfy(*triple, premise); });
-            std::ranges::copy_if(at->second.asserted, std::back_inserter(found.asserted),
-                                 [&](const auto* triple) { return premise.holdsOf(*triple); });
         }
     };
     const auto searchOnly = [&](const Heading& wanted) {
@@ -140,9 +141,23 @@ StatedTriples::Matches StatedTriples::find(const Premise& premise) const {
     return found;
 }
 
+std::set<StatedTriples::Heading> StatedTriples::allHeadings() const {
+    std::set<Heading> all;
+    for (const auto& entry : headings_) {
+        all.insert(entry.first);
+    }
+    for (const rdf::TripleStore* store : asserted_) {
+        for (const rdf::TripleView& triple : store->find()) {
+            checkInterrupt();
+            all.insert(headingOf(*triple[predicatePlace], *triple[objectPlace]));
+        }
+    }
+    return all;
+}
+
 std::set<std::string> StatedTriples::classes(const ontology::TBox& tbox) const {
     std::set<std::string> names(tbox.classes().begin(), tbox.classes().end());
-    for (const auto& [heading, triples] : headings_) {
+    for (const Heading& heading : allHeadings()) {
         if (!heading.second.empty() && heading.second != ontology::owlThing) {
             names.insert(heading.second);
         }
@@ -155,7 +170,7 @@ std::set<std::string> StatedTriples::properties(const ontology::TBox& tbox) cons
     for (const auto& property : tbox.properties()) {
         names.insert(property.first);
     }
-    for (const auto& [heading, triples] : headings_) {
+    for (const Heading& heading : allHeadings()) {
         if (!heading.first.empty() && heading.first != rdf::type) {
             names.insert(heading.first);
         }

@@ -5,7 +5,6 @@
 #include <deque>
 #include <map>
 #include <set>
-#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -40,13 +39,15 @@ class StatedTriples {
 public:
     struct Matches {
         std::vector<const MappedTriple*> mapped;
-        std::vector<const rdf::Triple*> asserted;
+        std::vector<rdf::TripleView> asserted;
     };
 
     void add(const Mapping& mapping);
     /// Only the triples that its graph maps put in `graph`.
     void add(const Mapping& mapping, const rdf::Term& graph);
-    void add(std::span<const rdf::Triple> assertions);
+    void add(const rdf::TripleStore& assertions) { asserted_.push_back(&assertions); }
+    /// Copies them.
+    void add(const std::vector<rdf::Triple>& assertions) { add(copies_.emplace_back(assertions)); }
 
     [[nodiscard]] const std::deque<MappedTriple>& mapped() const { return mapped_; }
 
@@ -62,9 +63,13 @@ private:
     using Heading = std::pair<std::string, std::string>;
 
     void add(MappedTriple triple);
+    /// Those of the mapped triples and of the assertions.
+    [[nodiscard]] std::set<Heading> allHeadings() const;
 
     std::deque<MappedTriple> mapped_;
-    std::map<Heading, Matches> headings_;
+    std::map<Heading, std::vector<const MappedTriple*>> headings_;
+    std::vector<const rdf::TripleStore*> asserted_;
+    std::deque<rdf::TripleStore> copies_;
 };
 
 }  // namespace starql::mapping

@@ -26,9 +26,9 @@ Supply supplyOf(const rdf::TriplePattern& pattern, const ontology::TBox& tbox,
             supply.mappings.insert(triple->mapping->name);
             supply.datatypes.insert(keepsObject ? triple->terms[objectPlace].shape.datatype() : "");
         }
-        for (const rdf::Triple* triple : matches.asserted) {
+        for (const rdf::TripleView& triple : matches.asserted) {
             checkInterrupt();
-            supply.datatypes.insert(keepsObject ? triple->object.datatype : "");
+            supply.datatypes.insert(keepsObject ? triple[objectPlace]->datatype : "");
         }
     }
     return supply;
@@ -71,14 +71,13 @@ std::string_view toString(NameKind kind) {
 
 std::vector<VocabularyEntry> vocabulary(const ontology::TBox& tbox,
                                         std::span<const Mapping> mappings,
-                                        std::span<const rdf::Triple> assertions) {
-    StatedTriples stated;
+                                        StatedTriples assertions) {
+    StatedTriples stated = std::move(assertions);
     for (const Mapping& mapping : mappings) {
         if (!mapping.ofRdfStream) {
             stated.add(mapping);
         }
     }
-    stated.add(assertions);
 
     std::vector<VocabularyEntry> entries;
     for (const std::string& name : stated.classes(tbox)) {

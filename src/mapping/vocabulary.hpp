@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "mapping/mapping.hpp"
+#include "mapping/stated_triples.hpp"
 #include "ontology/tbox.hpp"
 
 namespace starql::mapping {
@@ -28,6 +28,6 @@ struct VocabularyEntry {
 /// mapping takes from its data are not listed.
 std::vector<VocabularyEntry> vocabulary(const ontology::TBox& tbox,
                                         std::span<const Mapping> mappings,
-                                        std::span<const rdf::Triple> assertions);
+                                        StatedTriples assertions);
 
 }  // namespace starql::mapping

@@ -94,12 +94,10 @@ private:
 
 }  // namespace
 
-std::vector<rdf::Triple> parseGraph(const Document& document) {
-    auto triples = rdf::readTriples(document.text, rdf::formatOf(document.format, document.text),
-                                    document.base.value_or(""), blankScope('g', document.name));
-    std::sort(triples.begin(), triples.end());
-    triples.erase(std::unique(triples.begin(), triples.end()), triples.end());
-    return triples;
+rdf::TripleStore parseGraph(const Document& document) {
+    return rdf::TripleStore(
+        rdf::readTriples(document.text, rdf::formatOf(document.format, document.text),
+                         document.base.value_or(""), blankScope('g', document.name)));
 }
 
 const ontology::Ontologies& storeOntology(ModelChange& change, const Document& document) {
@@ -130,7 +128,7 @@ Digests loadGraphDigests(const Spi& spi) {
     return digestsIn(spi, graphTable);
 }
 
-std::vector<rdf::Triple> loadGraph(const Spi& spi, const std::string& name) {
+rdf::TripleStore loadGraph(const Spi& spi, const std::string& name) {
     return parseGraph(fetch(spi, graphTable, name));
 }
 

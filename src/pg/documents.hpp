@@ -9,7 +9,7 @@
 #include "ontology/imports.hpp"
 #include "pg/model_change.hpp"
 #include "pg/spi.hpp"
-#include "rdf/term.hpp"
+#include "rdf/triple_store.hpp"
 
 namespace starql::pg {
 
@@ -20,8 +20,7 @@ struct Document {
     Field base;
 };
 
-/// Sorted, each triple once.
-std::vector<rdf::Triple> parseGraph(const Document& document);
+rdf::TripleStore parseGraph(const Document& document);
 
 /// Each replaces the document of the same name. An ontology can only be read together with its
 /// imports, so its faults are thrown once it is stored; the result is as `loadOntologies` has it.
@@ -38,6 +37,6 @@ const ontology::Ontologies& loadOntologies(const Spi& spi);
 
 /// Graphs can be large, so nothing but the model keeps them.
 Digests loadGraphDigests(const Spi& spi);
-std::vector<rdf::Triple> loadGraph(const Spi& spi, const std::string& name);
+rdf::TripleStore loadGraph(const Spi& spi, const std::string& name);
 
 }  // namespace starql::pg

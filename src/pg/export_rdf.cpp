@@ -80,7 +80,7 @@ private:
 
 void writeFacts(const SessionModel& model, engine::QuadWriter& writer) {
     for (const auto& [name, ontology] : model.ontologies) {
-        writer.write(ontology.assertions, fmt::format("ontology \"{}\"", name));
+        writer.write(rdf::TripleStore(ontology.assertions), fmt::format("ontology \"{}\"", name));
     }
     for (const auto& [name, triples] : model.graphs) {
         writer.write(triples, fmt::format("graph \"{}\"", name));

@@ -70,15 +70,15 @@ STARQL_FUNCTION(starql_list_ignored_axioms) {
 STARQL_FUNCTION(starql_list_vocabulary) {
     ResultSet rows(arguments);
     const SharedModel model = currentModel();
-    std::vector<rdf::Triple> assertions;
+    mapping::StatedTriples assertions;
     for (const auto& [name, ontology] : model->ontologies) {
-        assertions.insert(assertions.end(), ontology.assertions.begin(), ontology.assertions.end());
+        assertions.add(ontology.assertions);
     }
     for (const auto& [name, triples] : model->graphs) {
-        assertions.insert(assertions.end(), triples.begin(), triples.end());
+        assertions.add(triples);
     }
     const ontology::TBox tbox(model->allOntologies());
-    for (const auto& entry : mapping::vocabulary(tbox, model->mappings, assertions)) {
+    for (const auto& entry : mapping::vocabulary(tbox, model->mappings, std::move(assertions))) {
         rows.add({textDatum(entry.iri), textDatum(toString(entry.kind)), textOrNull(entry.datatype),
                   textArray(entry.mappings)});
     }

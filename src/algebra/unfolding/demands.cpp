@@ -37,6 +37,7 @@ void Demands::add(const Node& node) {
 }
 
 void Demands::enter(const Node& node) {
+<<<<<<< HEAD
     if (const auto* fixpoint = node.as<Fixpoint>()) {
         const VariableSet carried = carriedBy(*fixpoint, node.inputs.back());
         std::erase_if(filters, [&](const Expression* filter) {
@@ -47,6 +48,11 @@ void Demands::enter(const Node& node) {
         });
     } else if (isolates(node)) {
         *this = {};
+=======
+    if (isolates(node)) {
+        const auto* slice = node.as<Slice>();
+        *this = {.firstFew = slice != nullptr && slice->limit && slice->order.empty()};
+>>>>>>> 173d5c8 (Hold a graph's terms once, and its triples in the order that patterns search)
     } else if (const auto* optional = node.as<Optional>()) {
         // To drop a partner that such a filter rejects would let its row through unbound.
         std::erase_if(filters, [added = setOf(optional->added)](const Expression* filter) {

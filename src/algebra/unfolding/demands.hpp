@@ -20,6 +20,7 @@ struct Restriction {
 struct Demands {
     Filters filters;  ///< They stay where they are while patterns are replaced.
     std::vector<Restriction> restrictions;
+    bool firstFew = false;  ///< A slice above takes a few solutions, in no stated order.
 
     /// Adds what all solutions of `node` meet.
     void add(const Node& node);

@@ -83,10 +83,10 @@ std::optional<Branch> mappedBranch(const mapping::MappedTriple& triple, const Ma
     return decompose(branch) ? std::optional(std::move(branch)) : std::nullopt;
 }
 
-void addRow(const rdf::Triple& assertion, const Match& match, Values& values) {
+void addRow(const rdf::TripleView& assertion, const Match& match, Values& values) {
     Branch row = match.constants;
     for (const auto& [place, argument] : match.places) {
-        if (!requireConstant(row, argument, *placesOf(assertion).at(place))) {
+        if (!requireConstant(row, argument, *assertion.at(place))) {
             return;
         }
     }
@@ -220,9 +220,9 @@ std::vector<Branch> Knowledge::branchesOf(const rdf::TriplePattern& triple,
                 addMapped(*mapped, std::move(*branch), branches);
             }
         }
-        for (const rdf::Triple* assertion : stated.asserted) {
+        for (const rdf::TripleView& assertion : stated.asserted) {
             checkInterrupt();
-            addRow(*assertion, *match, asserted);
+            addRow(assertion, *match, asserted);
         }
         addConstructed(*script_, *query_, sources_, rule.premise, *match, branches);
         if (branches.size() > maxBranchesOfTriple) {

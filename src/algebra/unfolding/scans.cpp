@@ -54,7 +54,7 @@ public:
         for (std::size_t i = 0; i < scans_.size(); ++i) {
             if (!scans_[i].source) {
                 scans_[i].distinct = identifiesRows(*branch_, components_[i], std::move(given_[i]));
-                selections_[i].repeats = !scans_[i].distinct;
+                selections_[i].repeats = !scans_[i].distinct && !context_->stopsEarly;
             }
             scans_[i].read = context_->selections.size();
             context_->selections.push_back(std::move(selections_[i]));

@@ -33,6 +33,7 @@ struct ScanContext {
     std::span<const Source> sources;
     std::vector<Selection> selections;  ///< `Scan::read` indexes these until reads are shared.
     Filters filters;                    ///< On the pattern at hand.
+    bool stopsEarly = false;  ///< Its rows may not all be read, so none should wait for the rest.
 };
 
 /// The branch must bind every variable of the interface, whose state it binds if it has a time.

@@ -44,7 +44,7 @@ struct Selection {
     std::vector<Field> fields;            ///< What the scan's terms are made from.
     std::set<std::string> mappings;
     std::vector<std::string> prefilters;  ///< The scan needs no row that fails one, but may get it.
-    bool repeats = false;                 ///< It is static, and several rows may give one solution.
+    bool repeats = false;  ///< It is static, and the database should drop repeated rows.
 };
 
 /// The rows of a component, with no fields yet.

@@ -54,11 +54,9 @@ bool reads(const Script& script, const std::string& stream) {
 UnknownNames::UnknownNames(const Model& model, const Script& script)
     : script_(&script), tbox_(tboxOf(model, {})) {
     for (const mapping::Mapping& mapping : model.mappings) {
-        if (!mapping.ofRdfStream) {
+        // An RDF stream supplies every name.
+        if (!mapping.ofRdfStream || reads(script, mapping.name)) {
             stated_.add(mapping);
-        } else if (reads(script, mapping.name)) {
-            stated_.add(mapping);
-            return;  // It supplies every name, so the graphs need no index.
         }
     }
     for (const auto& graph : model.graphs) {

@@ -61,7 +61,7 @@ public:
         std::generate_n(std::back_inserter(axioms_), 3 + below(5), [&] { return positive(); });
         std::generate_n(std::back_inserter(axioms_), below(3), [&] { return negative(); });
 
-        model_.graphs["facts"] = facts_;
+        model_.graphs["facts"] = rdf::TripleStore(facts_);
         ontology::Ontology& ontology = model_.ontologies["axioms"];
         for (const char* property : {"x:d", "x:e"}) {
             normalize({"Declaration", {{"DataProperty", {name(property)}}}}, ontology);
@@ -257,7 +257,7 @@ TEST(Consistency, ChecksManyDisjointClassesTogether) {
     constexpr int classes = 400;
     const auto classAt = [](int number) { return rdf::iri(fmt::format("x:C{:03}", number)); };
     Model model;
-    std::vector<rdf::Triple>& facts = model.graphs["facts"];
+    std::vector<rdf::Triple> facts;
     std::array<Construct, 2> halves{{{"DisjointClasses"}, {"DisjointClasses"}}};
     for (int number = 0; number < classes; ++number) {
         halves.at(number % 2).arguments.push_back(ontology::leaf(classAt(number)));
@@ -270,6 +270,7 @@ TEST(Consistency, ChecksManyDisjointClassesTogether) {
     facts.push_back({rdf::iri("x:7"), rdf::iri(rdf::type), classAt(8)});
     facts.push_back({rdf::iri("x:7"), rdf::iri(rdf::type), classAt(399)});
     facts.push_back({rdf::iri("x:20"), rdf::iri(rdf::type), classAt(0)});
+    model.graphs["facts"] = rdf::TripleStore(facts);
 
     std::multiset<std::string> found;
     checkConsistency(model, memory, runOnAssertions, [&](const Violation& each) {

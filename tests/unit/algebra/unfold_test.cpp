@@ -44,7 +44,7 @@ protected:
 };
 
 TEST_F(Unfold, ReadsTheStreamOnceAndJoinsOnItsKey) {
-    model.graphs["g"] = {notation::triple("e:TC260 a e:Sensor")};
+    model.graphs["g"] = rdf::TripleStore({notation::triple("e:TC260 a e:Sensor")});
     ask("?x a e:System, ?o e:by ?x", "x");
     ask("?p e:by ?x, ?p e:value ?y", "ixy");
     EXPECT_EQ(tree(),
@@ -59,7 +59,7 @@ TEST_F(Unfold, ReadsTheStreamOnceAndJoinsOnItsKey) {
 
 TEST_F(Unfold, WhatIsCertainlyTrueCostsNothing) {
     axiom(ontology::Existential{namedClass("e:Pump"), {{"e:in"}, {"e:Plant"}}});
-    model.graphs["g"] = {notation::triple("e:p1 a e:Pump")};
+    model.graphs["g"] = rdf::TripleStore({notation::triple("e:p1 a e:Pump")});
     map(Source({sensors}).yields("e:{name} a e:Pump"));
     ask("?o e:value ?y, ?p e:in ?q, ?q a e:Plant", "y");
     EXPECT_EQ(tree(), "Scan read 0 of source 0 (?y = {0})\n");
@@ -182,7 +182,7 @@ TEST_F(Unfold, StaticFactsHoldInEveryState) {
 }
 
 TEST_F(Unfold, SeesOnlyWhatTheQueryNames) {
-    model.graphs["g"] = {notation::triple("e:TC260 a e:Sensor")};
+    model.graphs["g"] = rdf::TripleStore({notation::triple("e:TC260 a e:Sensor")});
     query().staticData = {"g"};
     query().sources.clear();
     ask("?x a e:System", "x");

@@ -20,7 +20,9 @@ TEST(Vocabulary, ListsDirectAndInferredSuppliers) {
     const std::vector ontologies{&ontology};
 
     std::vector<std::string> lines;
-    for (const auto& entry : vocabulary(ontology::TBox(ontologies), mappings, assertions)) {
+    StatedTriples stated;
+    stated.add(assertions);
+    for (const auto& entry : vocabulary(ontology::TBox(ontologies), mappings, std::move(stated))) {
         lines.push_back(fmt::format("{}|{}|{}|{}", entry.iri, toString(entry.kind), entry.datatype,
                                     fmt::join(entry.mappings, ",")));
     }
