@@ -168,6 +168,11 @@ SELECT query, string_agg(bindings::text, ' ') FROM unnest(ARRAY[
     'ASK { ?t :ratio ?r FILTER (?r + 1 = 1) }',
     'ASK { ?t :value ?v FILTER (?v + 1 = 20001) }']) query, starql_run(query)
 GROUP BY query ORDER BY query COLLATE "C";
+-- A cross product is not held either.
+SELECT count(*), count(DISTINCT bindings) FROM starql_run(
+    'SELECT ?a ?n { [] :value ?a . [] :value ?b . [] :name ?n FILTER (?a <= 200 && ?b <= 30) }');
+SELECT count(*), count(DISTINCT bindings) FROM starql_run(
+    'SELECT DISTINCT ?b ?a { [] :value ?a . [] :value ?b FILTER (?a <= 200 && ?b <= 150) }');
 RESET starql.max_state_memory;
 
 -- What VALUES or another pattern says of a variable narrows the statements.

@@ -1,92 +1,85 @@
 #include "engine/answer.hpp"
 
+#include <array>
+
 #include "base/interrupt.hpp"
 
 namespace starql::engine {
+namespace {
 
-using algebra::Emission;
+/// The last step, if it is a cross product whose rows can be given in any order. Otherwise null.
+const algebra::JoinStep* productOf(const algebra::QueryPlan& plan) {
+    const auto* join = std::get_if<algebra::JoinStep>(&plan.steps.back().kind);
+    const bool crosses = join != nullptr && join->type == algebra::JoinType::Inner &&
+                         join->left.key.empty() && !join->condition;
+    return crosses && plan.timing.emission == algebra::Emission::All && plan.order.empty()
+               ? join
+               : nullptr;
+}
+
+}  // namespace
 
 Answer::Answer(const algebra::QueryPlan& plan, const TermPool& terms,
-               std::pmr::memory_resource* memory)
-    : columns_(plan.answer),
-      key_(plan.answerKey),
-      emission_(plan.timing.emission),
-      distinct_(plan.distinct),
-      order_{plan.order, &terms},
-      keys_(key_.size(), memory),
-      members_(memory),
-      touched_(memory),
-      sorted_(memory) {
-    if (plan.answerKey != plan.answer) {
-        rows_.emplace(columns_.size(), memory);
+               std::pmr::memory_resource* memory) {
+    const algebra::JoinStep* product = productOf(plan);
+    if (product == nullptr) {
+        factors_.emplace_back(plan.steps.size() - 1, plan.answer, plan.answerKey, plan, terms,
+                              memory);
+        return;
+    }
+    const algebra::Columns& left = product->left.kept;
+    std::array<algebra::Columns, 2> columns;
+    for (const std::size_t column : plan.answer) {
+        const std::size_t factor = column < left.size() ? 0 : 1;
+        origins_.emplace_back(factor, columns.at(factor).size());
+        columns.at(factor).push_back(factor == 0 ? left[column]
+                                                 : product->right.kept[column - left.size()]);
+    }
+    for (std::size_t factor = 0; factor < columns.size(); ++factor) {
+        factors_.emplace_back(plan.steps.back().inputs[factor], columns.at(factor),
+                              columns.at(factor), plan, terms, memory);
     }
 }
 
-void Answer::apply(const Rows& changes) {
-    for (std::size_t i = 0; i < changes.size(); ++i) {
+void Answer::settle(bool emits) {
+    for (Factor& factor : factors_) {
+        factor.emitted = factor.rows.settle();
+    }
+    next_ = emits && !factors_.back().emitted.empty() ? 0 : factors_.front().emitted.size();
+}
+
+void Answer::give(Instant stamp, Rows& rows, std::size_t limit) {
+    const Factor& first = factors_.front();
+    for (const std::size_t full = rows.size() + limit; emitting() && rows.size() < full;) {
         checkInterrupt();
-        const Slot slot = keys_.insert(changes[i], key_).slot;
-        State& state = keys_.at(slot);
-        state.count += changes.tag(i);
-        if (rows_ && changes.tag(i) > 0) {
-            gather(changes[i], columns_,
-                   slot < rows_->size() ? rows_->overwrite(slot, 0) : rows_->append(0));
+        const Slot slot = first.emitted[next_];
+        if (multiplies()) {
+            giveProducts(stamp, first.rows[slot], rows);
+        } else {
+            rows.append(stamp, first.rows[slot].first(rows.width()));
         }
-        if (!std::exchange(state.touched, true)) {
-            touched_.push_back(slot);
+        if (++given_ == first.rows.copies(slot)) {
+            given_ = 0;
+            ++next_;
         }
     }
 }
 
-void Answer::emit(Instant stamp, Rows* rows) {
-    // What stays in the list is what ISTREAM or DSTREAM emits.
-    std::erase_if(touched_, [&](Slot slot) {
-        checkInterrupt();
-        State& state = keys_.at(slot);
-        state.touched = false;
-        if (state.count != 0 && state.place != noSlot) {
-            return true;
-        }
-        const bool appeared = state.count != 0;
-        if (appeared) {
-            state.place = static_cast<Slot>(members_.size());
-            members_.push_back(slot);
-        } else if (state.place == noSlot || emission_ != Emission::Vanished) {
-            remove(slot);
-            return true;
-        }
-        return appeared && emission_ != Emission::Appeared;
-    });
-    if (rows != nullptr) {
-        give(emission_ == Emission::All ? members_ : touched_, stamp, *rows);
-    }
-    if (emission_ == Emission::Vanished) {
-        std::ranges::for_each(touched_, [&](Slot slot) { remove(slot); });
-    }
-    touched_.clear();
-}
-
-void Answer::give(std::span<const Slot> slots, Instant stamp, Rows& rows) {
-    if (!order_.keys.empty()) {
-        sorted_.assign(slots.begin(), slots.end());
-        std::ranges::sort(sorted_, order_, [&](Slot slot) { return rowAt(slot); });
-        slots = sorted_;
-    }
-    for (const Slot slot : slots) {
-        for (std::int64_t copies = distinct_ ? 1 : keys_.at(slot).count; copies > 0; --copies) {
+void Answer::giveProducts(Instant stamp, Row left, Rows& rows) const {
+    const Factor& right = factors_.back();
+    for (const Slot slot : right.emitted) {
+        const std::array sides{left, right.rows[slot]};
+        for (std::int64_t copies = right.rows.copies(slot); copies > 0; --copies) {
             checkInterrupt();
-            rows.append(stamp, rowAt(slot).first(rows.width()));
+            std::ranges::transform(origins_, rows.append(stamp), [&](const auto& origin) {
+                return sides.at(origin.first)[origin.second];
+            });
         }
     }
 }
 
-void Answer::remove(Slot slot) {
-    if (const Slot place = keys_.at(slot).place; place != noSlot) {
-        members_[place] = members_.back();
-        keys_.at(members_[place]).place = place;
-        members_.pop_back();
-    }
-    keys_.erase(slot);
+bool Answer::silent() const {
+    return std::ranges::any_of(factors_, [](const Factor& factor) { return factor.rows.silent(); });
 }
 
 }  // namespace starql::engine

@@ -38,7 +38,8 @@ public:
           answer_(plan, evaluation.workspace().terms(), &account("the answer")),
           targets_(plan.sources.size()),
           windows_(plan.sources.size()) {
-        for (const algebra::Step& step : plan.steps) {
+        for (const algebra::Step& step :
+             std::span(plan.steps).first(plan.steps.size() - (answer_.multiplies() ? 1 : 0))) {
             addStage(step);
         }
     }
@@ -50,10 +51,18 @@ public:
         // instant, no row and no progress would mean that it must wait.
         for (std::size_t count = 0; rows.size() < full && (count < limit || pulses_.midway());
              ++count) {
-            if (!pulses_.find() || !moveWindows() || pulses_.time() >= evaluation_.pause()) {
+            if (!answer_.emitting()) {
+                if (!pulses_.find() || !moveWindows() || pulses_.time() >= evaluation_.pause()) {
+                    break;
+                }
+                answer_.settle(pulses_.time() >= firstEmitted_);
+            }
+            const std::size_t before = rows.size();
+            answer_.give(pulses_.time() + offset, rows, evaluation_.workspace().batchRows());
+            statistics_.back().rows += answer_.multiplies() ? rows.size() - before : 0;
+            if (answer_.emitting()) {
                 break;
             }
-            answer_.emit(pulses_.time() + offset, pulses_.time() < firstEmitted_ ? nullptr : &rows);
             const bool idle = !std::exchange(newFacts_, false) && answer_.silent() && !readsPulse_;
             pulses_.next(idle ? nextChange() : beginningOfTime);
         }
@@ -178,12 +187,13 @@ private:
             }
             ++statistics;
         }
-        answer_.apply(stages_.back().output);
+        answer_.apply([&](std::size_t step) -> const Rows& { return stages_[step].output; });
         if (!tables_.empty()) {
             std::vector<bool> satisfied;
             for (const Stage& stage : stages_) {
                 satisfied.push_back(stage.implementation->satisfied());
             }
+            satisfied.resize(plan_.steps.size());
             tables_.next(satisfied);
         }
     }

@@ -8,7 +8,7 @@ LiveRun::LiveRun(const algebra::Plan& plan, Workspace& workspace, const Start& s
       evaluation_(plan, tail_, workspace),
       rest_(start.times),
       complete_(start.times.first - 1),
-      rows_(plan.queries.back().answer.size(), &workspace.account("the result")) {
+      rows_(plan.queries.back().width, &workspace.account("the result")) {
     evaluation_.schedule({beginningOfTime, endOfTime});
     Lifetimes lifetimes = evaluation_.lifetimes();
     for (std::size_t query = 0; query < start.origins.size(); ++query) {

@@ -91,9 +91,9 @@ bool Supply::mayViolate(const ontology::Range& range) const {
                           mapping::givesOnly(triple->terms[objectPlace].shape, range.range);
         return isInScope(*triple->mapping) && !fits;
     };
-    const auto liesOutside = [&](const rdf::Triple* triple) {
+    const auto liesOutside = [&](const rdf::TripleView& triple) {
         checkInterrupt();
-        return scope_ == Scope::Static && !values.contains(triple->object);
+        return scope_ == Scope::Static && !values.contains(*triple[objectPlace]);
     };
     return std::ranges::any_of(mapping::rulesFor(*tbox_, mapping::pairsOf(range.property)),
                                [&](const mapping::Rule& rule) {
