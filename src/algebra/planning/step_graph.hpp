@@ -4,39 +4,9 @@
 #include <optional>
 #include <vector>
 
-#include <boost/container/flat_map.hpp>
-
-#include "algebra/plan.hpp"
-#include "algebra/variables.hpp"
+#include "algebra/planning/relation.hpp"
 
 namespace starql::algebra {
-
-using ColumnMap = boost::container::flat_map<Variable, std::size_t>;
-
-/// Some columns of a step's output, and what is known about its rows.
-struct Relation {
-    std::size_t step = 0;
-    ColumnMap columns;
-    std::optional<std::size_t> window;  ///< Facts, valid in this source's window; none for changes.
-    std::optional<Variable> state;      ///< Among facts: a variable that equals their time.
-    VariableSet clocks;    ///< Among facts: variables that never fall as their time grows.
-    bool ordered = false;  ///< Facts come in time order; changes are retracted first in, first out.
-    bool constant = false;  ///< Changes, all of them at the first pulse.
-    bool distinct = false;  ///< Changes that sum to a set.
-    bool single = false;    ///< Changes that sum to at most one row.
-    bool pinned = false;  ///< Changes that sum to a few rows for each subject, whatever the window.
-
-    [[nodiscard]] VariableSet variables() const;
-    /// Ascending, so that relations that differ only in their variables get equal steps.
-    [[nodiscard]] Columns columnsOf(const VariableSet& wanted) const;
-    [[nodiscard]] bool holdsOrderedFacts() const { return window && ordered; }
-};
-
-/// Forgets the other variables. It costs no step, as steps name the columns that they read.
-Relation project(Relation relation, const VariableSet& wanted);
-
-/// With column numbers in place of the variables.
-Expression overColumns(Expression expression, const ColumnMap& columns);
 
 /// Whether a join of the two keeps no state beyond one batch, and so leaves facts as facts.
 bool joinsInPassing(const Relation& left, const Relation& right);

@@ -37,8 +37,8 @@ void Demands::add(const Node& node) {
 }
 
 void Demands::enter(const Node& node) {
-<<<<<<< HEAD
     if (const auto* fixpoint = node.as<Fixpoint>()) {
+        firstFew = false;
         const VariableSet carried = carriedBy(*fixpoint, node.inputs.back());
         std::erase_if(filters, [&](const Expression* filter) {
             return !within(variablesOf(*filter), carried);
@@ -47,12 +47,8 @@ void Demands::enter(const Node& node) {
             return !within(variablesOf(std::vector{each.triple}), carried);
         });
     } else if (isolates(node)) {
-        *this = {};
-=======
-    if (isolates(node)) {
         const auto* slice = node.as<Slice>();
         *this = {.firstFew = slice != nullptr && slice->limit && slice->order.empty()};
->>>>>>> 173d5c8 (Hold a graph's terms once, and its triples in the order that patterns search)
     } else if (const auto* optional = node.as<Optional>()) {
         // To drop a partner that such a filter rejects would let its row through unbound.
         std::erase_if(filters, [added = setOf(optional->added)](const Expression* filter) {
