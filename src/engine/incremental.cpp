@@ -189,11 +189,10 @@ private:
         }
         answer_.apply([&](std::size_t step) -> const Rows& { return stages_[step].output; });
         if (!tables_.empty()) {
-            std::vector<bool> satisfied;
-            for (const Stage& stage : stages_) {
-                satisfied.push_back(stage.implementation->satisfied());
+            std::vector<bool> satisfied(plan_.steps.size());
+            for (std::size_t i = 0; i < stages_.size(); ++i) {
+                satisfied[i] = stages_[i].implementation->satisfied();
             }
-            satisfied.resize(plan_.steps.size());
             tables_.next(satisfied);
         }
     }

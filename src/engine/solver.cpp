@@ -270,6 +270,7 @@ Solver::Table Solver::states(const algebra::States& states, const Node& input) {
 Solver::Table Solver::slice(const algebra::Slice& slice, const Node& input) {
     std::vector<algebra::SortKey> order = totalOrderOf(slice);
     std::vector<Variable> variables;
+    variables.reserve(order.size());
     for (algebra::SortKey& key : order) {
         variables.push_back(std::exchange(key.variable, static_cast<Variable>(variables.size())));
     }

@@ -51,6 +51,11 @@ bool occursInEncodedText(char byte) {
            static_cast<unsigned char>(byte) >= firstNonAscii;
 }
 
+template <typename T>
+std::vector<T> listed(const std::optional<T>& item) {
+    return item ? std::vector<T>(1, *item) : std::vector<T>();
+}
+
 }  // namespace
 
 std::string_view naturalDatatype(ColumnType type) {
@@ -186,8 +191,7 @@ std::optional<std::vector<std::string>> TermShape::valuesOf(const rdf::Term& ter
 std::optional<std::vector<std::vector<std::string>>> TermShape::readingsOf(
     const rdf::Term& term) const {
     if (isSpelled()) {
-        const auto values = valuesOf(term);
-        return values ? std::vector(1, *values) : std::vector<std::vector<std::string>>();
+        return listed(valuesOf(term));
     }
     constexpr std::size_t maxTries = 64;
     struct Partial {

@@ -86,10 +86,10 @@ private:
             return rdf::iri(fmt::format("{}{}", rdf::rdfNamespace, name));
         };
         rdf::Argument rest = term("nil");
-        for (auto member = list.children.rbegin(); member != list.children.rend(); ++member) {
+        for (std::size_t i = list.children.size(); i-- > 0;) {
             const Variable cell = addBlankNode();
-            add({cell, term("first"), place(*member)}, member->span);
-            add({cell, term("rest"), std::exchange(rest, cell)}, member->span);
+            add({cell, term("first"), place(list[i])}, list[i].span);
+            add({cell, term("rest"), std::exchange(rest, cell)}, list[i].span);
         }
         return rest;
     }

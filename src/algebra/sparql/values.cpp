@@ -48,6 +48,7 @@ Solutions lowerValues(const Tree& values, Translation& translation) {
     const Tree& head = values[0];
     checkColumns(head);
     std::vector<const Tree*> all;
+    all.reserve(head.children.size());
     for (const Tree& name : head.children) {
         all.push_back(&name);
     }

@@ -65,7 +65,9 @@ private:
     void apply(Row row, std::int64_t change) {
         received_ += change;
         const Slot slot = rows_.insert(row, step_.columns).slot;
-        if ((sorted_[slot] += change) == 0) {
+        std::int64_t& copies = sorted_[slot];
+        copies += change;
+        if (copies == 0) {
             drop(slot);
         } else if (step_.constant && !step_.distinctOn && step_.limit &&
                    static_cast<std::int64_t>(sorted_.size()) - step_.offset > *step_.limit) {

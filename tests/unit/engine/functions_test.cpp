@@ -12,6 +12,9 @@
 namespace starql::engine {
 namespace {
 
+constexpr const char* yes = "boolean:true";
+constexpr const char* no = "boolean:false";
+
 using algebra::Expression;
 using Arguments = std::vector<std::string>;
 
@@ -72,9 +75,6 @@ protected:
         }
         return "accepted";
     }
-
-    const std::string yes = "boolean:true";
-    const std::string no = "boolean:false";
 };
 
 TEST_F(Functions, OnTerms) {
@@ -333,7 +333,7 @@ TEST_F(Functions, DrawFromTheSolutionAndThePlaceOfTheCall) {
                                  "gYear:1", "_:1",     "iri:1",    "iri:http://x/1"};
     const std::string uuid = "[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}";
     const std::pair<std::string, std::string> forms[] = {
-        {"RAND", "\"[1-9]\\.[0-9]+E-[0-9]\".*double>"},
+        {"RAND", R"("[1-9]\.[0-9]+E-[0-9]".*double>)"},
         {"UUID", "<urn:uuid:" + uuid + '>'},
         {"STRUUID", '"' + uuid + '"'},
         {"BNODE", "_:[0-9a-z]+"}};
