@@ -6,6 +6,7 @@
 #include "algebra/print_plan.hpp"
 #include "base/overloaded.hpp"
 #include "engine/answer.hpp"
+#include "engine/clock_dependence.hpp"
 #include "engine/operators/operator.hpp"
 #include "engine/static_tables.hpp"
 
@@ -36,6 +37,7 @@ public:
           timed_(timed),
           tables_(plan, evaluation.workspace().batchRows()),
           answer_(plan, evaluation.workspace().terms(), &account("the answer")),
+          clock_(plan.steps),
           targets_(plan.sources.size()),
           windows_(plan.sources.size()) {
         for (const algebra::Step& step :
@@ -63,7 +65,8 @@ public:
             if (answer_.emitting()) {
                 break;
             }
-            const bool idle = !std::exchange(newFacts_, false) && answer_.silent() && !readsPulse_;
+            const bool idle =
+                !std::exchange(newFacts_, false) && answer_.silent() && !clock_.holds();
             pulses_.next(idle ? nextChange() : beginningOfTime);
         }
         if (!pulses_.exhausted()) {
@@ -114,10 +117,7 @@ private:
                            ? makeScan(scan, plan_, feedOf(*scan.source, scan.read, memory), wiring)
                            : makeStaticScan(scan, tableOf(scan.read, memory), wiring);
             },
-            [&](const algebra::PulseStep&) {
-                readsPulse_ = true;
-                return makePulse(pulses_, wiring);
-            },
+            [&](const algebra::PulseStep&) { return makePulse(pulses_, wiring); },
             [&](const auto&) { return makeInner(step.kind, wiring); });
     }
 
@@ -172,7 +172,7 @@ private:
     /// `continues` says that static rows are still to come.
     void advanceStages(bool continues) {
         using Clock = std::chrono::steady_clock;
-        StepStatistics* statistics = statistics_.data();
+        std::size_t step = 0;
         for (Stage& stage : stages_) {
             const Clock::time_point start = timed_ ? Clock::now() : Clock::time_point();
             stage.output.clear();
@@ -181,13 +181,14 @@ private:
             } else {
                 stage.implementation->advance(windows_);
             }
-            statistics->rows += stage.output.size();
+            clock_.note(step, stage.output);
+            StepStatistics& statistics = statistics_[step++];
+            statistics.rows += stage.output.size();
             if (timed_) {
-                statistics->nanoseconds += std::chrono::nanoseconds(Clock::now() - start).count();
+                statistics.nanoseconds += std::chrono::nanoseconds(Clock::now() - start).count();
             }
-            ++statistics;
         }
-        answer_.apply([&](std::size_t step) -> const Rows& { return stages_[step].output; });
+        answer_.apply([&](std::size_t index) -> const Rows& { return stages_[index].output; });
         if (!tables_.empty()) {
             std::vector<bool> satisfied(plan_.steps.size());
             for (std::size_t i = 0; i < stages_.size(); ++i) {
@@ -229,11 +230,11 @@ private:
     StaticTables tables_;
     std::deque<Stage> stages_;
     Answer answer_;
+    ClockDependence clock_;
     std::vector<TimeRange> targets_;  ///< The windows at the pulse,
     std::vector<TimeRange> windows_;  ///< as far as this round fills them,
     std::vector<TimeRange> reached_;  ///< and as far as the last one did.
     bool newFacts_ = false;           ///< Since the last pulse.
-    bool readsPulse_ = false;
 };
 
 }  // namespace
