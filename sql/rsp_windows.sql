@@ -97,3 +97,27 @@ SELECT pulses('batches') AS batches, pulses('gone') AS gone;
 DELETE FROM gone;
 SELECT starql_refresh('gone', t(10), t(20));
 TABLE gone;
+
+-- A silence costs nothing while NOW() has no row to be evaluated on, and so neither do the open ends of a cascade.
+SELECT starql_push('pushed', '<urn:x:k> <urn:x:a> 9 .', t(1e11)),
+       starql_register('CONSTRUCT { ?k :at ?now } FROM STREAM pushed [RANGE 2s STEP 1s]
+                        WHERE { ?k :a ?v  FILTER (?v > 7)  BIND (NOW() AS ?now) }', 'stamped');
+SELECT time, bindings->>'object' AS now FROM starql_run('stamped');
+SELECT since, until, pulses('SELECT (STR(SECONDS(?now)) AS ?digits) FROM STREAM stamped [TRIPLES 2] { ?k :at ?now }',
+                            since, until)
+FROM (VALUES (NULL, 1e10), (1e10, NULL), (1e12, NULL)) AS periods (since, until);
+
+-- Static rows meet the clock in a silence too.
+SELECT starql_load_graph('plan', '<urn:x:k> <urn:x:due> 30 .');
+SELECT agreed('SELECT (STR(?due) AS ?digits) FROM STREAM pushed [RANGE 1s]
+               { ?k :due ?due  FILTER (SECONDS(NOW()) = ?due)  FILTER NOT EXISTS { ?k :a ?v } }', 0, 100);
+
+-- The search for the first row of a source ends at `until`, even if that query must look at every pulse.
+SELECT starql_register('CONSTRUCT { ?k :overdue ?due } FROM STREAM pushed [RANGE 1s]
+                        WHERE { ?k :due ?due  FILTER (SECONDS(NOW()) = 2 * ?due) }', 'never');
+SELECT agreed('SELECT (STR(COUNT(*)) AS ?digits) FROM STREAM never [RANGE 5s] { ?k :overdue ?due }', until => 100);
+
+-- A window that opens after the last fact does not prolong the run.
+SELECT agreed('SELECT (STR(COUNT(*)) AS ?digits) FROM STREAM ticks [RANGE 2s]
+               FROM STREAM ticks [RANGE 9s STEP 1s START "1970-01-01T00:00:03Z"] { ?k :a ?v }') AS beside_another,
+       agreed(query('ALL SLIDE 1s START "1970-01-01T00:00:03Z"', 'ticks')) AS alone;

@@ -38,6 +38,9 @@ TimeRange pulsesOver(const Window& window, TimeRange data) {
     if (!window.report) {
         return data;
     }
+    if (window.start && data.last < *window.start) {
+        return {window.reaches(data.first), beginningOfTime};
+    }
     if (window.from == forever) {
         return {window.reaches(data.first), window.reaches(data.last)};
     }

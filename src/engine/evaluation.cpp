@@ -54,8 +54,8 @@ TimeRange Evaluation::lifetimeOf(std::size_t query, const Period& period) {
     }
     TimeRange data = noTime;
     for (const algebra::Source& source : sources) {
-        data =
-            data.spanning(extentOf(source, firstFromData, lastFromData).shifted(source.window.lag));
+        const TimeRange extent = extentOf(source, firstFromData, lastFromData, horizonOf(period));
+        data = data.spanning(extent.shifted(source.window.lag));
     }
     if (data.empty()) {
         return noTime;
@@ -69,20 +69,35 @@ TimeRange Evaluation::lifetimeOf(std::size_t query, const Period& period) {
             lastFromData ? pulses.last : lifetime.last};
 }
 
-/// An end that is not needed may be given as the other.
-TimeRange Evaluation::extentOf(const algebra::Source& source, bool needsFirst, bool needsLast) {
+/// No row of any query after this time has a say in the results within `period`.
+Instant Evaluation::horizonOf(const Period& period) const {
+    Instant horizon = std::clamp(period.until.value_or(endOfTime), beginningOfTime, endOfTime);
+    for (const auto& [timing, sources] : queries_) {
+        Duration ahead = 0;
+        for (const algebra::Source& source : *sources) {
+            ahead = std::max(ahead, -source.window.lag - std::min<Duration>(source.window.to, 0));
+        }
+        horizon = std::min(endOfTime, horizon + ahead - std::min<Duration>(timing->stampOffset, 0));
+    }
+    return horizon;
+}
+
+/// An end that is not needed may be given as the other, and data that begins after `horizon` as
+/// none.
+TimeRange Evaluation::extentOf(const algebra::Source& source, bool needsFirst, bool needsLast,
+                               Instant horizon) {
     if (!source.query) {
         return database_.extent(source).value_or(noTime);
     }
     const std::optional<Instant> first =
-        needsFirst ? firstRowOf(*source.query) : lastRowOf(*source.query);
+        needsFirst ? firstRowOf(*source.query, horizon) : lastRowOf(*source.query);
     const std::optional<Instant> last =
         first && needsFirst && needsLast ? lastRowOf(*source.query) : first;
     return first && last ? TimeRange{*first, *last} : noTime;
 }
 
-std::optional<Instant> Evaluation::firstRowOf(std::size_t query) {
-    const auto cursor = openQuery(query, {});
+std::optional<Instant> Evaluation::firstRowOf(std::size_t query, Instant horizon) {
+    const auto cursor = openQuery(query, {beginningOfTime, horizon});
     Rows rows(tripleWidth, &workspace_.account("the search for a stream's ends"));
     while (rows.empty() && cursor->fetch(rows, 1) != endOfTime) {
         checkInterrupt();

@@ -112,8 +112,10 @@ private:
     [[nodiscard]] TimeRange inputRange(std::size_t query, std::size_t source,
                                        TimeRange pulses) const;
     TimeRange lifetimeOf(std::size_t query, const Period& period);
-    TimeRange extentOf(const algebra::Source& source, bool needsFirst, bool needsLast);
-    std::optional<Instant> firstRowOf(std::size_t query);
+    [[nodiscard]] Instant horizonOf(const Period& period) const;
+    TimeRange extentOf(const algebra::Source& source, bool needsFirst, bool needsLast,
+                       Instant horizon);
+    std::optional<Instant> firstRowOf(std::size_t query, Instant horizon);
     std::optional<Instant> lastRowOf(std::size_t query);
 
     std::vector<Outline> queries_;
