@@ -106,8 +106,8 @@ private:
     void addOrder(const Relation& root, QueryPlan& result) const {
         for (const auto& [variable, descending] : query_.order) {
             const std::size_t column = root.columns.at(variable);
-            const auto place = std::ranges::find(result.answer, column) - result.answer.begin();
-            if (std::cmp_equal(place, result.answer.size())) {
+            const std::size_t place = indexOf(result.answer, column);
+            if (place == result.answer.size()) {
                 result.answer.push_back(column);
             }
             result.order.push_back({static_cast<Variable>(place), descending});

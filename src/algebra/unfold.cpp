@@ -165,8 +165,7 @@ private:
                                    std::span<const Restriction> restrictions) {
         std::vector<Factor> anchors;
         for (const auto& [triple, graph] : restrictions) {
-            if (!pattern.state &&
-                within(variablesOf(std::vector{triple}), setOf(pattern.outputs)) &&
+            if (!pattern.state && within(variablesOf(triple), setOf(pattern.outputs)) &&
                 std::ranges::count(pattern.triples, triple) == 0) {
                 if (std::optional<Factor> anchor = anchorOf(triple, knowledgeOf(graph))) {
                     anchors.push_back(std::move(*anchor));

@@ -207,14 +207,20 @@ VariableSet variablesOf(const std::vector<SortKey>& order) {
     return variablesOfOutputs(order);
 }
 
+VariableSet variablesOf(const rdf::TriplePattern& triple) {
+    VariableSet variables;
+    for (const rdf::Argument* place : {&triple.subject, &triple.predicate, &triple.object}) {
+        if (const auto* variable = std::get_if<Variable>(place)) {
+            variables.insert(*variable);
+        }
+    }
+    return variables;
+}
+
 VariableSet variablesOf(const std::vector<rdf::TriplePattern>& triples) {
     VariableSet variables;
     for (const rdf::TriplePattern& triple : triples) {
-        for (const rdf::Argument* place : {&triple.subject, &triple.predicate, &triple.object}) {
-            if (const auto* variable = std::get_if<Variable>(place)) {
-                variables.insert(*variable);
-            }
-        }
+        variables = std::move(variables) | variablesOf(triple);
     }
     return variables;
 }

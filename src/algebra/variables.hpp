@@ -33,6 +33,7 @@ Expression valueOf(const rdf::Argument& argument);
 VariableSet variablesOf(const Expression& expression);
 VariableSet variablesOf(const Aggregate& aggregate);
 VariableSet variablesOf(const std::vector<SortKey>& order);
+VariableSet variablesOf(const rdf::TriplePattern& triple);
 VariableSet variablesOf(const std::vector<rdf::TriplePattern>& triples);
 
 /// The variables of its rows.

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/indexes.hpp"
 #include "engine/term_builder.hpp"
 #include "mapping/target.hpp"
 #include "rdf/iri.hpp"
@@ -97,8 +98,7 @@ private:
     void add(mapping::TermMap term, Quad& quad) {
         for (std::size_t& column : term.columns) {
             const std::size_t output = column;
-            column =
-                static_cast<std::size_t>(std::ranges::find(outputs_, output) - outputs_.begin());
+            column = indexOf(outputs_, output);
             if (column == outputs_.size()) {
                 outputs_.push_back(output);
             }
@@ -129,9 +129,8 @@ private:
 
 void refuseRelativeIris(const rdf::TripleView& triple, std::string_view origin) {
     for (const rdf::Term* term : triple) {
-        const std::string& iri = term->kind == rdf::TermKind::Iri ? term->text : term->datatype;
-        if (term->kind != rdf::TermKind::Blank && !rdf::isAbsolute(iri)) {
-            throw Error(ErrorCode::InvalidData, "{} has the relative IRI <{}>", origin, iri)
+        if (const std::string* iri = rdf::relativeIriOf(*term)) {
+            throw Error(ErrorCode::InvalidData, "{} has the relative IRI <{}>", origin, *iri)
                 .hint("Load it again with a base.");
         }
     }

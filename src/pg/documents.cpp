@@ -34,8 +34,8 @@ ontology::Ontology parseOntology(const Document& document, std::span<const rdf::
                                   blankScope('o', document.name), imported);
 }
 
-Digests digestsIn(const Spi& spi, std::string_view table) {
-    Digests digests;
+DocumentDigests digestsIn(const Spi& spi, std::string_view table) {
+    DocumentDigests digests;
     for (const Row& row : spi.read(fmt::format("SELECT name, digest FROM {}", table))) {
         digests.emplace(row.text(0), row.text(1));
     }
@@ -73,7 +73,7 @@ public:
 
 private:
     void readChanged(const Spi& spi) {
-        Digests stored = digestsIn(spi, ontologyTable);
+        DocumentDigests stored = digestsIn(spi, ontologyTable);
         std::erase_if(ontologies_, [&](const auto& entry) {
             const auto current = stored.find(entry.first);
             return current == stored.end() || current->second != digests_[entry.first];
@@ -87,7 +87,7 @@ private:
         }
     }
 
-    Digests digests_;
+    DocumentDigests digests_;
     ontology::Ontologies ontologies_;
     std::map<std::string, std::vector<std::string>> readWith_;  ///< The digests of the imports.
 };
@@ -124,7 +124,7 @@ const ontology::Ontologies& loadOntologies(const Spi& spi) {
     return cache.load(spi);
 }
 
-Digests loadGraphDigests(const Spi& spi) {
+DocumentDigests loadGraphDigests(const Spi& spi) {
     return digestsIn(spi, graphTable);
 }
 

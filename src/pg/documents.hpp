@@ -28,7 +28,7 @@ const ontology::Ontologies& storeOntology(ModelChange& change, const Document& d
 void storeGraph(ModelChange& change, const Document& document, std::size_t triples);
 
 /// By name: what identifies a document's text, format and base.
-using Digests = std::map<std::string, std::string>;
+using DocumentDigests = std::map<std::string, std::string>;
 
 // These need a `SettingsScope`.
 
@@ -36,7 +36,7 @@ using Digests = std::map<std::string, std::string>;
 const ontology::Ontologies& loadOntologies(const Spi& spi);
 
 /// Graphs can be large, so nothing but the model keeps them.
-Digests loadGraphDigests(const Spi& spi);
+DocumentDigests loadGraphDigests(const Spi& spi);
 rdf::TripleStore loadGraph(const Spi& spi, const std::string& name);
 
 }  // namespace starql::pg

@@ -36,7 +36,7 @@ struct Entry {
     ModelVersion version;
     InvalidationMark mark{};
     std::shared_ptr<SessionModel> model;
-    Digests graphs;
+    DocumentDigests graphs;
 };
 
 std::list<Entry> entries;  // The most recently used first.
@@ -148,7 +148,7 @@ public:
         describeMissing(slots_, next_.streams);
     }
 
-    [[nodiscard]] const Digests& graphs() const { return graphs_; }
+    [[nodiscard]] const DocumentDigests& graphs() const { return graphs_; }
 
     SessionModel apply(SessionModel former) && {
         if (keepsOntologies_) {
@@ -185,7 +185,7 @@ private:
     }
 
     void readChangedGraphs(const Spi& spi) {
-        Digests former = std::exchange(graphs_, loadGraphDigests(spi));
+        DocumentDigests former = std::exchange(graphs_, loadGraphDigests(spi));
         for (const auto& [name, digest] : graphs_) {
             if (former[name] != digest) {
                 next_.graphs.emplace(name, loadGraph(spi, name));
@@ -195,7 +195,7 @@ private:
 
     bool keepsOntologies_;
     bool keepsGraphs_;
-    Digests graphs_;
+    DocumentDigests graphs_;
     std::vector<Slot> slots_;
     SessionModel next_;
 };
@@ -230,7 +230,7 @@ std::pair<SharedModel, InvalidationMark> refresh() {
     // Analysing a constant of a user's type may run any function, and so replace the entry.
     const Entry former = cached;
     Update update(former, version, invalidations);
-    Digests graphs = update.graphs();
+    DocumentDigests graphs = update.graphs();
     entries.remove_if([&](const Entry& entry) { return entry.role == role; });
     auto model = std::make_shared<SessionModel>(std::move(update).apply(
         former.model.use_count() == 1 ? std::move(*former.model) : SessionModel(*former.model)));

@@ -57,9 +57,8 @@ std::string freshScope() {
 }
 
 void requireAbsolute(const rdf::Term& term, std::size_t offset) {
-    const std::string& iri = term.kind == rdf::TermKind::Iri ? term.text : term.datatype;
-    if (term.kind != rdf::TermKind::Blank && !rdf::isAbsolute(iri)) {
-        throw Error(ErrorCode::Syntax, "relative IRI <{}> has no base", iri)
+    if (const std::string* iri = rdf::relativeIriOf(term)) {
+        throw Error(ErrorCode::Syntax, "relative IRI <{}> has no base", *iri)
             .at({offset, offset})
             .hint("Write the whole IRI, or declare a base in the document.");
     }

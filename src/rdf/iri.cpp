@@ -104,6 +104,11 @@ bool isAbsolute(std::string_view iri) {
     return schemeLength(iri) > 0;
 }
 
+const std::string* relativeIriOf(const Term& term) {
+    const std::string& iri = term.kind == TermKind::Iri ? term.text : term.datatype;
+    return term.kind != TermKind::Blank && !isAbsolute(iri) ? &iri : nullptr;
+}
+
 bool hasOnlyIriCharacters(std::string_view text) {
     static constexpr ByteSet barred(R"( <>"{}|^`\)", ' ');
     return !barred.occursIn(text);

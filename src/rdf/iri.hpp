@@ -5,10 +5,15 @@
 #include <string>
 #include <string_view>
 
+#include "rdf/term.hpp"
+
 namespace starql::rdf {
 
 /// Whether `iri` starts with a scheme and its colon.
 bool isAbsolute(std::string_view iri);
+
+/// The IRI that a term is or has as its datatype, if that is relative. Otherwise null.
+const std::string* relativeIriOf(const Term& term);
 
 /// Whether `text` is free of controls, spaces and the characters that Turtle bars from IRIs.
 bool hasOnlyIriCharacters(std::string_view text);

@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "rdf/calendar.hpp"
 #include "rdf/iri.hpp"
 #include "rdf/xsd.hpp"
 #include "syntax/tokens.hpp"
@@ -10,10 +11,10 @@
 namespace starql::algebra::lowering {
 namespace {
 
+using rdf::oneMinute;
 using syntax::equalsIgnoringCase;
 
 constexpr Duration oneMillisecond = oneSecond / 1000;
-constexpr Duration oneMinute = 60 * oneSecond;
 constexpr Duration oneHour = 60 * oneMinute;
 constexpr Duration oneMonth = 30 * oneDay;
 constexpr Duration oneYear = 365 * oneDay;

@@ -142,6 +142,11 @@ bool isBuiltIn(std::string_view name) {
            syntax::equalsIgnoringCase(name, nowName);
 }
 
+bool dependsOnSolution(std::string_view name) {
+    const std::optional<LibraryFunction> function = libraryFunction(name);
+    return function && takesSeed(*function);
+}
+
 bool isCast(std::string_view iri) {
     return rdf::datatypeOf(iri) != rdf::Datatype::Other && iri != rdf::langString;
 }

@@ -29,6 +29,9 @@ Expression functionCall(const syntax::Tree& call, std::string_view name,
 /// Whether `functionCall` knows a name that is no IRI.
 bool isBuiltIn(std::string_view name);
 
+/// Whether the built-in of that name asks for `CallSite::solution`.
+bool dependsOnSolution(std::string_view name);
+
 bool isCast(std::string_view iri);
 
 /// A hint that names the built-in, cast or one of `others` whose name is most like `name`.

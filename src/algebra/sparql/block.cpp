@@ -31,9 +31,7 @@ public:
         }
         VariableSet confined = confinedVariables() | triples.blankNodes;
         for (const Path& path : triples.paths) {
-            confined =
-                confined -
-                variablesOf(std::vector<rdf::TriplePattern>{{path.from, rdf::Term{}, path.to}});
+            confined = confined - setOf(variablesAt(path.from, path.to));
         }
         const Pattern whole{.triples = std::move(triples.plain),
                             .span = {subjects.front()->span.begin, subjects.back()->span.end},

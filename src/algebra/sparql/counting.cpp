@@ -58,7 +58,7 @@ std::vector<Pattern> connectedParts(const Pattern& pattern) {
         VariableSet reached = variablesOf(part.triples);
         const auto joins = [&](const rdf::TriplePattern& triple) {
             checkInterrupt();
-            const VariableSet own = variablesOf(std::vector{triple});
+            const VariableSet own = variablesOf(triple);
             if ((own & reached).empty()) {
                 return false;
             }

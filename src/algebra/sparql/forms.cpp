@@ -22,14 +22,14 @@ void ask(Solutions& solutions, Query& query) {
     query.columns = {{"ask", answer}};
 }
 
-/// The `Subject`s of the template. CONSTRUCT WHERE has its pattern for one.
+/// The `Subject`s of the template. CONSTRUCT WHERE has its pattern for one. The parser lets only
+/// plain triples into either.
 std::vector<const Tree*> templateOf(const Tree& query) {
     const Tree* own = query[0].find(Kind::Triples);
+    const std::vector<Tree>& parts = (own != nullptr ? own : query.find(Kind::Group))->children;
     std::vector<const Tree*> subjects;
-    for (const Tree& part : (own != nullptr ? own : query.find(Kind::Group))->children) {
-        if (part.kind != Kind::Subject) {
-            throw Error(ErrorCode::Syntax, "CONSTRUCT WHERE takes only triples").at(part.span);
-        }
+    subjects.reserve(parts.size());
+    for (const Tree& part : parts) {
         subjects.push_back(&part);
     }
     return subjects;
@@ -54,10 +54,6 @@ void construct(const Tree& tree, Solutions& solutions, Translation& translation,
         return entry->second.variable;
     };
     Triples triples = readTriples(templateOf(tree), translation, variable);
-    if (!triples.paths.empty()) {
-        throw Error(ErrorCode::Syntax, "a template cannot have a property path")
-            .at(triples.paths.front().tree->span);
-    }
     for (const Variable node : triples.blankNodes) {
         std::vector<Expression> identity = translation.identify(solutions);
         identity.push_back(integer(std::to_string(binds.size())));

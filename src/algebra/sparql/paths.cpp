@@ -10,10 +10,6 @@ namespace {
 
 using rdf::Argument;
 
-std::vector<Variable> variablesAt(const Argument& from, const Argument& to) {
-    return listOf(variablesOf(std::vector<rdf::TriplePattern>{{from, rdf::Term{}, to}}));
-}
-
 /// A constant is the best place to start from, and a variable that is bound the next best.
 bool startsAtEnd(const Argument& from, const Argument& to, const Known& known) {
     return std::holds_alternative<Variable>(from) &&
@@ -247,6 +243,10 @@ private:
 };
 
 }  // namespace
+
+std::vector<Variable> variablesAt(const Argument& from, const Argument& to) {
+    return listOf(variablesOf(rdf::TriplePattern{from, rdf::Term{}, to}));
+}
 
 bool Known::has(const Argument& end) const {
     const auto* variable = std::get_if<Variable>(&end);

@@ -14,6 +14,9 @@ struct Known {
     void addNode(const rdf::Argument& end);
 };
 
+/// Those among the two ends of a path.
+std::vector<Variable> variablesAt(const rdf::Argument& from, const rdf::Argument& to);
+
 /// Binds the variables at its ends, once for each way that SPARQL counts.
 Node lowerPath(const Path& path, const Known& known, const Environment& environment);
 

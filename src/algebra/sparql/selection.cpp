@@ -3,12 +3,12 @@
 #include <limits>
 #include <utility>
 
+#include "algebra/lowering/functions.hpp"
 #include "algebra/lowering/result.hpp"
 #include "algebra/sparql/expressions.hpp"
 #include "algebra/sparql/groups.hpp"
 #include "algebra/sparql/values.hpp"
 #include "rdf/xsd.hpp"
-#include "syntax/tokens.hpp"
 
 namespace starql::algebra::lowering::sparql {
 namespace {
@@ -16,12 +16,8 @@ namespace {
 /// Whether the tree gives each solution a term of its own, or takes all its variables.
 bool usesWholeSolution(const Tree& tree, bool inTemplate) {
     checkInterrupt();
-    if (tree.kind == Kind::Call && tree[0].kind == Kind::Name) {
-        for (const std::string_view name : {"BNODE", "RAND", "UUID", "STRUUID"}) {
-            if (syntax::equalsIgnoringCase(tree[0].text, name)) {
-                return true;
-            }
-        }
+    if (tree.kind == Kind::Call && tree[0].kind == Kind::Name && dependsOnSolution(tree[0].text)) {
+        return true;
     }
     if (inTemplate && (tree.kind == Kind::BlankNode || tree.kind == Kind::BlankLabel ||
                        tree.kind == Kind::Collection)) {

@@ -1,7 +1,7 @@
 #include "algebra/sparql/translation.hpp"
 
 #include "algebra/lowering/operators.hpp"
-#include "rdf/xsd_time.hpp"
+#include "rdf/xsd.hpp"
 
 namespace starql::algebra::lowering::sparql {
 namespace {
@@ -53,9 +53,9 @@ void Translation::claimLabel(const Tree& label, const Tree& block) {
 
 Expression Translation::now(Solutions& solutions) {
     if (query_->timing.once) {
-        std::string text;
-        rdf::appendDateTime(text, {context_->clock(), 0});
-        return valueOf(rdf::literal(text, rdf::xsd::dateTime));
+        const rdf::Moment present{context_->clock(), 0};
+        return valueOf(
+            rdf::literal(rdf::printed(rdf::appendDateTime, present), rdf::xsd::dateTime));
     }
     const Variable time = *pulses_.insert(names().add("now")).first;
     solutions.conjuncts.push_back({.operation = Pulse{time}});

@@ -190,8 +190,6 @@ void scheduleWindows(std::span<const Tree* const> extents, bool continuous, Cons
         earliest = std::min(earliest, reader.start());
     }
     query.timing.start = earliest;
-    query.timing.pulses = {};
-    query.timing.once = false;
 }
 
 }  // namespace starql::algebra::lowering

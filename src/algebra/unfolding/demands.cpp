@@ -23,8 +23,7 @@ void Demands::add(const Node& node) {
         addOnce(filters, &filter->condition);
     } else if (const auto* pattern = node.as<Pattern>(); pattern != nullptr && !pattern->state) {
         for (const rdf::TriplePattern& triple : pattern->triples) {
-            if (restrictions.size() < maxRestrictions &&
-                variablesOf(std::vector{triple}).size() == 1) {
+            if (restrictions.size() < maxRestrictions && variablesOf(triple).size() == 1) {
                 addOnce(restrictions, {triple, pattern->graph});
             }
         }
@@ -44,7 +43,7 @@ void Demands::enter(const Node& node) {
             return !within(variablesOf(*filter), carried);
         });
         std::erase_if(restrictions, [&](const Restriction& each) {
-            return !within(variablesOf(std::vector{each.triple}), carried);
+            return !within(variablesOf(each.triple), carried);
         });
     } else if (isolates(node)) {
         const auto* slice = node.as<Slice>();

@@ -1,9 +1,9 @@
 #include "algebra/unfolding/elements.hpp"
 
-#include <algorithm>
 #include <set>
 
 #include "algebra/unfolding/selection.hpp"
+#include "base/indexes.hpp"
 
 namespace starql::algebra::unfolding {
 namespace {
@@ -65,8 +65,7 @@ sql::Ranking rankingOf(const Branch& branch, const Component& component, const S
                 "Count windows and TUPLE_DRIVEN need mappings that read the stream's relation, "
                 "alone or in inner joins, and keep its time.");
     }
-    return {.item = static_cast<std::size_t>(std::ranges::find(component, column->table) -
-                                             component.begin()),
+    return {.item = indexOf(component, column->table),
             .orderColumn = stamp.stream->orderColumn,
             .unique = stamp.stream->holdsRdf};
 }

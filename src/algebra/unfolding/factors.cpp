@@ -190,7 +190,7 @@ private:
 }  // namespace
 
 std::optional<Factor> anchorOf(const rdf::TriplePattern& triple, const Knowledge& knowledge) {
-    Factor factor{.variables = variablesOf(std::vector{triple})};
+    Factor factor{.variables = variablesOf(triple)};
     factor.branches = knowledge.branchesOf(triple, factor.variables);
     minimise(factor.branches, {factor.variables});
     return isAnchor(factor) ? std::optional(std::move(factor)) : std::nullopt;
