@@ -63,6 +63,17 @@ constexpr Prototype prototypes[] = {
 
     {Cast, "cast", Yield::Named},
     {EpochMilliseconds, "epochMilliseconds", Yield::Bigint},
+    {PointOf, "point", Yield::Bigint},
+    {IsInteger, "isInteger", Yield::Boolean},
+
+    {RuleConstant, "constant", Yield::Number},
+    {RuleAdd, "plus", Yield::Number},
+    {RuleSubtract, "minus", Yield::Number},
+    {RuleMultiply, "times", Yield::Number},
+    {RuleDivide, "divide", Yield::Number},
+    {RuleModulo, "modulo", Yield::Number},
+    {RulePower, "power", Yield::Number},
+    {Precedes, "precedes", Yield::Boolean},
 };
 
 constexpr bool listsAllInOrder() {
@@ -71,7 +82,7 @@ constexpr bool listsAllInOrder() {
             return false;
         }
     }
-    return std::size(prototypes) == placeOf(EpochMilliseconds) + 1;
+    return std::size(prototypes) == placeOf(Precedes) + 1;
 }
 static_assert(listsAllInOrder());
 

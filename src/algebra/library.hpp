@@ -69,6 +69,19 @@ enum class LibraryFunction : std::uint8_t {
     // No query calls these by name.
     Cast,  ///< To the datatype that its second operand, a constant, names.
     EpochMilliseconds,
+    PointOf,    ///< The point of a state or an instant, for a tick in microseconds.
+    IsInteger,  ///< Of 64 bits.
+
+    // The constants of LARS are strings and numbers, with one term for each value. These take and
+    // give only such terms, and raise 22003 for a number that is out of range.
+    RuleConstant,  ///< Of any term. Whatever is no number becomes the string of its text.
+    RuleAdd,
+    RuleSubtract,
+    RuleMultiply,
+    RuleDivide,  ///< Of two integers, it truncates towards zero.
+    RuleModulo,  ///< Has the sign of the dividend.
+    RulePower,
+    Precedes,  ///< The total order: numbers by value, then strings by code point.
 };
 
 constexpr bool takesSeed(LibraryFunction function) {

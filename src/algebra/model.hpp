@@ -26,6 +26,7 @@ struct RegisteredQuery {
     Parameters parameters;
     Instant registeredAt = 0;  ///< What `START = NOW` means in it.
     syntax::Dialect dialect = syntax::Dialect::Auto;
+    std::string searchPath;  ///< For the tables that its text names.
 };
 
 struct Model {

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -15,6 +16,10 @@
 #include "algebra/expression.hpp"
 #include "base/error.hpp"
 #include "mapping/term_map.hpp"
+
+namespace starql::sql {
+struct Table;
+}
 
 namespace starql::algebra {
 
@@ -37,6 +42,18 @@ struct Pattern {
     std::vector<Variable> unnamed;  ///< Those that may stand for unnamed individuals.
     Span span;
     std::optional<Graph> graph;  ///< None: all the facts that the query sees.
+};
+
+/// One solution for each row of a table that has no null in `columns`. Unfolding replaces it. How
+/// often a solution occurs is unspecified, as for a `Pattern`.
+struct Tuples {
+    std::shared_ptr<const sql::Table> table;
+    std::optional<std::size_t> source;  ///< Whose stream has that table. None for static rows.
+    std::vector<std::size_t> columns;
+    std::vector<Variable> variables;  ///< One for each of `columns`; they differ.
+    std::optional<Variable> state;
+    std::optional<Variable> order;  ///< The stream's order column; unbound if it is null or none.
+    Span span;
 };
 
 struct ScanOutput {
@@ -76,10 +93,18 @@ struct Filter {
     std::optional<Span> span;  ///< Where the query states it, until it is simplified.
 };
 
-/// A leaf: one solution. The context never binds `variable`.
+/// A leaf: one solution, unless the context binds `variable` to another term.
 struct Bind {
     Variable variable{};
     Expression value;
+};
+
+/// A leaf: a solution for each integer from `first` to `last`, if both are integers. The context
+/// never binds `variable`.
+struct Series {
+    Variable variable{};
+    Expression first;
+    Expression last;
 };
 
 /// Conjunction; with no inputs, true. Inputs may use what earlier inputs bind.
@@ -119,14 +144,23 @@ struct Slice {
     bool distinct = false;  ///< Of solutions that agree on `variables`, only the first counts.
     std::int64_t offset = 0;
     std::optional<std::int64_t> limit;
+    std::vector<Variable> partition;  ///< Of `variables`. Each of their values has its own slice.
+    /// If set, the input does see the context, which binds none of `variables`. Once correlations
+    /// are declared, it lists those of the context's variables that occur in the input.
+    std::optional<std::vector<Variable>> given;
 };
+
+constexpr std::size_t maxDerivedRows = 2'000'000;
 
 /// The least set of rows over `given` and `variables` that holds the solutions of both inputs. The
 /// first input sees `given` and no more of the context. The second sees none, and reads the set
-/// through `Recursion`s, with only joins, unions and projections between them and itself.
+/// through `Recursion`s. More rows there never give it fewer solutions.
 struct Fixpoint {
     std::vector<Variable> given;
     std::vector<Variable> variables;
+    /// Set if it computes new terms, and so may never end: what to call it when it passes
+    /// `maxDerivedRows`.
+    std::string name;
 };
 
 /// A leaf: the rows of the nearest `Fixpoint`, whose `given` and `variables` these stand for.
@@ -137,6 +171,24 @@ struct Recursion {
 /// A leaf: one solution, with the time of the pulse as an `xsd:dateTime`.
 struct Pulse {
     Variable variable{};
+};
+
+/// A leaf: one solution, with the first and the last pulse of a query that has a `Timeline`.
+struct Lifetime {
+    Variable first{};
+    Variable last{};
+};
+
+/// Only at the root: the solutions of the last input. Each other input is a *definition*, the set
+/// of its solutions over some variables, which is evaluated once and without context.
+struct With {
+    std::vector<std::vector<Variable>> definitions;
+};
+
+/// A leaf: the rows of a definition before the one that it stands in. The variables differ.
+struct Use {
+    std::size_t definition = 0;
+    std::vector<Variable> variables;
 };
 
 struct GroupOutput {
@@ -151,9 +203,9 @@ struct Group {
     bool keepsEmpty = false;  ///< Without keys: an empty input is still a group.
 };
 
-using Operation =
-    std::variant<Pattern, Scan, Values, States, Filter, Bind, Join, Union, Absent, Distinct,
-                 Project, Optional, Slice, Fixpoint, Recursion, Pulse, Group>;
+using Operation = std::variant<Pattern, Tuples, Scan, Values, States, Filter, Bind, Series, Join,
+                               Union, Absent, Distinct, Project, Optional, Slice, Fixpoint,
+                               Recursion, Pulse, Lifetime, With, Use, Group>;
 
 struct Node {
     Operation operation;

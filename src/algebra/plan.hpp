@@ -56,6 +56,14 @@ struct ExtendStep {
     bool operator==(const ExtendStep&) const = default;
 };
 
+/// Gives a row once for each integer between two bounds, which it adds as a column.
+struct SeriesStep {
+    Expression first;
+    Expression last;
+
+    bool operator==(const SeriesStep&) const = default;
+};
+
 struct UnionStep {
     std::vector<Columns> columns;  ///< For each input.
     bool mergesByTime = false;
@@ -201,6 +209,7 @@ struct SliceStep {
     Columns columns;
     std::vector<SortKey> order;         ///< Over the output, all of whose columns it has.
     std::optional<Columns> distinctOn;  ///< Of the output.
+    Columns partition;                  ///< Likewise.
     std::int64_t offset = 0;
     std::optional<std::int64_t> limit;
     bool constant = false;  ///< The input never retracts, so rows past the limit can be dropped.
@@ -215,6 +224,11 @@ struct PulseStep {
     bool operator==(const PulseStep&) const = default;
 };
 
+/// Changes: one row, with the first and the last pulse.
+struct LifetimeStep {
+    bool operator==(const LifetimeStep&) const = default;
+};
+
 /// Only in the body of a fixpoint: the changes of one of its inputs, or of its own result.
 struct LoopStep {
     std::optional<std::size_t> input;
@@ -224,19 +238,22 @@ struct LoopStep {
 
 struct Step;
 
-/// The least set that holds `columns` of the last step of `body`. The body passes on the loss of
-/// every derivation of a row, so it has nothing that makes rows distinct.
+/// The least set that holds `columns` of the last step of `body`.
 struct FixpointStep {
     std::vector<Step> body;
     Columns columns;
+    /// The body may hide that a row has lost a derivation, as by making rows distinct. So all rows
+    /// are derived anew when an input changes.
+    bool restarts = false;
+    std::string name;  ///< As in `Fixpoint`.
 
     bool operator==(const FixpointStep&) const;
 };
 
-using StepKind =
-    std::variant<ScanStep, ValuesStep, FilterStep, ExtendStep, UnionStep, JoinStep, WindowStep,
-                 PresenceStep, DistinctStep, RankStep, OrdinalStep, GroupStep, ChainStep,
-                 ThresholdStep, SliceStep, PulseStep, LoopStep, FixpointStep>;
+using StepKind = std::variant<ScanStep, ValuesStep, FilterStep, ExtendStep, SeriesStep, UnionStep,
+                              JoinStep, WindowStep, PresenceStep, DistinctStep, RankStep,
+                              OrdinalStep, GroupStep, ChainStep, ThresholdStep, SliceStep,
+                              PulseStep, LifetimeStep, LoopStep, FixpointStep>;
 
 struct Step {
     StepKind kind;

@@ -141,6 +141,20 @@ std::string headOf(const Operation& operation, const Naming& name) {
         [&](const Fixpoint& fixpoint) { return "Fixpoint " + list(fixpoint.variables); },
         [&](const Recursion& recursion) { return "Recursion " + list(recursion.variables); },
         [&](const Pulse& pulse) { return "Pulse " + name(pulse.variable); },
+        [&](const Tuples& tuples) {
+            return "Tuples " + list(tuples.variables) + inState(tuples.state, name);
+        },
+        [&](const Series& series) {
+            return fmt::format("Series {} from {} to {}", name(series.variable),
+                               toString(series.first, name), toString(series.last, name));
+        },
+        [&](const Lifetime& lifetime) {
+            return "Lifetime " + list({lifetime.first, lifetime.last});
+        },
+        [&](const With& with) { return "With " + listOf(with.definitions, ", ", list); },
+        [&](const Use& use) {
+            return fmt::format("Use {} {}", use.definition + 1, list(use.variables));
+        },
         [](const Join&) { return std::string("Join"); },
         [](const Union&) { return std::string("Union"); },
         [](const Absent&) { return std::string("Absent"); });

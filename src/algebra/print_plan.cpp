@@ -191,6 +191,8 @@ std::string_view nameOf(const Step& step) {
         [](const GroupStep&) { return Name("Group"); },
         [](const SliceStep&) { return Name("Slice"); },
         [](const PulseStep&) { return Name("Pulse"); },
+        [](const SeriesStep&) { return Name("Series"); },
+        [](const LifetimeStep&) { return Name("Lifetime"); },
         [](const LoopStep&) { return Name("Loop"); },
         [](const FixpointStep&) { return Name("Fixpoint"); },
         [](const ChainStep&) { return Name("Chain"); },

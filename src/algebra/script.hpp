@@ -13,6 +13,14 @@
 
 namespace starql::algebra {
 
+/// Which of a program's answer streams are given.
+enum class Answers : std::uint8_t {
+    All,
+    First,
+    Cautious,  ///< One, with the atoms that all have.
+    Brave,     ///< One, with the atoms that any has.
+};
+
 /// A windowed stream of FROM: a declared stream or an earlier query of the script.
 struct Source {
     std::string name;                  ///< As the model spells it, or the query's name.
@@ -23,6 +31,9 @@ struct Source {
     std::string extentSql;
     /// Likewise, if the window watches its elements: the read that has a row for each of them.
     std::optional<std::size_t> elements;
+    /// The query gives a ground program at each pulse, and the source has its answer streams. See
+    /// algebra/atom_rows.hpp.
+    std::optional<Answers> solved;
 
     bool operator==(const Source&) const = default;
 };

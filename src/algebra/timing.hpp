@@ -96,6 +96,18 @@ enum class Emission : std::uint8_t {
     Vanished,  ///< DSTREAM
 };
 
+/// Time as LARS has it. Point k is the k-th step of the pulses from the epoch, and its pulse is the
+/// last instant of that step. A fact's time, and so its state, is moved up to that pulse.
+///
+/// Where START and END are missing, the lifetime runs from the first point with a row in any source
+/// to the last, whichever period the caller asks for.
+struct Timeline {
+    Duration lookahead = 0;  ///< It goes on for that long after the last row,
+    bool endless = false;    ///< or for ever.
+
+    bool operator==(const Timeline&) const = default;
+};
+
 struct Timing {
     Grid pulses;  ///< If the windows have a `Report`, only those points at which one reports.
     std::optional<Instant> start;  ///< No pulse, and no fact after its lag, lies before it.
@@ -106,6 +118,7 @@ struct Timing {
     /// The query has no source. Its one pulse sees the facts of all mappings, whatever their time,
     /// and its rows have none.
     bool once = false;
+    std::optional<Timeline> timeline;  ///< Set in the queries of a LARS program.
 
     /// The part of `range` that lies between START and END.
     [[nodiscard]] TimeRange clip(TimeRange range) const {

@@ -322,6 +322,19 @@ Signature signatureOf(const Node& node) {
         },
         [](const Recursion& recursion) { return Signature{.binds = setOf(recursion.variables)}; },
         [](const Pulse& pulse) { return Signature{.binds = {pulse.variable}}; },
+        [](const Tuples& tuples) {
+            return Signature{.binds =
+                                 with(with(setOf(tuples.variables), tuples.state), tuples.order)};
+        },
+        [](const Series& series) {
+            return Signature{.binds = {series.variable},
+                             .needs = variablesOf(series.first) | variablesOf(series.last)};
+        },
+        [](const Lifetime& lifetime) {
+            return Signature{.binds = {lifetime.first, lifetime.last}};
+        },
+        [&](const With&) { return signatureOf(node.inputs.back()); },
+        [](const Use& use) { return Signature{.binds = setOf(use.variables)}; },
         [](const Group& group) {
             return Signature{.binds = setOf(group.keys) | variablesOfOutputs(group.outputs)};
         });

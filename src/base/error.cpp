@@ -71,6 +71,7 @@ std::string_view sqlstate(ErrorCode code) {
     case ErrorCode::Syntax: return "42601";
     case ErrorCode::InvalidValue: return "22023";
     case ErrorCode::InvalidData: return "22000";
+    case ErrorCode::Overflow: return "22003";
     case ErrorCode::UndefinedObject: return "42704";
     case ErrorCode::UndefinedColumn: return "42703";
     case ErrorCode::AmbiguousColumn: return "42702";
@@ -81,6 +82,7 @@ std::string_view sqlstate(ErrorCode code) {
     case ErrorCode::LimitExceeded: return "54000";
     case ErrorCode::OutOfMemory: return "53200";
     case ErrorCode::NoPrivilege: return "42501";
+    case ErrorCode::SolverFailed: return "38000";
     case ErrorCode::Internal: break;
     }
     return "XX000";

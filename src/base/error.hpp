@@ -36,6 +36,7 @@ enum class ErrorCode : std::uint8_t {
     Syntax,            ///< 42601
     InvalidValue,      ///< 22023: an unsafe query or a bad argument
     InvalidData,       ///< 22000: a row that its mapping cannot turn into a term
+    Overflow,          ///< 22003
     UndefinedObject,   ///< 42704
     UndefinedColumn,   ///< 42703
     AmbiguousColumn,   ///< 42702
@@ -46,6 +47,7 @@ enum class ErrorCode : std::uint8_t {
     LimitExceeded,     ///< 54000
     OutOfMemory,       ///< 53200
     NoPrivilege,       ///< 42501
+    SolverFailed,      ///< 38000: the solver of ground programs is missing or has failed
     Internal,          ///< XX000
 };
 

@@ -6,7 +6,7 @@
 namespace starql::syntax {
 
 /// The language of a query. `Auto` leaves it to the text.
-enum class Dialect : std::uint8_t { Auto, Starql, Sparql, Rspql, Csparql, Cqels };
+enum class Dialect : std::uint8_t { Auto, Starql, Sparql, Rspql, Csparql, Cqels, Lars };
 
 /// `given`, unless it is `Auto`; never `Auto`. Wrong text gets the language that it comes closest
 /// to.

@@ -7,8 +7,8 @@ namespace starql::syntax {
 namespace {
 
 /// In the order of `Dialect`.
-constexpr std::array<std::string_view, 6> names{"auto",  "starql",  "sparql",
-                                                "rspql", "csparql", "cqels"};
+constexpr std::array<std::string_view, 7> names{"auto",    "starql", "sparql", "rspql",
+                                                "csparql", "cqels",  "lars"};
 
 }  // namespace
 

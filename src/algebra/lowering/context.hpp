@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string_view>
 
 #include "algebra/model.hpp"
@@ -19,6 +20,11 @@ struct LoweringContext {
     std::string_view statement;     ///< The stream of the script to run; empty for its last.
     std::string_view macroLibrary;  ///< A script whose macros every query may call.
     syntax::Dialect dialect = syntax::Dialect::Auto;
+    /// The table or view of that name, or null. Without a schema it is looked for on the query's
+    /// search path.
+    std::function<std::shared_ptr<const sql::Table>(const sql::RelationName&)> findTable =
+        [](const sql::RelationName&) { return nullptr; };
+    bool live = false;  ///< The query is to run live, where no row after a pulse can be seen.
 };
 
 }  // namespace starql::algebra

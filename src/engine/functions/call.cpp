@@ -77,6 +77,16 @@ Value Call::apply(std::span<const Value> arguments) {
     case Timezone: return zoneOffset(first);
     case Tz: return zoneText(first, pool);
     case EpochMilliseconds: return millisecondsOf(first);
+    case PointOf:
+    case IsInteger:
+    case RuleConstant:
+    case RuleAdd:
+    case RuleSubtract:
+    case RuleMultiply:
+    case RuleDivide:
+    case RuleModulo:
+    case RulePower:
+    case Precedes: throw Error(ErrorCode::Unsupported, "the functions of rules are not supported");
 
     case Md5:
     case Sha1:
