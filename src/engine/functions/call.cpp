@@ -1,5 +1,6 @@
 #include "engine/functions/call.hpp"
 
+#include "base/error.hpp"
 #include "engine/arithmetic.hpp"
 #include "engine/functions/casts.hpp"
 #include "engine/functions/digests.hpp"
