@@ -272,11 +272,15 @@ bool readWhole(TreeBuilder& builder, const Start& start) {
     return end == text.size();
 }
 
+inline std::size_t skipSparqlBlanks(std::string_view text, const Tree* /*previous*/) {
+    return blankLength(text);
+}
+
 /// The one tree that `start` makes of all of `text`. Errors have a line and a column.
 template <typename Start>
-Tree parseWhole(std::string_view text, const Start& start) {
+Tree parseWhole(std::string_view text, const Start& start, Skipper skip = skipSparqlBlanks) {
     return locatingErrors(text, [&] {
-        TreeBuilder builder(text);
+        TreeBuilder builder(text, skip);
         if (!readWhole(builder, start)) {
             throw builder.expectations().error(text);
         }

@@ -26,6 +26,10 @@ bool isOneOf(CodePoint code, std::string_view ascii) {
     return code < 0x80 && ascii.find(static_cast<char>(code)) != std::string_view::npos;
 }
 
+bool isSpace(CodePoint code) {
+    return isOneOf(code, " \t\r\n\f\v") || code == noBreakSpace || code == byteOrderMark;
+}
+
 bool isDigit(CodePoint code) {
     return code >= '0' && code <= '9';
 }
@@ -213,12 +217,16 @@ char foldLetter(char letter) {
 
 }  // namespace
 
+std::size_t spaceLength(std::string_view text) {
+    Cursor cursor(text);
+    cursor.takeWhile(isSpace);
+    return cursor.taken().size();
+}
+
 std::size_t blankLength(std::string_view text) {
     Cursor cursor(text);
     while (true) {
-        cursor.takeWhile([](CodePoint code) {
-            return isOneOf(code, " \t\r\n\f\v") || code == noBreakSpace || code == byteOrderMark;
-        });
+        cursor.takeWhile(isSpace);
         if (!cursor.take("#")) {
             return cursor.taken().size();
         }

@@ -17,7 +17,9 @@ struct Token {
 /// Gives the longest token of its kind at the start of `text`, if there is one.
 using Scanner = std::optional<Token> (*)(std::string_view text);
 
-/// The length of the leading white space, `#` comments, no-break spaces and byte order marks.
+/// The length of the leading white space, no-break spaces and byte order marks.
+std::size_t spaceLength(std::string_view text);
+/// The same, with `#` comments.
 std::size_t blankLength(std::string_view text);
 
 /// A letter or an underscore, then letters, digits and underscores.

@@ -140,6 +140,32 @@ enum class Kind : std::uint8_t {
     Tumbling,
     Unbounded,
 
+    // LARS gives these kinds other children:
+    //   Script       (Directive | Rule)*
+    //   Atom         Name, (expression | Anonymous)*
+    //   Comparison   expression, Operator, expression
+    //   Range        Amount?, Ahead?, Slide?
+    //   Elements     Amount, Ahead?, Partition*
+    //   Amount       (Number, Keyword?) | Star
+    //   Window       (Range | Interval), Keyword? and Number?, in any order: what follows ⊞
+    // A *window* is a Range, Elements, Interval or Window.
+    Directive,  ///< Keyword, and what follows it
+    Signature,  ///< Name, Number
+    Columns,    ///< (Name | QuotedName)*
+    Rule,       ///< formula?, Body?
+    Body,       ///< formula*
+    Diamond,    ///< formula
+    Box,        ///< formula
+    Reset,      ///< formula
+    At,         ///< expression, formula
+    Maximal,    ///< expression, expression, formula
+    Windowed,   ///< window, formula
+    Postfix,    ///< Atom, (At | Box)?, Not?, window?; the At, Box and Not have no formula
+    Ahead,      ///< Amount
+    Interval,   ///< expression, expression
+    Partition,  ///< Name, Number*
+    QuotedName,
+
     Name,
     Keyword,  ///< As it was written.
     Operator,

@@ -4,7 +4,6 @@
 #include <iterator>
 
 #include "syntax/nesting.hpp"
-#include "syntax/tokens.hpp"
 
 namespace starql::syntax {
 
@@ -16,7 +15,7 @@ std::size_t TreeBuilder::resume(std::size_t offset) {
     checkInterrupt();
     abandonAfter(offset);
     if (offset != blanks_.begin || blanks_.end == 0) {
-        blanks_ = {offset, offset + blankLength(text_.substr(offset))};
+        blanks_ = {offset, offset + skip_(text_.substr(offset), leafEndingAt(offset))};
     }
     return blanks_.end;
 }
@@ -53,6 +52,17 @@ void TreeBuilder::abandonAfter(std::size_t offset) {
     while (!stack_.empty() && stack_.back().span.end > offset) {
         stack_.pop_back();
     }
+}
+
+const Tree* TreeBuilder::leafEndingAt(std::size_t offset) const {
+    if (stack_.empty()) {
+        return nullptr;
+    }
+    const Tree* last = &stack_.back();
+    while (!last->children.empty()) {
+        last = &last->children.back();
+    }
+    return last->span.end == offset ? last : nullptr;
 }
 
 }  // namespace starql::syntax

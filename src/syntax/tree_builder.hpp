@@ -12,11 +12,15 @@
 
 namespace starql::syntax {
 
+/// The length of the blanks and comments that `text` starts with. `previous` is the leaf that ends
+/// there, or null.
+using Skipper = std::size_t (*)(std::string_view text, const Tree* previous);
+
 /// The grammar has no attributes. It pushes leaves on a stack and folds them into nodes. Nothing
 /// reports backtracking: a tree that ends after the parser's offset is abandoned, and is dropped.
 class TreeBuilder {
 public:
-    explicit TreeBuilder(std::string_view text) : text_(text) {}
+    TreeBuilder(std::string_view text, Skipper skip) : text_(text), skip_(skip) {}
 
     [[nodiscard]] std::string_view text() const { return text_; }
     Expectations& expectations() { return expectations_; }
@@ -41,8 +45,10 @@ public:
 
 private:
     void abandonAfter(std::size_t offset);
+    [[nodiscard]] const Tree* leafEndingAt(std::size_t offset) const;
 
     std::string_view text_;
+    Skipper skip_;
     Expectations expectations_;
     std::vector<Tree> stack_;
     Span blanks_;  ///< The last run skipped, which every alternative would otherwise skip again.
