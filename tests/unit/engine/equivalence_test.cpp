@@ -64,26 +64,14 @@ TEST_P(Equivalence, AdjacentPeriodsConcatenate) {
     });
 }
 
-/// With watermarks on the readings' times, and just before and after them.
-std::vector<Cycle> generateCycles(Instant last) {
-    std::vector<Cycle> cycles;
-    for (int second = between(-10, 10); second * oneSecond < last - 1; second += between(1, 9)) {
-        cycles.push_back({.watermark = second * oneSecond + between(-1, 1),
-                          .pulses = chance(20) ? between(1, 3) : 0,
-                          .rebuilds = chance(15),
-                          .knowsSilence = chance(50)});
-    }
-    cycles.push_back({.watermark = last});
-    return cycles;
-}
-
 TEST_P(Equivalence, LiveRunsEqualTheReference) {
     check([](const std::string& query, const std::vector<Reading>& readings) {
         const Instant since = between(-6, 40) * oneSecond / 2;
         const Instant until = 70 * oneSecond;
-        const LiveResult live = runLive(query, readings, since,
-                                        generateCycles(engine::watermarkFor(planOf(query), until)),
-                                        chance(50) ? 1 : 1024);
+        const LiveResult live =
+            runLive(query, readings, since,
+                    generateCycles(-10 * oneSecond, engine::watermarkFor(planOf(query), until)),
+                    chance(50) ? 1 : 1024);
         RC_CLASSIFY(!live.lines.empty(), "with rows");
         RC_ASSERT(live.checkpoint >= until);
         RC_ASSERT(live.lines ==
