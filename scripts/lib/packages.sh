@@ -7,7 +7,7 @@ build_packages=(
     nlohmann-json3-dev
 )
 test_packages=(
-    cmake libgmock-dev libgtest-dev libipc-run-perl librapidcheck-dev python3 raptor2-utils
+    cmake gringo libgmock-dev libgtest-dev libipc-run-perl librapidcheck-dev python3 raptor2-utils
 )
 lint_packages=(clang-format-16 clang-tidy-22 clang-tools-22 git mypy shellcheck)
 

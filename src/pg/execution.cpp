@@ -31,7 +31,8 @@ Execution::Execution(const PreparedQuery& query, const engine::Period& period,
       // The statements only read and sort; compiling them anew for each slice would cost more.
       settingsScope_({{"jit", "off"}, {"search_path", query.searchPath}}),
       workspace_(settings().maxStateBytes(),
-                 query.plan ? engine::iriPrefixesOf(*query.plan) : std::vector<std::string>()),
+                 query.plan ? engine::iriPrefixesOf(*query.plan) : std::vector<std::string>(),
+                 settings().clingoPath),
       database_(workspace_.terms()),
       writer_(shape_, descriptor, workspace_.terms()) {
     if (query.plan) {

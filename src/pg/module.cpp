@@ -1,6 +1,7 @@
 // What the server calls when it loads the library.
 #include <climits>
 
+#include "engine/workspace.hpp"
 #include "pg/guard.hpp"
 #include "pg/live/board.hpp"
 #include "pg/live/launcher.hpp"
@@ -75,6 +76,10 @@ void defineSettings() {
                             nullptr, &current.maxStateKilobytes, defaults.maxStateKilobytes,
                             minStateKilobytes, MAX_KILOBYTES, PGC_USERSET, GUC_UNIT_KB, nullptr,
                             nullptr, nullptr);
+    DefineCustomStringVariable(
+        "starql.clingo_path", "Sets the solver of LARS programs that are not stratified.",
+        "A name without a slash is looked for on the server's PATH.", &current.clingoPath,
+        engine::defaultClingoPath, PGC_SUSET, 0, nullptr, nullptr, nullptr);
     MarkGUCPrefixReserved("starql");
 }
 

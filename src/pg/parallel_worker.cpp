@@ -56,7 +56,8 @@ void work(dsm_segment* segment, shm_toc* contents) {
     const auto job = unpack<ParallelJob>({static_cast<char*>(shared(JobKey)), control.jobBytes});
     Outbox outbox(segment, shared(QueuesKey));
 
-    engine::Workspace workspace(settings().maxStateBytes(), engine::iriPrefixesOf(job.plan));
+    engine::Workspace workspace(settings().maxStateBytes(), engine::iriPrefixesOf(job.plan),
+                                settings().clingoPath);
     ServerDatabase database(workspace.terms());
     engine::IncrementalEvaluation evaluation(job.plan, database, workspace, job.timed);
     evaluation.adopt(job.lifetimes);

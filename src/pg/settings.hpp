@@ -16,6 +16,7 @@ struct Settings {
     int maxLiveWorkers = 2;
     int pollMilliseconds = 100;
     std::optional<Instant> fixedClock;
+    char* clingoPath = nullptr;  ///< The server owns it, and sets it when the library is loaded.
 
     [[nodiscard]] Duration pollInterval() const { return pollMilliseconds * (oneSecond / 1000); }
     [[nodiscard]] std::size_t maxStateBytes() const {

@@ -47,7 +47,8 @@ struct Beginning {
 
 Beginning beginningOf(const algebra::Plan& plan) {
     const FreshSnapshot snapshot;
-    engine::Workspace workspace(settings().maxStateBytes(), engine::iriPrefixesOf(plan));
+    engine::Workspace workspace(settings().maxStateBytes(), engine::iriPrefixesOf(plan),
+                                settings().clingoPath);
     ServerDatabase database(workspace.terms());
     engine::IncrementalEvaluation history(plan, database, workspace);
     const TimeRange times = history.schedule({.until = endOfTime});
@@ -67,7 +68,7 @@ OwnerScope::OwnerScope(const std::string& owner, const std::string& searchPath)
           {{"jit", "off"}, {"starql.enable_incremental", "on"}, {"search_path", searchPath}}) {}
 
 LiveQuery::State::State(const algebra::Plan& plan, const engine::LiveRun::Start& start)
-    : workspace(settings().maxStateBytes(), engine::iriPrefixesOf(plan)),
+    : workspace(settings().maxStateBytes(), engine::iriPrefixesOf(plan), settings().clingoPath),
       run(plan, workspace, start) {}
 
 /// Says when a transaction has done enough.
