@@ -3,7 +3,10 @@
 #include <optional>
 
 #include "base/interrupt.hpp"
+#include "syntax/lars_parser.hpp"
+#include "syntax/lars_tokens.hpp"
 #include "syntax/sparql_parser.hpp"
+#include "syntax/sparql_tokens.hpp"
 #include "syntax/starql_parser.hpp"
 #include "syntax/tokens.hpp"
 
@@ -70,6 +73,37 @@ std::size_t reach(std::string_view text, Parse parse) {
     return whole;
 }
 
+std::size_t reachOfSparql(std::string_view text) {
+    return reach(text, [](std::string_view query) { parseSparql(query); });
+}
+
+/// Whether `text` has the `:-` of a rule outside the strings, IRIs and comments of a query.
+bool hasNeck(std::string_view text) {
+    for (std::size_t tokens = 0; !text.empty() && tokens < maxTokens; ++tokens) {
+        const std::size_t prefix = scanPrefix(text).value_or(Token{}).length;
+        if (text.starts_with("←") || (prefix > 0 && text.substr(prefix).starts_with('-'))) {
+            return true;
+        }
+        text = afterToken(text);
+    }
+    return false;
+}
+
+/// To a query, a directive is a comment, and the first head may be a keyword such as `ask`.
+bool isLars(std::string_view text) {
+    const std::string_view query = text.substr(blankLength(text));
+    const std::size_t asLars = reach(text, parseLars);
+    const bool hasRule = !query.empty() && (asLars == whole || hasNeck(query));
+    if (startsWithWord(query, {"PREFIX", "BASE", "REGISTER", "CREATE", "SELECT", "CONSTRUCT", "ASK",
+                               "DESCRIBE"})) {
+        return hasRule && reachOfSparql(text) != whole && reach(text, parseStarql) != whole;
+    }
+    const std::size_t start = lars::skipBlanks(text, nullptr);
+    const std::optional<Token> directive = lars::scanDirective(text.substr(start));
+    return hasRule ||
+           (directive && asLars > start + directive->length && !scanUpdateKeyword(query));
+}
+
 /// For a text that is wrong as SPARQL from `asSparql` on.
 bool isCloserToSparql(std::string_view text, std::size_t asSparql) {
     const std::size_t asStarql = reach(text, parseStarql);
@@ -87,10 +121,13 @@ Dialect dialectOf(std::string_view text, Dialect given) {
     if (given != Dialect::Auto) {
         return given;
     }
+    if (isLars(text)) {
+        return Dialect::Lars;
+    }
     if (const std::optional<Dialect> evident = evidentDialect(text)) {
         return *evident;
     }
-    const std::size_t asSparql = reach(text, [](std::string_view query) { parseSparql(query); });
+    const std::size_t asSparql = reachOfSparql(text);
     return asSparql == whole || isCloserToSparql(text, asSparql) ? Dialect::Sparql
                                                                  : Dialect::Starql;
 }
