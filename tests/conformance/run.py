@@ -12,6 +12,7 @@ sys.path.append(str(Path(__file__).resolve().parents[2] / "bench"))
 
 import citybench
 import csrbench
+import lars
 import ontologies
 import ontop_examples
 import r2rml
@@ -26,6 +27,7 @@ from suites import DIRECTORY
 SUITES: dict[str, Callable[[Path], Iterable[Case]]] = {
     "citybench": citybench.cases,
     "csrbench": csrbench.cases,
+    "lars": lars.cases,
     "ontologies": ontologies.cases,
     "ontop-examples": ontop_examples.cases,
     "r2rml": r2rml.cases,
