@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "algebra/locating.hpp"
+#include "algebra/lower_lars.hpp"
 #include "algebra/lower_sparql.hpp"
 #include "algebra/lower_starql.hpp"
 #include "algebra/lowering/sources.hpp"
@@ -39,9 +40,11 @@ Script Cascade::run(std::string_view text, Warnings& warnings) && {
 
 std::unique_ptr<Unit> Cascade::read(std::string_view text, const LoweringContext& context,
                                     Warnings& warnings) {
-    return syntax::dialectOf(text, context.dialect) == syntax::Dialect::Starql
-               ? readStarql(text, context, *this, warnings)
-               : readSparql(text, context, *this, warnings);
+    switch (syntax::dialectOf(text, context.dialect)) {
+    case syntax::Dialect::Starql: return readStarql(text, context, *this, warnings);
+    case syntax::Dialect::Lars: return readLars(text, context, *this, warnings);
+    default: return readSparql(text, context, *this, warnings);
+    }
 }
 
 Clock Cascade::addSource(const std::string& name, Span use, Query& query) {
