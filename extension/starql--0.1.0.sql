@@ -91,6 +91,7 @@ CREATE TABLE starql.stored_queries (
     statement      text,
     params         jsonb NOT NULL,
     dialect        text NOT NULL,
+    search_path    text NOT NULL,
     owner          name NOT NULL,
     result_schema  name NOT NULL,
     result_columns text NOT NULL,

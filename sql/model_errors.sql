@@ -104,7 +104,6 @@ FROM unnest('{prefix,ontology,mappings,graph,stream}'::text[]) AS kind;
 SELECT outcome($$ starql_unregister('absent') $$);
 
 -- Dialects and parameters
-SELECT outcome($$ starql_register('', dialect => 'lars') $$);
 SELECT outcome($$ starql_register('', dialect => 'cobol') $$);
 SELECT outcome(format('starql_register(%L, params => %L)', '', params))
 FROM unnest(ARRAY['[1]', '{"x": null}', '{"x": [1]}', '{"x": {}}', '{"x": {"value": "a"}}',

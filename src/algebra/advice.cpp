@@ -307,6 +307,9 @@ void checkStreams(std::string_view text, const Script& script, const Model& mode
 void advise(std::string_view text, const LoweringContext& context, Warnings& warnings) {
     Warnings alreadyGiven;
     const Script script = lower(text, context, alreadyGiven);
+    if (script.queries.back().timing.timeline) {
+        return;
+    }
     checkStreams(text, script, context.model, warnings);
     Adviser(text, context.model, script, warnings).run();
 }

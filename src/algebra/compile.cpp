@@ -23,7 +23,7 @@ Script compile(std::string_view text, const LoweringContext& context, Warnings& 
             }
         };
         optimise();
-        unfold(script, context.model, warnings, optimisation);
+        unfold(script, context.model, warnings, optimisation, context.findTable);
         optimise();
         return script;
     });

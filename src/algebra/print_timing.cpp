@@ -1,6 +1,7 @@
 #include "algebra/print_timing.hpp"
 
 #include <array>
+#include <cstdlib>
 
 #include <fmt/format.h>
 
@@ -78,8 +79,23 @@ std::string describePulses(const Query& query) {
     if (query.timing.once) {
         return "once";
     }
+    if (query.timing.timeline) {
+        return "at each point, with a tick of " + describeDuration(query.timing.pulses.step);
+    }
     return windowsReport(query.sources) ? "whenever a window reports"
                                         : "every " + describeDuration(query.timing.pulses.step);
+}
+
+std::string describeInPoints(const Source& source) {
+    const Window& window = source.window;
+    const auto bound = [&](Duration age) {
+        const std::int64_t points = age / window.slide.step;
+        return points == 0 ? "now"
+                           : fmt::format("now {} {}", points > 0 ? '-' : '+', std::abs(points));
+    };
+    return fmt::format("{}{}, points [{}, {}]", source.solved ? "the answer streams of " : "",
+                       source.name, window.from == forever ? "first" : bound(window.from),
+                       window.to == -forever ? "last" : bound(window.to));
 }
 
 std::string describe(const Source& source) {

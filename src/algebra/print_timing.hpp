@@ -15,4 +15,7 @@ std::string describePulses(const Query& query);
 
 std::string describe(const Source& source);
 
+/// For a query with a `Timeline`, such as `s, points [now - 5, now]`.
+std::string describeInPoints(const Source& source);
+
 }  // namespace starql::algebra

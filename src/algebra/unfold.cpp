@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <iterator>
+#include <set>
 #include <utility>
 
 #include "algebra/unfolding/containment.hpp"
@@ -14,6 +15,7 @@
 #include "algebra/unfolding/reads.hpp"
 #include "algebra/unfolding/rewriting_text.hpp"
 #include "algebra/unfolding/scans.hpp"
+#include "algebra/unfolding/tuples.hpp"
 #include "algebra/unfolding/unknown_names.hpp"
 #include "base/interrupt.hpp"
 #include "ontology/rewriting.hpp"
@@ -103,12 +105,17 @@ public:
           tbox_(tboxOf(model, query.ontologies)),
           context_{model.streams, &query.variables, query.sources} {}
 
-    void run() && {
+    void run(const TableFinder& findTable) && {
         for (std::size_t source = 0; source < query_->sources.size(); ++source) {
             addSource(source);
         }
         unfoldWithin(query_->root, {});
         shareReads(query_->root, context_.selections, script_->reads);
+        for (std::size_t source = 0; source < query_->sources.size(); ++source) {
+            if (query_->timing.timeline && !query_->sources[source].query && findTable) {
+                extendToRelation(source, findTable);
+            }
+        }
     }
 
 private:
@@ -132,6 +139,27 @@ private:
         std::ranges::move(branches, std::back_inserter(stateBranches_));
     }
 
+    /// A timeline goes by the rows of the relation. Facts with other times count only if a pattern
+    /// can see them.
+    void extendToRelation(std::size_t source, const TableFinder& findTable) {
+        Source& own = query_->sources[source];
+        const std::shared_ptr<const sql::Table> table =
+            findTable(streamNamed(model_->streams, own.name).relation);
+        if (!table) {
+            throw Error(ErrorCode::UndefinedObject, "the relation of stream \"{}\" does not exist",
+                        own.name);
+        }
+        std::vector<Branch> branches{rowsOf(*table, source, context_)};
+        if (matched_.contains(source)) {
+            std::ranges::copy_if(
+                stateBranches_, std::back_inserter(branches), [&](const Branch& each) {
+                    return !each.stamps.empty() && each.stamps.front().source == source &&
+                           !ownTimeOf(each, each.stamps.front());
+                });
+        }
+        own.extentSql = extentOf(branches);
+    }
+
     void unfoldWithin(Node& node, Demands around) {
         checkInterrupt();
         around.enter(node);
@@ -142,22 +170,33 @@ private:
             });
         }
         if (const auto* pattern = node.as<Pattern>()) {
-            try {
-                context_.filters = std::move(around.filters);
-                context_.stopsEarly = around.firstFew && query_->timing.once;
+            node = meeting(around, pattern->span, [&] {
                 anchors_ = anchorsFor(*pattern, around.restrictions);
-                node = unfolded(*pattern);
-                context_.filters.clear();
-            } catch (Error& error) {
-                error.diagnostic().span = error.diagnostic().span.value_or(pattern->span);
-                throw;
-            }
+                return unfolded(*pattern);
+            });
+        } else if (const auto* tuples = node.as<Tuples>()) {
+            node = meeting(around, tuples->span, [&] { return scansOf(*tuples, context_); });
         } else if (const auto* states = node.as<States>()) {
             node.inputs = {statesInput(states->state)};
         } else {
             for (Node& input : node.inputs) {
                 unfoldWithin(input, around);
             }
+        }
+    }
+
+    /// What `make` returns under the demands. Its errors are placed at `span`.
+    template <typename Make>
+    Node meeting(const Demands& around, Span span, Make make) {
+        try {
+            context_.filters = around.filters;
+            context_.stopsEarly = around.firstFew && query_->timing.once;
+            Node node = make();
+            context_.filters.clear();
+            return node;
+        } catch (Error& error) {
+            error.diagnostic().span = error.diagnostic().span.value_or(span);
+            throw;
         }
     }
 
@@ -178,6 +217,9 @@ private:
     Node statesInput(Variable state) { return unionOf(stateBranches_, {.state = state}).node; }
 
     Node unfolded(const Pattern& pattern) {
+        if (pattern.graph) {
+            matched_.insert(pattern.graph->sources.begin(), pattern.graph->sources.end());
+        }
         const std::vector<ontology::Alternatives> parts =
             ontology::rewrite(tbox_, pattern.triples, pattern.unnamed, query_->variables);
         std::string line = describeRewriting(pattern, parts, query_->variables, model_->prefixes);
@@ -288,7 +330,8 @@ private:
     std::deque<Knowledge> knowledge_;
     ScanContext context_;
     std::vector<Branch> stateBranches_;
-    std::vector<Factor> anchors_;  ///< For the pattern at hand.
+    std::set<std::size_t> matched_;  ///< The sources that the graph of a pattern names.
+    std::vector<Factor> anchors_;    ///< For the pattern at hand.
 };
 
 void checkNames(const Node& node, UnknownNames& names, Warnings& warnings) {
@@ -302,11 +345,12 @@ void checkNames(const Node& node, UnknownNames& names, Warnings& warnings) {
 
 }  // namespace
 
-void unfold(Script& script, const Model& model, Warnings& warnings, Optimisation optimisation) {
+void unfold(Script& script, const Model& model, Warnings& warnings, Optimisation optimisation,
+            const TableFinder& findTable) {
     UnknownNames names(model, script);
     for (Query& query : script.queries) {
         checkNames(query.root, names, warnings);
-        QueryUnfolder(model, script, query, optimisation).run();
+        QueryUnfolder(model, script, query, optimisation).run(findTable);
     }
 }
 

@@ -1,6 +1,8 @@
 #include "engine/evaluation.hpp"
 
+#include "algebra/atom_rows.hpp"
 #include "base/interrupt.hpp"
+#include "engine/timeline.hpp"
 
 namespace starql::engine {
 namespace {
@@ -20,12 +22,26 @@ Account& elementAccount(Workspace& workspace, const algebra::Source& source) {
     return workspace.account(fmt::format("the elements of \"{}\"", source.name));
 }
 
+/// From the first pulse within `range` to the last.
+TimeRange pulsesWithin(const algebra::Timing& timing, TimeRange range) {
+    const TimeRange times = timing.clip(range);
+    return times.empty()
+               ? noTime
+               : TimeRange{timing.pulses.ceil(times.first), timing.pulses.floor(times.last)};
+}
+
 }  // namespace
 
 TimeRange Evaluation::schedule(const Period& period) {
     lifetimes_.clear();
     for (std::size_t query = 0; query < queries_.size(); ++query) {
-        lifetimes_.push_back(lifetimeOf(query, period));
+        const algebra::Timing& timing = *queries_[query].timing;
+        if (!timing.timeline) {
+            lifetimes_.push_back(lifetimeOf(query, period));
+        } else {
+            lifetimes_.push_back(query == 0 ? timelineOf(timing, *timing.timeline)
+                                            : lifetimes_.front());
+        }
     }
     if (queries_.back().timing->once) {
         return lifetimes_.back();
@@ -35,6 +51,43 @@ TimeRange Evaluation::schedule(const Period& period) {
         .shifted(queries_.back().timing->stampOffset)
         .within({bounded(period.since.value_or(beginningOfTime)),
                  bounded(period.until.value_or(endOfTime)) - 1});
+}
+
+void Evaluation::scheduleFrom(std::span<const Instant> origins) {
+    lifetimes_.clear();
+    for (std::size_t query = 0; query < queries_.size(); ++query) {
+        const algebra::Timing& timing = *queries_[query].timing;
+        const TimeRange rest{origins.empty() ? beginningOfTime : origins[query], endOfTime};
+        if (!timing.timeline) {
+            lifetimes_.push_back(timing.clip(rest));
+        } else {
+            lifetimes_.push_back(timing.start || !origins.empty() ? pulsesWithin(timing, rest)
+                                                                  : noTime);
+        }
+    }
+}
+
+/// The queries of a script share one timeline, which all their streams have a say in.
+TimeRange Evaluation::timelineOf(const algebra::Timing& timing, const algebra::Timeline& timeline) {
+    TimeRange range;
+    if (timing.start && (timing.end || timeline.endless)) {
+        return pulsesWithin(timing, range);
+    }
+    TimeRange data = noTime;
+    for (const Outline& query : queries_) {
+        for (const algebra::Source& source : *query.sources) {
+            if (!source.query) {
+                data = data.spanning(database_.extent(source).value_or(noTime));
+            }
+        }
+    }
+    if (!timing.start) {
+        range.first = data.first;
+    }
+    if (!timing.end && !timeline.endless) {
+        range.last = timing.pulses.ceil(data.last) + timeline.lookahead;
+    }
+    return data.empty() ? noTime : pulsesWithin(timing, range);
 }
 
 /// START and END come first. Where one is missing, the caller's period leaves that side open, and
@@ -72,7 +125,7 @@ TimeRange Evaluation::lifetimeOf(std::size_t query, const Period& period) {
 /// No row of any query after this time has a say in the results within `period`.
 Instant Evaluation::horizonOf(const Period& period) const {
     Instant horizon = std::clamp(period.until.value_or(endOfTime), beginningOfTime, endOfTime);
-    for (const auto& [timing, sources] : queries_) {
+    for (const auto& [timing, sources, width] : queries_) {
         Duration ahead = 0;
         for (const algebra::Source& source : *sources) {
             ahead = std::max(ahead, -source.window.lag - std::min<Duration>(source.window.to, 0));
@@ -121,7 +174,7 @@ std::optional<Instant> Evaluation::lastRowOf(std::size_t query) {
 }
 
 TimeRange Evaluation::pulsesOf(std::size_t query, TimeRange times) const {
-    const auto& [timing, sources] = queries_[query];
+    const auto& [timing, sources, width] = queries_[query];
     const TimeRange wanted = times.shifted(-timing->stampOffset).within(lifetimes_[query]);
     return {algebra::earliestPulse(*timing, *sources, wanted.first),
             timing->pulses.floor(wanted.last)};
@@ -130,7 +183,7 @@ TimeRange Evaluation::pulsesOf(std::size_t query, TimeRange times) const {
 /// The last pulse before `time`, or else the beginning of the lifetime. Looks through ever longer
 /// stretches. In a live run whose streams have not come that far, it may give an earlier pulse.
 Instant Evaluation::pulseBefore(std::size_t query, Instant time) {
-    const auto& [timing, sources] = queries_[query];
+    const auto& [timing, sources, width] = queries_[query];
     const Instant beginning = lifetimes_[query].first;
     const bool counts = std::ranges::any_of(
         *sources, [](const algebra::Source& source) { return source.window.count.has_value(); });
@@ -150,10 +203,13 @@ Instant Evaluation::pulseBefore(std::size_t query, Instant time) {
 
 TimeRange Evaluation::inputRange(std::size_t query, std::size_t source, TimeRange pulses) const {
     const algebra::Window& window = (*queries_[query].sources)[source].window;
-    return queries_[query]
-        .timing->clip({window.at(pulses.first).first, window.at(pulses.last).last})
-        .shifted(-window.lag)
-        .within({});
+    const algebra::Timing& timing = *queries_[query].timing;
+    TimeRange times = timing.clip({window.at(pulses.first).first, window.at(pulses.last).last});
+    if (timing.timeline) {
+        const auto [first, last] = lifetimes_[query];
+        times = times.within({first - timing.pulses.step + 1, last});
+    }
+    return times.shifted(-window.lag).within({});
 }
 
 std::vector<std::vector<TimeRange>> Evaluation::inputRanges(TimeRange times) const {
@@ -177,6 +233,14 @@ std::vector<std::vector<TimeRange>> Evaluation::inputRanges(TimeRange times) con
     return inputs;
 }
 
+std::unique_ptr<Cursor> Evaluation::open(TimeRange times) {
+    const auto& [timing, sources, width] = queries_.back();
+    std::unique_ptr<Cursor> result = openQuery(queries_.size() - 1, times);
+    return timing->timeline && width >= algebra::atomColumn::firstArgument
+               ? withPointsFilledIn(std::move(result), timing->pulses.step)
+               : std::move(result);
+}
+
 std::unique_ptr<Cursor> Evaluation::openQuery(std::size_t query, TimeRange times) {
     const TimeRange wanted = pulsesOf(query, times);
     if (wanted.empty()) {
@@ -189,7 +253,7 @@ std::unique_ptr<Cursor> Evaluation::openQuery(std::size_t query, TimeRange times
 }
 
 PulseCursor Evaluation::openPulses(std::size_t query, TimeRange range) {
-    const auto& [timing, sources] = queries_[query];
+    const auto& [timing, sources, width] = queries_[query];
     std::vector<std::optional<Elements>> elements(sources->size());
     for (std::size_t index = 0; index < sources->size(); ++index) {
         if (const algebra::Source& source = (*sources)[index]; source.window.watchesElements()) {
@@ -197,8 +261,8 @@ PulseCursor Evaluation::openPulses(std::size_t query, TimeRange range) {
             // Whether a window has changed depends on what it held before.
             const TimeRange times = inputRange(query, index, {range.first - 1, range.last});
             elements[index].emplace(openRows(source, source.elements, times),
-                                    Rows(widthOf(source.elements), &memory), workspace_.batchRows(),
-                                    &memory);
+                                    Rows(widthOf(source, source.elements), &memory),
+                                    workspace_.batchRows(), &memory);
         }
     }
     return {*timing, *sources, range, std::move(elements)};
@@ -212,6 +276,9 @@ std::unique_ptr<Cursor> Evaluation::openInput(std::size_t query, std::optional<s
     }
     const algebra::Source& from = (*queries_[query].sources)[*source];
     const TimeRange range = inputRange(query, *source, pulses.range());
+    if (const algebra::Timing& timing = *queries_[query].timing; timing.timeline && read) {
+        return movedToPulses(openRows(from, read, range), timing.pulses);
+    }
     if (!from.window.numbered()) {
         return openRows(from, read, range);
     }
@@ -239,12 +306,19 @@ std::unique_ptr<Cursor> Evaluation::openRows(const algebra::Source& source,
 
 std::size_t Evaluation::widthOf(std::size_t query, std::optional<std::size_t> source,
                                 std::optional<std::size_t> read) const {
-    const bool gainsRank = !read && source && (*queries_[query].sources)[*source].window.numbered();
-    return widthOf(read) + (gainsRank ? 1 : 0);
+    if (!source) {
+        return widthOf({}, read);
+    }
+    const algebra::Source& from = (*queries_[query].sources)[*source];
+    return widthOf(from, read) + (!read && from.window.numbered() ? 1 : 0);
 }
 
-std::size_t Evaluation::widthOf(std::optional<std::size_t> read) const {
-    return read ? reads_[*read].columns.size() : tripleWidth;
+std::size_t Evaluation::widthOf(const algebra::Source& source,
+                                std::optional<std::size_t> read) const {
+    if (read) {
+        return reads_[*read].columns.size();
+    }
+    return source.query ? queries_[*source.query].width : tripleWidth;
 }
 
 }  // namespace starql::engine

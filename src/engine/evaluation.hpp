@@ -4,10 +4,11 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
+#include "algebra/plan.hpp"
 #include "algebra/pulses.hpp"
-#include "algebra/script.hpp"
 #include "engine/database.hpp"
 #include "engine/pulse_cursor.hpp"
 #include "engine/workspace.hpp"
@@ -20,8 +21,8 @@ struct Period {
     std::optional<Instant> until;
 };
 
-/// For each query, the range that holds all its pulses. It depends on the data, and is fixed before
-/// a run is cut into slices.
+/// For each query, the range that holds all its pulses; with a `Timeline`, its ends are the first
+/// and the last. It depends on the data, and is fixed before a run is cut into slices.
 using Lifetimes = std::vector<TimeRange>;
 
 struct StepStatistics {
@@ -42,11 +43,15 @@ public:
     /// Finds the lifetimes, and returns the output times of the last query within `period`.
     TimeRange schedule(const Period& period);
 
+    /// Sets the lifetimes of a run that has no end but END, without a look at the data. `origins`
+    /// has one for each query, or is empty: a timeline without START has then no pulse.
+    void scheduleFrom(std::span<const Instant> origins);
+
     [[nodiscard]] const Lifetimes& lifetimes() const { return lifetimes_; }
     void adopt(Lifetimes lifetimes) { lifetimes_ = std::move(lifetimes); }
 
     /// The last query's rows whose time lies in `times`. Adjacent ranges concatenate exactly.
-    std::unique_ptr<Cursor> open(TimeRange times) { return openQuery(queries_.size() - 1, times); }
+    std::unique_ptr<Cursor> open(TimeRange times);
 
     /// Calls `body(rows)` for each batch of `open(times)`, whose rows have `width` columns.
     template <typename Body>
@@ -87,6 +92,7 @@ protected:
     struct Outline {
         const algebra::Timing* timing;
         const std::vector<algebra::Source>* sources;
+        std::size_t width;  ///< Of its rows.
 
         [[nodiscard]] Duration spacing() const { return algebra::pulseSpacing(*timing, *sources); }
     };
@@ -96,22 +102,27 @@ protected:
                Workspace& workspace)
         : reads_(reads), database_(database), workspace_(workspace) {
         for (const auto& query : queries) {
-            queries_.push_back({&query.timing, &query.sources});
+            queries_.push_back({&query.timing, &query.sources, widthOfRows(query)});
         }
     }
 
     virtual std::unique_ptr<Cursor> evaluate(std::size_t query, Pulses pulses) = 0;
 
 private:
+    static std::size_t widthOfRows(const algebra::Query& query) { return query.columns.size(); }
+    static std::size_t widthOfRows(const algebra::QueryPlan& query) { return query.width; }
+
     std::unique_ptr<Cursor> openQuery(std::size_t query, TimeRange times);
     std::unique_ptr<Cursor> openRows(const algebra::Source& source, std::optional<std::size_t> read,
                                      TimeRange range);
-    [[nodiscard]] std::size_t widthOf(std::optional<std::size_t> read) const;
+    [[nodiscard]] std::size_t widthOf(const algebra::Source& source,
+                                      std::optional<std::size_t> read) const;
     [[nodiscard]] TimeRange pulsesOf(std::size_t query, TimeRange times) const;
     Instant pulseBefore(std::size_t query, Instant time);
     [[nodiscard]] TimeRange inputRange(std::size_t query, std::size_t source,
                                        TimeRange pulses) const;
     TimeRange lifetimeOf(std::size_t query, const Period& period);
+    TimeRange timelineOf(const algebra::Timing& timing, const algebra::Timeline& timeline);
     [[nodiscard]] Instant horizonOf(const Period& period) const;
     TimeRange extentOf(const algebra::Source& source, bool needsFirst, bool needsLast,
                        Instant horizon);

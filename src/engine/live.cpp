@@ -3,18 +3,13 @@
 namespace starql::engine {
 
 LiveRun::LiveRun(const algebra::Plan& plan, Workspace& workspace, const Start& start)
-    : stampOffset_(plan.queries.back().timing.stampOffset),
+    : timing_(plan.queries.back().timing),
       tail_(start.countedUntil, &workspace.account("the newest rows")),
       evaluation_(plan, tail_, workspace),
       rest_(start.times),
       complete_(start.times.first - 1),
       rows_(plan.queries.back().width, &workspace.account("the result")) {
-    evaluation_.schedule({beginningOfTime, endOfTime});
-    Lifetimes lifetimes = evaluation_.lifetimes();
-    for (std::size_t query = 0; query < start.origins.size(); ++query) {
-        lifetimes[query] = lifetimes[query].within({start.origins[query], endOfTime});
-    }
-    evaluation_.adopt(std::move(lifetimes));
+    evaluation_.scheduleFrom(start.origins);
 }
 
 bool LiveRun::advance(Database& database, Frontier frontier,
@@ -50,8 +45,9 @@ bool LiveRun::advance(Database& database, Frontier frontier,
 
 /// Silence may have been skipped beyond the watermark, but a change of static data could end it.
 Instant LiveRun::checkpointAt(Instant watermark) const {
+    const Instant undecided = timing_.timeline ? timing_.pulses.ceil(watermark) : watermark;
     return std::max(rest_.first,
-                    std::min({complete_ + 1, watermark + stampOffset_, rest_.last + 1}));
+                    std::min({complete_ + 1, undecided + timing_.stampOffset, rest_.last + 1}));
 }
 
 TimeRange resultsAffected(const algebra::Plan& plan, std::string_view stream, TimeRange changed) {
@@ -79,6 +75,9 @@ TimeRange resultsAffected(const algebra::Plan& plan, std::string_view stream, Ti
 }
 
 Instant watermarkFor(const algebra::Plan& plan, Instant until) {
+    if (const algebra::Timing& timing = plan.queries.back().timing; timing.timeline) {
+        return std::min(endOfTime, timing.pulses.ceil(until - 1) + 1);
+    }
     for (const algebra::QueryPlan& query : plan.queries) {
         until = std::min(endOfTime, until + std::max<Duration>(0, -query.timing.stampOffset));
     }

@@ -32,7 +32,7 @@ public:
     Tail& tail() { return tail_; }
 
 private:
-    Duration stampOffset_;
+    const algebra::Timing& timing_;
     Tail tail_;
     IncrementalEvaluation evaluation_;
     TimeRange rest_;

@@ -13,14 +13,15 @@ std::vector<algebra::RegisteredQuery> loadQueries(const Spi& spi) {
     std::vector<algebra::RegisteredQuery> queries;
     for (const Row& row : spi.read(R"(
         SELECT name, query, statement, params, (extract(epoch FROM registered_at) * 1000000)::bigint,
-               dialect
+               dialect, search_path
         FROM starql.stored_queries ORDER BY name)")) {
         queries.push_back({.name = row.text(0),
                            .text = row.text(1),
                            .statement = row.text(2),
                            .parameters = readParameters(row.text(3)),
                            .registeredAt = row.integer(4),
-                           .dialect = dialectOf(row.text(5))});
+                           .dialect = dialectOf(row.text(5)),
+                           .searchPath = row.text(6)});
     }
     return queries;
 }
@@ -75,11 +76,8 @@ syntax::Dialect dialectOf(std::string_view name) {
     if (const std::optional<syntax::Dialect> dialect = syntax::dialectNamed(name)) {
         return *dialect;
     }
-    if (name == "lars") {
-        throw Error(ErrorCode::Unsupported, "dialect \"{}\" is not supported", name);
-    }
     throw Error(ErrorCode::InvalidValue, "unknown dialect \"{}\"", name)
-        .hint(R"(Use "auto", "starql", "sparql", "rspql", "csparql" or "cqels".)");
+        .hint(R"(Use "auto", "starql", "sparql", "rspql", "csparql", "cqels" or "lars".)");
 }
 
 }  // namespace starql::pg

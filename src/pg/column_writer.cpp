@@ -8,6 +8,7 @@
 #include "pg/guard.hpp"
 #include "pg/jsonb_image.hpp"
 #include "pg/numeric_image.hpp"
+#include "pg/spi.hpp"
 
 #include "pg/postgres.hpp"
 
@@ -89,6 +90,15 @@ std::optional<Datum> dateDatum(const Value& value) {
     return IS_VALID_DATE(day) ? std::optional(DateADTGetDatum(day)) : std::nullopt;
 }
 
+/// As the input function of an array takes it.
+std::string arrayText(engine::Row values, const engine::TermPool& pool) {
+    std::vector<std::string> elements;
+    for (const Value& value : values) {
+        pool.appendLexical(elements.emplace_back(), value);
+    }
+    return toServer(arrayField(elements).value_or(""));
+}
+
 Datum pointerTo(const Image& image) {
     return PointerGetDatum(image.bytes.data());
 }
@@ -100,6 +110,7 @@ struct ColumnWriter::Routines {
     NameData name;
     Oid type;
     Oid baseType;
+    bool isArray;
     std::int32_t modifier;
     Oid inputParameter;
     FmgrInfo input;
@@ -113,6 +124,7 @@ struct ColumnWriter::Routines {
         type = attribute.atttypid;
         modifier = attribute.atttypmod;
         baseType = getBaseTypeAndTypmod(type, &modifier);
+        isArray = type_is_array(baseType);
         memory = CurrentMemoryContext;
         Oid function = InvalidOid;
         getTypeInputInfo(baseType, &function, &inputParameter);
@@ -141,6 +153,22 @@ struct ColumnWriter::Routines {
         });
     }
 
+    Datum fromText(const char* text) {
+        return call(
+            [&] { return InputFunctionCall(&input, pstrdup(text), inputParameter, modifier); });
+    }
+
+    Datum fromJsonb(const std::string& datum) {
+        return fromText(DatumGetCString(
+            call([&] { return DirectFunctionCall1(jsonb_out, PointerGetDatum(datum.data())); })));
+    }
+
+    [[nodiscard]] Error mismatch() const {
+        return {ErrorCode::DatatypeMismatch, "result does not fit column \"{}\" of type {}",
+                fromServer(NameStr(name)),
+                fromServer(server([this] { return format_type_be(type); }))};
+    }
+
     Datum withModifier(Datum datum) {
         if (!OidIsValid(applyModifier.fn_oid)) {
             return datum;
@@ -163,7 +191,7 @@ struct ColumnWriter::Routines {
 };
 
 ColumnWriter::ColumnWriter(const FormData_pg_attribute& attribute, const engine::TermPool& pool)
-    : pool_(&pool), routines_(std::make_unique<Routines>()) {
+    : pool_(&pool), routines_(std::make_unique<Routines>()), arrays_(false, pool) {
     server([&] { routines_->lookUp(attribute); });
     switch (attribute.atttypid) {
     case FLOAT8OID: nativeKind_ = Kind::Double; break;
@@ -254,18 +282,28 @@ Datum ColumnWriter::writeThroughInput(const Value& value) {
                     : "";
         appendText(bytes, value, *pool_);
     }
-    return routines.call([&] {
-        char* text =
-            isJson ? DatumGetCString(DirectFunctionCall1(jsonb_out, PointerGetDatum(bytes.data())))
-                   : pstrdup(bytes.c_str());
-        return InputFunctionCall(&routines.input, text, routines.inputParameter, routines.modifier);
-    });
+    return isJson ? routines.fromJsonb(bytes) : routines.fromText(bytes.c_str());
+}
+
+Datum ColumnWriter::writeList(engine::Row values) {
+    Routines& routines = *routines_;
+    Datum datum = 0;
+    if (routines.baseType == JSONBOID) {
+        datum = PointerGetDatum(arrays_.datum(values).data());
+    } else if (routines.isArray) {
+        datum = routines.fromText(arrayText(values, *pool_).c_str());
+    } else if (routines.baseType == JSONOID || routines.baseType == TEXTOID ||
+               routines.baseType == VARCHAROID) {
+        datum = routines.fromJsonb(arrays_.datum(values));
+    } else {
+        throw routines.mismatch().hint(
+            "A list fits a column of type jsonb, json or text, or an array.");
+    }
+    return routines.withinDomain(datum, false);
 }
 
 void ColumnWriter::refuse(const Value& value) const {
-    const char* type = server([this] { return format_type_be(routines_->type); });
-    throw Error(ErrorCode::DatatypeMismatch, "result does not fit column \"{}\" of type {}",
-                fromServer(NameStr(routines_->name)), fromServer(type))
+    throw routines_->mismatch()
         .detail(fmt::format("The value is {}.", rdf::toString(pool_->toTerm(value))))
         .hint("A column of type text or jsonb takes any value.");
 }

@@ -7,7 +7,7 @@
 #include "engine/term_pool.hpp"
 #include "engine/value.hpp"
 #include "pg/convert.hpp"
-#include "pg/image.hpp"
+#include "pg/jsonb_image.hpp"
 
 struct FormData_pg_attribute;
 
@@ -31,6 +31,10 @@ public:
         return convert(value);
     }
 
+    /// For a list of bound values: an SQL array if the column is one, else a JSON array or its
+    /// text.
+    Datum writeList(engine::Row values);
+
 private:
     struct Routines;
 
@@ -44,6 +48,7 @@ private:
     std::unique_ptr<Routines> routines_;
     std::optional<engine::Value::Kind> nativeKind_;  ///< Its values are datums as they are.
     ImageCache images_;
+    JsonArrayWriter arrays_;
 };
 
 }  // namespace starql::pg

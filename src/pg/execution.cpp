@@ -25,7 +25,7 @@ void addTo(ProcessReport& total, const ProcessReport& part) {
 Execution::Execution(const PreparedQuery& query, const engine::Period& period,
                      ResultShape::Form form, TupleDescData* descriptor, bool timed)
     : query_(query),
-      shape_{form, query.columnNames(), query.script.queries.back().timing.once},
+      shape_(query.shape(form)),
       descriptor_(descriptor),
       timed_(timed),
       // The statements only read and sort; compiling them anew for each slice would cost more.

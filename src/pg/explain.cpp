@@ -47,12 +47,34 @@ void addIndented(Lines& lines, std::string_view text) {
     }
 }
 
+std::string purposeOf(const algebra::Read& read) {
+    if (!read.mappings.empty()) {
+        return fmt::format("{}", fmt::join(read.mappings, ", "));
+    }
+    return read.stream.empty() ? "background atoms" : "the atoms of stream " + read.stream;
+}
+
+std::string describeTimes(TimeRange times, const algebra::Timing& timing) {
+    const Grid ticks{.step = timing.pulses.step};
+    if (timing.timeline) {
+        times = {ticks.ceil(times.first), ticks.floor(times.last)};
+    }
+    if (times.empty() || timing.once) {
+        return "Times: none";
+    }
+    return fmt::format("Times: {} to {}{}", instantText(times.first), instantText(times.last),
+                       timing.timeline ? fmt::format(", points {} to {}", times.first / ticks.step,
+                                                     times.last / ticks.step)
+                                       : "");
+}
+
 void addQuery(Lines& lines, const Explanation& explanation, std::size_t index) {
     const algebra::Query& query = explanation.query.script.queries[index];
     lines.push_back(fmt::format("Query{}{}, {}", query.name.empty() ? "" : " ", query.name,
                                 algebra::describePulses(query)));
     for (const algebra::Source& source : query.sources) {
-        lines.push_back("  From " + algebra::describe(source));
+        lines.push_back("  From " + (query.timing.timeline ? algebra::describeInPoints(source)
+                                                           : algebra::describe(source)));
     }
     if (!explanation.query.plan) {
         addIndented(lines, algebra::toString(query.root, query.variables));
@@ -120,24 +142,23 @@ std::vector<std::string> missingIndexes(const PreparedQuery& query) {
 
 std::vector<std::string> explainAsText(const Explanation& explanation) {
     const algebra::Script& script = explanation.query.script;
-    Lines lines{"Rewriting"};
+    const algebra::Timing& timing = script.queries.back().timing;
+    Lines lines;
+    if (!timing.timeline || !script.rewritings.empty()) {
+        lines.emplace_back("Rewriting");
+    }
     for (const std::string& line : script.rewritings) {
         addIndented(lines, line);
     }
     for (const std::size_t index : readsInUse(explanation.query)) {
         const algebra::Read& read = script.reads[index];
-        lines.push_back(
-            fmt::format("Statement {}, for {}", index + 1, fmt::join(read.mappings, ", ")));
+        lines.push_back(fmt::format("Statement {}, for {}", index + 1, purposeOf(read)));
         addIndented(lines, read.sql);
     }
     for (std::size_t query = 0; query < script.queries.size(); ++query) {
         addQuery(lines, explanation, query);
     }
-    const TimeRange times = explanation.times;
-    lines.push_back(
-        times.empty() || script.queries.back().timing.once
-            ? "Times: none"
-            : fmt::format("Times: {} to {}", instantText(times.first), instantText(times.last)));
+    lines.push_back(describeTimes(explanation.times, timing));
     const Slicing& slicing = explanation.slicing;
     lines.push_back(slicing.workers == 0 ? "Serial, because " + slicing.serialReason
                                          : fmt::format("Parallel: {} slices, workers planned: {}",

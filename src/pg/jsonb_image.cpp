@@ -115,6 +115,26 @@ void writeJsonbObject(std::string& datum, std::span<const JsonElement> keysThenV
     writeDatum(datum, objectHeader(keysThenValues), keysThenValues);
 }
 
+JsonArrayWriter::JsonArrayWriter(bool terms, const engine::TermPool& pool)
+    : pool_(&pool), write_(terms ? writeJsonTerm : writeJsonScalar) {}
+
+const std::string& JsonArrayWriter::datum(engine::Row values) {
+    images_.resize(std::max(images_.size(), values.size()));
+    elements_.clear();
+    for (const Value& value : values) {
+        Image& image = images_[elements_.size()];
+        image.bytes.clear();
+        write_(image, value, *pool_);
+        elements_.push_back({image.bytes, image.jsonType});
+    }
+    writeDatum(datum_, JB_FARRAY | static_cast<std::uint32_t>(values.size()), elements_);
+    return datum_;
+}
+
+JsonElement JsonArrayWriter::element(engine::Row values) {
+    return {std::string_view(datum(values)).substr(VARHDRSZ), JENTRY_ISCONTAINER};
+}
+
 void writeJsonbScalar(std::string& datum, const Value& value, const engine::TermPool& pool) {
     Image scalar;
     writeJsonScalar(scalar, value, pool);

@@ -6,7 +6,9 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "engine/rows.hpp"
 #include "engine/term_pool.hpp"
 #include "engine/value.hpp"
 #include "pg/image.hpp"
@@ -32,6 +34,25 @@ void writeJsonTerm(Image& image, const engine::Value& value, const engine::TermP
 
 /// Makes `datum` the object with these keys, in order, followed by their values.
 void writeJsonbObject(std::string& datum, std::span<const JsonElement> keysThenValues);
+
+/// Makes arrays of the values of rows.
+class JsonArrayWriter {
+public:
+    /// With `terms`, the elements are those of `writeJsonTerm`, else those of `writeJsonScalar`.
+    JsonArrayWriter(bool terms, const engine::TermPool& pool);
+
+    /// The datum of the array of the values, which are bound. It lasts until the next call.
+    const std::string& datum(engine::Row values);
+    /// The same as an element of another container.
+    JsonElement element(engine::Row values);
+
+private:
+    const engine::TermPool* pool_;
+    void (*write_)(Image&, const engine::Value&, const engine::TermPool&);
+    std::vector<Image> images_;
+    std::vector<JsonElement> elements_;
+    std::string datum_;
+};
 
 /// Makes `datum` the scalar of `writeJsonScalar`.
 void writeJsonbScalar(std::string& datum, const engine::Value& value, const engine::TermPool& pool);

@@ -4,7 +4,14 @@
 #include <list>
 #include <utility>
 
+#include "pg/guard.hpp"
 #include "pg/settings.hpp"
+
+#include "pg/postgres.hpp"
+
+extern "C" {
+#include "storage/lmgr.h"
+}
 
 namespace starql::pg {
 namespace {
@@ -18,7 +25,20 @@ struct Entry {
     std::shared_ptr<const PreparedQuery> query;
     Warnings warnings;
     std::size_t textBytes = 0;
+    InvalidationMark mark{};  ///< The tables that its text names were then as it has them.
 };
+
+/// Whether they are still what their names stand for, and unchanged. If so, locks keep them so.
+bool lockTables(const Entry& entry) {
+    const Dependencies& tables = entry.query->tables;
+    if (tables.relations.empty()) {
+        return true;
+    }
+    for (const Oid relation : tables.relations) {
+        server([&] { LockRelationOid(relation, AccessShareLock); });
+    }
+    return !Invalidations(entry.mark).concern(tables.topics);
+}
 
 /// The size of a plan goes with that of its texts.
 std::size_t textBytesOf(const QueryRequest& request, const PreparedQuery& query) {
@@ -41,11 +61,17 @@ public:
         dropOutdated();
         const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) {
             return entry.request == request && entry.model.lock() == model &&
-                   entry.query->plan.has_value() == settings().enableIncremental;
+                   entry.query->plan.has_value() == settings().enableIncremental &&
+                   (!entry.query->callersPath || entry.query->callersPath == currentSearchPath());
         });
         if (found == entries_.end()) {
             return make(model, request);
         }
+        if (!lockTables(*found)) {
+            entries_.erase(found);
+            return make(model, request);
+        }
+        found->mark = invalidationMark();
         ++reused_;
         entries_.splice(entries_.begin(), entries_, found);
         return *found;
@@ -58,7 +84,7 @@ public:
 
 private:
     Entry make(const SharedModel& model, const QueryRequest& request) {
-        Entry entry{.model = model, .request = request};
+        Entry entry{.model = model, .request = request, .mark = invalidationMark()};
         entry.query =
             std::make_shared<const PreparedQuery>(prepareQuery(*model, request, entry.warnings));
         entry.textBytes = textBytesOf(request, *entry.query);

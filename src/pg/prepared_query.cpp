@@ -1,5 +1,6 @@
 #include "pg/prepared_query.hpp"
 
+#include <functional>
 #include <random>
 #include <set>
 #include <utility>
@@ -9,23 +10,36 @@
 #include "algebra/planner.hpp"
 #include "pg/catalog.hpp"
 #include "pg/convert.hpp"
+#include "pg/named_tables.hpp"
 #include "pg/script_mappings.hpp"
 #include "pg/settings.hpp"
 
 namespace starql::pg {
 namespace {
 
-/// No query is a single word.
+/// No query is a single word, except for a LARS program such as `a:-b.`
 bool isName(std::string_view query) {
-    return !query.empty() && query.find_first_of(" \t\r\n{([") == std::string_view::npos;
+    return !query.empty() && query.find_first_of(" \t\r\n{([") == std::string_view::npos &&
+           !query.ends_with('.') && query.find(":-") == std::string_view::npos;
+}
+
+NamedTables tablesFor(const algebra::Model& model, const QueryRequest& request) {
+    const algebra::RegisteredQuery* registered = findQuery(model, request.query);
+    return NamedTables(registered != nullptr ? std::optional(registered->searchPath)
+                                             : std::nullopt);
 }
 
 /// The text that a request has or names, and what to compile it against.
 std::pair<std::string_view, algebra::LoweringContext> resolve(const algebra::Model& model,
-                                                              const QueryRequest& request) {
+                                                              const QueryRequest& request,
+                                                              NamedTables& tables) {
     const std::string& query = request.query;
-    algebra::LoweringContext context{
-        .model = model, .parameters = request.parameters, .now = now, .dialect = request.dialect};
+    algebra::LoweringContext context{.model = model,
+                                     .parameters = request.parameters,
+                                     .now = now,
+                                     .dialect = request.dialect,
+                                     .findTable = std::bind_front(&NamedTables::find, &tables),
+                                     .live = request.live};
     std::string_view text = query;
     if (const algebra::RegisteredQuery* registered = findQuery(model, query)) {
         text = registered->text;
@@ -51,17 +65,24 @@ std::vector<Oid> relationsOf(const std::vector<const MappingOrigin*>& mappings) 
 
 }  // namespace
 
-std::vector<std::string> PreparedQuery::columnNames() const {
-    std::vector<std::string> names;
-    for (const algebra::ResultColumn& column : script.queries.back().columns) {
-        names.push_back(column.name);
+ResultShape PreparedQuery::shape(ResultShape::Form form) const {
+    const algebra::Query& last = script.queries.back();
+    ResultShape shape{
+        .form = form, .timeless = last.timing.once, .ofAtoms = last.timing.timeline.has_value()};
+    for (const algebra::ResultColumn& column : last.columns) {
+        shape.names.push_back(column.name);
     }
-    return names;
+    return shape;
+}
+
+std::vector<std::string> PreparedQuery::columnNames() const {
+    return shape(ResultShape::Form::RowType).fields();
 }
 
 PreparedQuery prepareQuery(const SessionModel& model, const QueryRequest& request,
                            Warnings& warnings) {
-    auto [text, context] = resolve(model, request);
+    NamedTables tables = tablesFor(model, request);
+    auto [text, context] = resolve(model, request, tables);
     bool readsClock = false;
     context.clock = [&] {
         readsClock = true;
@@ -72,7 +93,8 @@ PreparedQuery prepareQuery(const SessionModel& model, const QueryRequest& reques
         std::random_device device;
         return std::uniform_int_distribution<std::uint64_t>()(device);
     };
-    if (findQuery(model, request.query) == nullptr) {
+    const bool registered = findQuery(model, request.query) != nullptr;
+    if (!registered) {
         context.now = context.clock;
     }
     const bool incremental = settings().enableIncremental;
@@ -81,9 +103,11 @@ PreparedQuery prepareQuery(const SessionModel& model, const QueryRequest& reques
                                                                   : algebra::Optimisation::Off),
                            .streams = model.streams};
     const std::vector<const MappingOrigin*> mappings = mappingsOf(prepared.script, model);
-    prepared.searchPath = searchPathOf(mappings);
+    prepared.searchPath = searchPathOf(mappings, tables.pathInUse().value_or(""));
     prepared.relations = relationsOf(mappings);
     prepared.readsClock = readsClock;
+    prepared.tables = tables.dependencies();
+    prepared.callersPath = registered ? std::nullopt : tables.pathInUse();
     if (incremental) {
         prepared.plan = algebra::makePlan(prepared.script);
     }
@@ -91,7 +115,8 @@ PreparedQuery prepareQuery(const SessionModel& model, const QueryRequest& reques
 }
 
 void adviseOn(const SessionModel& model, const QueryRequest& request, Warnings& warnings) {
-    const auto [text, context] = resolve(model, request);
+    NamedTables tables = tablesFor(model, request);
+    const auto [text, context] = resolve(model, request, tables);
     algebra::advise(text, context, warnings);
 }
 

@@ -6,6 +6,7 @@
 
 #include "algebra/plan.hpp"
 #include "pg/model_cache.hpp"
+#include "pg/result_former.hpp"
 
 namespace starql::pg {
 
@@ -15,11 +16,16 @@ struct PreparedQuery {
     std::optional<algebra::Plan> plan;  ///< None for the reference evaluator.
     std::vector<mapping::Stream> streams;
     /// For the bodies of the functions that mappings, views and policies call: `pg_catalog`, then
-    /// the schemas that the query's mappings were defined with. The caller's path has no say.
+    /// the schemas that the query's mappings were defined with. The caller's path has no say,
+    /// unless the text names tables: the path on which they were found then follows.
     std::string searchPath;
     std::vector<Oid> relations;  ///< Those that its mappings name, whether it reads them or not.
     bool readsClock = false;     ///< It holds the time at which it was prepared, or a random seed.
+    Dependencies tables;         ///< Of those that the text names.
+    std::optional<std::string> callersPath;  ///< If they were looked for on that.
 
+    [[nodiscard]] ResultShape shape(ResultShape::Form form) const;
+    /// Those of a result table, after `time` and before they are folded.
     [[nodiscard]] std::vector<std::string> columnNames() const;
 };
 
@@ -28,11 +34,12 @@ struct QueryRequest {
     std::string query;                                ///< A text, or a registered name.
     algebra::Parameters parameters;                   ///< They override the registered ones.
     syntax::Dialect dialect = syntax::Dialect::Auto;  ///< Of a text.
+    bool live = false;                                ///< As in `LoweringContext`.
 
     auto operator<=>(const QueryRequest&) const = default;
 };
 
-/// It takes no locks; `acquireQuery` gives a query that may be run.
+/// It locks only the tables that the text names; `acquireQuery` gives a query that may be run.
 PreparedQuery prepareQuery(const SessionModel& model, const QueryRequest& request,
                            Warnings& warnings);
 

@@ -26,6 +26,7 @@ struct Definition {
     std::string statement;  ///< As in `RegisteredQuery`.
     std::string params;     ///< JSON, as the server writes it.
     std::string dialect;    ///< As the caller named it.
+    std::string searchPath;
 
     /// No text is a query in two dialects.
     bool operator==(const Definition& other) const {
@@ -46,16 +47,17 @@ struct Request {
 
 std::optional<StoredQuery> findStored(const Spi& spi, const std::string& name) {
     const auto rows = spi.read(R"(
-        SELECT query, statement, params, owner, result_schema, dialect
+        SELECT query, statement, params, owner, result_schema, dialect, search_path
         FROM starql.stored_queries WHERE name = $1)",
                                {name});
     if (rows.empty()) {
         return std::nullopt;
     }
     const Row& row = rows.front();
-    return StoredQuery{.definition = {row.text(0), row.text(1), row.text(2), row.text(5)},
-                       .owner = row.text(3),
-                       .schema = row.text(4)};
+    return StoredQuery{
+        .definition = {row.text(0), row.text(1), row.text(2), row.text(5), row.text(6)},
+        .owner = row.text(3),
+        .schema = row.text(4)};
 }
 
 void checkNewName(const algebra::Model& model, const std::string& name) {
@@ -78,16 +80,20 @@ void checkNewName(const algebra::Model& model, const std::string& name) {
 
 using NamedDefinitions = std::vector<std::pair<std::string, Definition>>;
 
+/// Those that the text gives its streams; an empty one where it gives none.
+std::vector<std::string> namesIn(const std::string& text, syntax::Dialect given) {
+    switch (syntax::dialectOf(text, given)) {
+    case syntax::Dialect::Starql: return syntax::streamNames(text);
+    case syntax::Dialect::Lars: return {""};
+    default: return {syntax::registeredName(syntax::parseSparql(text, given))};
+    }
+}
+
 /// One for each stream of a script; `name` replaces that of the last.
-NamedDefinitions definitionsOf(const std::string& text, const Field& name,
-                               const std::string& params, const std::string& dialect) {
-    const syntax::Dialect language = dialectOf(dialect);
+NamedDefinitions definitionsOf(const Definition& script, const Field& name) {
     NamedDefinitions definitions;
-    for (const std::string& stream :
-         syntax::dialectOf(text, language) == syntax::Dialect::Starql
-             ? syntax::streamNames(text)
-             : std::vector{syntax::registeredName(syntax::parseSparql(text, language))}) {
-        definitions.emplace_back(foldName(stream), Definition{text, stream, params, dialect});
+    for (const std::string& stream : namesIn(script.text, dialectOf(script.dialect))) {
+        definitions.emplace_back(foldName(stream), script).second.statement = stream;
     }
     auto& [lastName, last] = definitions.at(definitions.size() - 1);
     last.statement.clear();
@@ -116,7 +122,8 @@ const algebra::RegisteredQuery& enter(algebra::Model& model, const std::string& 
                              .statement = definition.statement,
                              .parameters = readParameters(definition.params),
                              .registeredAt = now(),
-                             .dialect = dialectOf(definition.dialect)});
+                             .dialect = dialectOf(definition.dialect),
+                             .searchPath = definition.searchPath});
     return model.queries.back();
 }
 
@@ -126,14 +133,15 @@ void store(ModelChange& change, const std::string& name, const StoredQuery& quer
         R"(
         INSERT INTO starql.stored_queries AS former
             (name, query, statement, params, dialect, owner, result_schema, result_columns,
-             registered_at)
-        VALUES ($1, $2, $3, $4::jsonb, $5, $6, $7, $8, now())
+             search_path, registered_at)
+        VALUES ($1, $2, $3, $4::jsonb, $5, $6, $7, $8, $9, now())
         ON CONFLICT (name) DO UPDATE
-        SET (query, statement, params, dialect, owner, result_columns) =
-                ($2, $3, $4::jsonb, $5, $6, $8),
+        SET (query, statement, params, dialect, owner, result_columns, search_path) =
+                ($2, $3, $4::jsonb, $5, $6, $8, $9),
             registered_at = CASE former.query WHEN $2 THEN former.registered_at ELSE now() END)",
         {name, query.definition.text, nonEmptyField(query.definition.statement),
-         query.definition.params, query.definition.dialect, query.owner, query.schema, columns});
+         query.definition.params, query.definition.dialect, query.owner, query.schema, columns,
+         query.definition.searchPath});
     createRun(name);
     change.release(name);
 }
@@ -175,6 +183,7 @@ std::string registerAll(const Arguments& arguments) {
     const std::string params = arguments.json(3);
     const std::string dialect = arguments.text(4);
     const Request request{.replace = arguments.boolean(2), .schema = currentSchema()};
+    const Definition script{query, "", params, dialect, currentSearchPath()};
     dialectOf(dialect);
     readParameters(params);
 
@@ -182,7 +191,7 @@ std::string registerAll(const Arguments& arguments) {
     const auto original = findStored(change.spi(), foldName(query));
     const NamedDefinitions definitions =
         original ? copyOf(change.spi(), original->definition, name.value_or(query), params)
-                 : definitionsOf(query, name, params, dialect);
+                 : definitionsOf(script, name);
     algebra::Model model = *currentModel();
     Warnings warnings;
     for (const auto& [queryName, definition] : definitions) {

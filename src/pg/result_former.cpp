@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "algebra/atom_rows.hpp"
 #include "pg/column_writer.hpp"
 #include "pg/jsonb_image.hpp"
 
@@ -32,7 +33,66 @@ namespace {
 
 using engine::Value;
 
-class Bindings final : public ResultFormer::Shape {
+namespace atomColumn = algebra::atomColumn;
+
+engine::Row argumentsOf(engine::Row atom) {
+    const engine::Row all = atom.subspan(atomColumn::firstArgument);
+    return {all.begin(), std::ranges::find_if_not(all, &Value::bound)};
+}
+
+/// `(time, bindings)`
+class TimedObject : public ResultFormer::Shape {
+public:
+    [[nodiscard]] bool fillsAnyColumn() const final { return true; }
+
+protected:
+    ResultFormer::Tuple tupleOf(std::optional<Instant> time,
+                                std::span<const JsonElement> keysThenValues) {
+        writeJsonbObject(datum_, keysThenValues);
+        values_ = {TimestampTzGetDatum(toTimestamp(time.value_or(0))),
+                   PointerGetDatum(datum_.data())};
+        nulls_ = {!time, false};
+        return {values_.data(), nulls_.data()};
+    }
+
+private:
+    std::string datum_;
+    std::array<Datum, 2> values_{};
+    std::array<bool, 2> nulls_{};
+};
+
+class AtomBindings final : public TimedObject {
+public:
+    AtomBindings(bool terms, const engine::TermPool& pool)
+        : pool_(&pool), arguments_(terms, pool) {}
+
+    ResultFormer::Tuple form(std::optional<Instant> time, engine::Row row) override {
+        const auto scalar = [&](std::size_t column) {
+            const Image& image = images_.at(column).get(
+                row[column], [&](Image& fresh) { writeJsonScalar(fresh, row[column], *pool_); });
+            return JsonElement{image.bytes, image.jsonType};
+        };
+        if (!row[atomColumn::predicate].bound()) {
+            return tupleOf(time,
+                           std::array<JsonElement, 2>{{{"answer"}, scalar(atomColumn::answer)}});
+        }
+        return tupleOf(time, std::array<JsonElement, 8>{{{"at"},
+                                                         {"args"},
+                                                         {"answer"},
+                                                         {"predicate"},
+                                                         scalar(atomColumn::at),
+                                                         arguments_.element(argumentsOf(row)),
+                                                         scalar(atomColumn::answer),
+                                                         scalar(atomColumn::predicate)}});
+    }
+
+private:
+    const engine::TermPool* pool_;
+    std::array<ImageCache, atomColumn::firstArgument> images_;
+    JsonArrayWriter arguments_;
+};
+
+class Bindings final : public TimedObject {
 public:
     Bindings(std::span<const std::string> names, bool terms, const engine::TermPool& pool)
         : pool_(&pool),
@@ -46,8 +106,6 @@ public:
         keys_.erase(std::ranges::unique(keys_, {}, &Key::name).begin(), keys_.end());
     }
 
-    [[nodiscard]] bool fillsAnyColumn() const override { return true; }
-
     ResultFormer::Tuple form(std::optional<Instant> time, engine::Row row) override {
         const auto count = static_cast<std::size_t>(
             std::ranges::count_if(keys_, [&](const Key& key) { return row[key.column].bound(); }));
@@ -60,11 +118,7 @@ public:
                 elements_[count + place++] = {image.bytes, image.jsonType};
             }
         }
-        writeJsonbObject(datum_, {elements_.data(), 2 * count});
-        values_ = {TimestampTzGetDatum(toTimestamp(time.value_or(0))),
-                   PointerGetDatum(datum_.data())};
-        nulls_ = {!time, false};
-        return {values_.data(), nulls_.data()};
+        return tupleOf(time, {elements_.data(), 2 * count});
     }
 
 private:
@@ -78,9 +132,6 @@ private:
     std::vector<Key> keys_;
     std::vector<ImageCache> images_;
     std::vector<JsonElement> elements_;
-    std::string datum_;
-    std::array<Datum, 2> values_{};
-    std::array<bool, 2> nulls_{};
 };
 
 /// Folds as the server folds an unquoted name.
@@ -102,8 +153,11 @@ std::optional<std::size_t> findName(std::span<const std::string> names, std::str
 
 class RowType final : public ResultFormer::Shape {
 public:
-    RowType(std::span<const std::string> names, TupleDesc descriptor, const engine::TermPool& pool)
-        : values_(static_cast<std::size_t>(descriptor->natts)),
+    /// With `ofAtoms`, the last name stands for the list of the arguments.
+    RowType(std::span<const std::string> names, bool ofAtoms, TupleDesc descriptor,
+            const engine::TermPool& pool)
+        : ofAtoms_(ofAtoms),
+          values_(static_cast<std::size_t>(descriptor->natts)),
           nulls_(std::make_unique<bool[]>(values_.size())) {
         std::vector<std::string> sources = {"time"};
         sources.insert(sources.end(), names.begin(), names.end());
@@ -127,6 +181,13 @@ public:
         const Value none;
         const Value instant = time ? Value::instant(*time) : none;
         for (Field& field : fields_) {
+            if (ofAtoms_ && field.source == atomColumn::firstArgument + 1) {
+                nulls_[field.place] = !row[atomColumn::predicate].bound();
+                values_[field.place] = nulls_[field.place]
+                                           ? field.writer.write(none)
+                                           : field.writer.writeList(argumentsOf(row));
+                continue;
+            }
             const Value& value =
                 !field.source ? none : (*field.source == 0 ? instant : row[*field.source - 1]);
             values_[field.place] = field.writer.write(value);
@@ -142,12 +203,25 @@ private:
         ColumnWriter writer;
     };
 
+    bool ofAtoms_;
     std::vector<Field> fields_;
     std::vector<Datum> values_;
     std::unique_ptr<bool[]> nulls_;
 };
 
 }  // namespace
+
+std::vector<std::string> ResultShape::fields() const {
+    if (!ofAtoms) {
+        return names;
+    }
+    std::vector<std::string> all;
+    all.reserve(atomFields.size());
+    for (const auto& field : atomFields) {
+        all.emplace_back(field.first);
+    }
+    return all;
+}
 
 ResultFormer ResultFormer::bindings(std::span<const std::string> names, bool terms,
                                     const engine::TermPool& pool) {
@@ -156,7 +230,18 @@ ResultFormer ResultFormer::bindings(std::span<const std::string> names, bool ter
 
 ResultFormer ResultFormer::rowType(std::span<const std::string> names, TupleDescData* descriptor,
                                    const engine::TermPool& pool) {
-    return ResultFormer(std::make_unique<RowType>(names, descriptor, pool));
+    return ResultFormer(std::make_unique<RowType>(names, false, descriptor, pool));
+}
+
+ResultFormer ResultFormer::atomBindings(bool terms, const engine::TermPool& pool) {
+    return ResultFormer(std::make_unique<AtomBindings>(terms, pool));
+}
+
+ResultFormer ResultFormer::atomRowType(TupleDescData* descriptor, const engine::TermPool& pool) {
+    std::vector<std::string> names = ResultShape{.ofAtoms = true}.fields();
+    // A table shows an atom's point before its predicate.
+    std::swap(names[atomColumn::predicate], names[atomColumn::at]);
+    return ResultFormer(std::make_unique<RowType>(names, true, descriptor, pool));
 }
 
 ResultFormer::ResultFormer(std::unique_ptr<Shape> shape) : shape_(std::move(shape)) {}

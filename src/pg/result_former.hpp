@@ -1,12 +1,17 @@
 // Turns result rows into the columns of a tuple.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 
+#include "algebra/script.hpp"
 #include "base/time.hpp"
 #include "engine/rows.hpp"
 #include "engine/term_pool.hpp"
@@ -15,6 +20,28 @@
 struct TupleDescData;
 
 namespace starql::pg {
+
+/// What SQL sees of a row of a LARS program: the columns of algebra/atom_rows.hpp, with a list in
+/// the place of the arguments.
+constexpr std::array<std::pair<std::string_view, algebra::ResultType>, 4> atomFields{{
+    {"answer", algebra::ResultType::Bigint},
+    {"at", algebra::ResultType::Bigint},
+    {"predicate", algebra::ResultType::Text},
+    {"args", algebra::ResultType::Mixed},
+}};
+
+/// The shape of the caller's rows. It travels to workers beside the tuple descriptor.
+struct ResultShape {
+    enum class Form : std::uint8_t { Bindings, Terms, RowType };
+
+    Form form = Form::Bindings;
+    std::vector<std::string> names;  ///< Of the engine's columns.
+    bool timeless = false;           ///< The time of every row is null.
+    bool ofAtoms = false;            ///< The rows are those of a LARS program.
+
+    /// The names that SQL sees.
+    [[nodiscard]] std::vector<std::string> fields() const;
+};
 
 /// Called from C++; it crosses to the server itself where it must. `names` are those of a row's
 /// columns, in UTF-8 and without `?`.
@@ -30,6 +57,10 @@ public:
     /// the former.
     static ResultFormer rowType(std::span<const std::string> names, TupleDescData* descriptor,
                                 const engine::TermPool& pool);
+
+    /// The same two for the rows of a LARS program. `terms` applies to the arguments.
+    static ResultFormer atomBindings(bool terms, const engine::TermPool& pool);
+    static ResultFormer atomRowType(TupleDescData* descriptor, const engine::TermPool& pool);
 
     ResultFormer(ResultFormer&& other) noexcept;
     ResultFormer& operator=(ResultFormer&& other) noexcept;

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <map>
 #include <utility>
 
 #include "algebra/compile.hpp"
 #include "algebra/result_types.hpp"
 #include "pg/catalog.hpp"
+#include "pg/named_tables.hpp"
+#include "pg/result_former.hpp"
 
 namespace starql::pg {
 namespace {
@@ -48,15 +51,24 @@ std::string columnName(const std::string& variable, std::span<const TableColumn>
 
 std::vector<TableColumn> resultColumns(const algebra::Model& model,
                                        const algebra::RegisteredQuery& query, Warnings& warnings) {
-    const algebra::Script script = algebra::compile(query.text,
-                                                    {.model = model,
-                                                     .parameters = query.parameters,
-                                                     .now = [&] { return query.registeredAt; },
-                                                     .statement = query.statement,
-                                                     .dialect = query.dialect},
-                                                    warnings);
-    const std::vector<algebra::ResultType> types = algebra::resultTypes(script);
+    NamedTables tables(query.searchPath);
+    const algebra::Script script =
+        algebra::compile(query.text,
+                         {.model = model,
+                          .parameters = query.parameters,
+                          .now = [&] { return query.registeredAt; },
+                          .statement = query.statement,
+                          .dialect = query.dialect,
+                          .findTable = std::bind_front(&NamedTables::find, &tables)},
+                         warnings);
     std::vector<TableColumn> columns;
+    if (script.queries.back().timing.timeline) {
+        for (const auto& [name, type] : atomFields) {
+            columns.push_back({std::string(name), sqlType(type)});
+        }
+        return columns;
+    }
+    const std::vector<algebra::ResultType> types = algebra::resultTypes(script);
     for (const algebra::ResultColumn& column : script.queries.back().columns) {
         columns.push_back(
             {.name = columnName(column.name, columns), .type = sqlType(types.at(columns.size()))});

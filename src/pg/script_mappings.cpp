@@ -29,8 +29,9 @@ std::vector<const MappingOrigin*> mappingsOf(const algebra::Script& script,
     return origins;
 }
 
-std::string searchPathOf(const std::vector<const MappingOrigin*>& mappings) {
-    std::set<std::string> paths;
+std::string searchPathOf(const std::vector<const MappingOrigin*>& mappings,
+                         const std::string& ofTables) {
+    std::set<std::string> paths{ofTables};
     for (const MappingOrigin* origin : mappings) {
         paths.insert(origin->definition.searchPath);
     }

@@ -13,6 +13,7 @@ std::vector<const MappingOrigin*> mappingsOf(const algebra::Script& script,
                                              const SessionModel& model);
 
 /// See `PreparedQuery::searchPath`.
-std::string searchPathOf(const std::vector<const MappingOrigin*>& mappings);
+std::string searchPathOf(const std::vector<const MappingOrigin*>& mappings,
+                         const std::string& ofTables = "");
 
 }  // namespace starql::pg

@@ -105,6 +105,9 @@ std::string_view obstacleOf(const algebra::Plan& plan, TimeRange times,
                 return source.window.count ? "a count window numbers its elements from the first"
                                            : "a window holds all of its stream's past";
             }
+            if (source.window.to == -algebra::forever) {
+                return "a window holds all of its stream's future";
+            }
         }
     }
     if (settings().maxParallelWorkers == 0) {

@@ -17,12 +17,17 @@ constexpr std::size_t rowsPerReset = 64;
 ResultFormer formerOf(const ResultShape& shape, TupleDesc descriptor,
                       const engine::TermPool& terms) {
     if (shape.form != ResultShape::Form::RowType) {
-        return ResultFormer::bindings(shape.names, shape.form == ResultShape::Form::Terms, terms);
+        const bool asTerms = shape.form == ResultShape::Form::Terms;
+        return shape.ofAtoms ? ResultFormer::atomBindings(asTerms, terms)
+                             : ResultFormer::bindings(shape.names, asTerms, terms);
     }
-    ResultFormer former = ResultFormer::rowType(shape.names, descriptor, terms);
+    ResultFormer former = shape.ofAtoms ? ResultFormer::atomRowType(descriptor, terms)
+                                        : ResultFormer::rowType(shape.names, descriptor, terms);
     if (!former.fillsAnyColumn()) {
         throw Error(ErrorCode::DatatypeMismatch, "row type has no column that the query fills")
-            .hint("Name the columns \"time\" or after the variables of the query.");
+            .hint(shape.ofAtoms
+                      ? "The columns of a LARS program are time, answer, at, predicate and args."
+                      : "Name the columns \"time\" or after the variables of the query.");
     }
     return former;
 }

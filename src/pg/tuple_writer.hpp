@@ -1,9 +1,7 @@
 // Turns the engine's result rows into tuples, in the leader or in a worker.
 #pragma once
 
-#include <cstdint>
 #include <string>
-#include <vector>
 
 #include "pg/result_former.hpp"
 #include "pg/result_set.hpp"
@@ -11,15 +9,6 @@
 struct MemoryContextData;
 
 namespace starql::pg {
-
-/// The shape of the caller's rows. It travels to workers beside the tuple descriptor.
-struct ResultShape {
-    enum class Form : std::uint8_t { Bindings, Terms, RowType };
-
-    Form form = Form::Bindings;
-    std::vector<std::string> names;
-    bool timeless = false;  ///< The time of every row is null.
-};
 
 class TupleWriter {
 public:

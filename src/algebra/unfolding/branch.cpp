@@ -179,6 +179,15 @@ bool Branch::agree(const Operand& left, const Operand& right) const {
     return first && second ? agree(*first, *second) : left.expression == right.expression;
 }
 
+const mapping::Stream& streamNamed(std::span<const mapping::Stream> streams,
+                                   const std::string& name) {
+    const auto stream = std::ranges::find(streams, name, &mapping::Stream::name);
+    if (stream == streams.end()) {
+        throw Error(ErrorCode::UndefinedObject, "stream \"{}\" does not exist", name);
+    }
+    return *stream;
+}
+
 bool sameRows(const sql::Table& left, const sql::Table& right) {
     return &left == &right || (left.relation == right.relation && left.only == right.only &&
                                left.subquery == right.subquery);

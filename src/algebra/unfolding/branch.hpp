@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -144,6 +145,10 @@ void renumber(Operand& operand, NewNumber newNumber) {
         alias = newNumber(alias);
     }
 }
+
+/// Throws 42704 if there is none.
+const mapping::Stream& streamNamed(std::span<const mapping::Stream> streams,
+                                   const std::string& name);
 
 bool sameRows(const sql::Table& left, const sql::Table& right);
 

@@ -45,8 +45,7 @@ void Demands::enter(const Node& node) {
         std::erase_if(restrictions, [&](const Restriction& each) {
             return !within(variablesOf(each.triple), carried);
         });
-    } else if (isolates(node)) {
-        const auto* slice = node.as<Slice>();
+    } else if (const auto* slice = node.as<Slice>(); slice != nullptr || isolates(node)) {
         *this = {.firstFew = slice != nullptr && slice->limit && slice->order.empty()};
     } else if (const auto* optional = node.as<Optional>()) {
         // To drop a partner that such a filter rejects would let its row through unbound.

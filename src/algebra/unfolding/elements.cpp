@@ -8,18 +8,6 @@
 namespace starql::algebra::unfolding {
 namespace {
 
-/// The stamp's column, if it is the stream's own time column.
-std::optional<sql::ColumnRef> ownTimeOf(const Branch& branch, const Stamp& stamp) {
-    const auto column = stamp.time.column();
-    if (!column) {
-        return std::nullopt;
-    }
-    const sql::Table& table = *branch.aliases[column->table].table;
-    const bool own = table.relation == stamp.stream->relation && !table.only &&
-                     branch.columnAt(*column).name == stamp.stream->timeColumn;
-    return own ? column : std::nullopt;
-}
-
 /// All rows of the stream's relation, if any of the branches reads it.
 std::vector<Branch> wholeRelation(std::span<const Branch> branches) {
     for (const Branch& branch : branches) {
@@ -35,6 +23,17 @@ std::vector<Branch> wholeRelation(std::span<const Branch> branches) {
 }
 
 }  // namespace
+
+std::optional<sql::ColumnRef> ownTimeOf(const Branch& branch, const Stamp& stamp) {
+    const auto column = stamp.time.column();
+    if (!column) {
+        return std::nullopt;
+    }
+    const sql::Table& table = *branch.aliases[column->table].table;
+    const bool own = table.relation == stamp.stream->relation && !table.only &&
+                     branch.columnAt(*column).name == stamp.stream->timeColumn;
+    return own ? column : std::nullopt;
+}
 
 std::optional<Read> elementsOf(const Source& source, std::span<const Branch> branches) {
     if (!source.window.watchesElements()) {

@@ -10,6 +10,9 @@
 
 namespace starql::algebra::unfolding {
 
+/// The stamp's column, if it is the stream's own time column.
+std::optional<sql::ColumnRef> ownTimeOf(const Branch& branch, const Stamp& stamp);
+
 /// The read for `Source::elements`, given the rows of the source that yield a triple. Those are its
 /// elements, except that a numbered window counts every row of the stream's relation.
 std::optional<Read> elementsOf(const Source& source, std::span<const Branch> branches);

@@ -250,7 +250,7 @@ std::vector<Branch> Knowledge::rowsOfSource(std::size_t source) const {
                 throw Error(*failure);
             }
             branches.push_back(rowsOf(triple));
-            branches.back().stamps.push_back(stampFor(*triple.mapping, source));
+            branches.back().stamps.push_back(stampFor(*triple.mapping, time->output, source));
         }
     }
     return branches;
@@ -264,18 +264,15 @@ void Knowledge::addMapped(const mapping::MappedTriple& triple, Branch branch,
         return;
     }
     for (const std::size_t source : sourcesByStream_.at(time->stream)) {
-        branch.stamps = {stampFor(*triple.mapping, source)};
+        branch.stamps = {stampFor(*triple.mapping, time->output, source)};
         branches.push_back(branch);
     }
 }
 
-Stamp Knowledge::stampFor(const mapping::Mapping& mapping, std::size_t source) const {
-    const std::string& name = query_->sources[source].name;
-    const auto stream = std::ranges::find(model_->streams, name, &mapping::Stream::name);
-    if (stream == model_->streams.end() || !mapping.time) {
-        throw Error(ErrorCode::UndefinedObject, "stream \"{}\" does not exist", name);
-    }
-    return {source, &*stream, outputOf(mapping.source, mapping.time->output)};
+Stamp Knowledge::stampFor(const mapping::Mapping& mapping, std::size_t time,
+                          std::size_t source) const {
+    return {source, &streamNamed(model_->streams, query_->sources[source].name),
+            outputOf(mapping.source, time)};
 }
 
 }  // namespace starql::algebra::unfolding

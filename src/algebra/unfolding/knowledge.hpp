@@ -44,7 +44,8 @@ private:
     void add(const mapping::Mapping& mapping);
     void addMapped(const mapping::MappedTriple& triple, Branch branch,
                    std::vector<Branch>& branches) const;
-    [[nodiscard]] Stamp stampFor(const mapping::Mapping& mapping, std::size_t source) const;
+    [[nodiscard]] Stamp stampFor(const mapping::Mapping& mapping, std::size_t time,
+                                 std::size_t source) const;
 
     const Model* model_;
     const Script* script_;

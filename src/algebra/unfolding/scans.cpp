@@ -13,10 +13,6 @@
 namespace starql::algebra::unfolding {
 namespace {
 
-mapping::TermMap ownTerm(std::size_t column) {
-    return {.fixed = {"", ""}, .columns = {column}};
-}
-
 class ScanBuilder {
 public:
     ScanBuilder(const Branch& branch, const Interface& interface, ScanContext& context)

@@ -10,7 +10,7 @@ namespace starql::pg {
 
 LivePlan compileLive(const std::string& name, const std::string& owner) {
     Warnings givenAtRegistration;
-    PreparedQuery prepared = *acquireQuery({name}, givenAtRegistration);
+    PreparedQuery prepared = *acquireQuery({.query = name, .live = true}, givenAtRegistration);
     if (prepared.script.queries.back().timing.once) {
         throw Error(ErrorCode::InvalidValue, "query \"{}\" has no window, so it cannot run live",
                     name)

@@ -41,8 +41,8 @@ std::vector<TimeRange> merged(std::vector<TimeRange> ranges, Duration gap) {
 
 /// Where a historic run with no `since` would begin.
 struct Beginning {
-    Instant time;  ///< `endOfTime` if nowhere.
-    std::vector<Instant> origins;
+    Instant time;                  ///< `endOfTime` if nowhere.
+    std::vector<Instant> origins;  ///< Empty then.
 };
 
 Beginning beginningOf(const algebra::Plan& plan) {
@@ -53,7 +53,10 @@ Beginning beginningOf(const algebra::Plan& plan) {
     engine::IncrementalEvaluation history(plan, database, workspace);
     const TimeRange times = history.schedule({.until = endOfTime});
     database.closePortals();
-    Beginning beginning{times.empty() ? endOfTime : times.first};
+    if (times.empty()) {
+        return {endOfTime};
+    }
+    Beginning beginning{times.first};
     for (const TimeRange& lifetime : history.lifetimes()) {
         beginning.origins.push_back(lifetime.empty() ? beginningOfTime : lifetime.first);
     }
@@ -130,8 +133,11 @@ LiveQuery::Outcome LiveQuery::cycle(Limits limits, Digests& digests) {
     const FreshSnapshot snapshot;
     const bool outdated = staticDataChanged(limits.frontier.watermark, digests);
     const Duration start = steadyClock();
-    if ((!state_ || outdated) && (record_.checkpoint || begin(limits))) {
-        build(limits.until);
+    if (!state_ || outdated) {
+        forget();
+        if (begin(limits)) {
+            build(limits.until);
+        }
     }
     const Outcome advanced = state_ ? advance(limits) : Outcome();
     if (outdated) {
@@ -185,7 +191,15 @@ std::vector<TimeRange> LiveQuery::takeSpoiltResults() {
         } else if (std::ranges::count(record_.streams, change.stream) > 0) {
             spoilt.push_back(engine::resultsAffected(*plan_, change.stream, change.times));
             record_.lateRows += change.rows;
-            beginningMoved |= change.times.first <= lastOrigin();
+            if (change.times.first > lastOrigin()) {
+                continue;
+            }
+            if (timing().timeline) {
+                // A rule can tell at any later point where the timeline begins.
+                spoilt.back().last = endOfTime;
+            } else {
+                beginningMoved = true;
+            }
         }
     }
     if (beginningMoved) {
@@ -206,7 +220,10 @@ std::vector<TimeRange> LiveQuery::takeSpoiltResults() {
 
 /// No later row has a say in the origins.
 Instant LiveQuery::lastOrigin() const {
-    return record_.origins.empty()
+    if (timing().timeline && !timing().start) {
+        return record_.origins.empty() ? endOfTime : record_.origins.back();
+    }
+    return record_.origins.empty() || timing().timeline
                ? beginningOfTime - 1
                : engine::watermarkFor(*plan_, std::ranges::max(record_.origins));
 }
@@ -232,6 +249,9 @@ TimeRange LiveQuery::beginAnew() {
 LiveQuery::Outcome LiveQuery::repair(const Limits& limits) {
     lock();
     std::vector<TimeRange> spoilt = takeSpoiltResults();
+    if (timing().timeline && !spoilt.empty()) {
+        record_.origins = beginningOf(*plan_).origins;
+    }
     const FreshSnapshot snapshot;
     Limits behind = limits;
     behind.frontier = {.watermark = record_.watermark.value_or(beginningOfTime)};
@@ -284,21 +304,27 @@ void LiveQuery::chargeStaticCheck(Duration start) {
                        staticCheckPause * (steadyClock() - start);
 }
 
-/// Sets the first checkpoint, unless no pulse is due yet: older rows may then still come.
+/// Sets the first checkpoint, unless no pulse is due yet: older rows may then still come. A
+/// timeline begins by the data wherever the checkpoint is.
 bool LiveQuery::begin(const Limits& limits) {
+    if (record_.checkpoint && !timing().timeline) {
+        return true;
+    }
     Beginning beginning = beginningOf(*plan_);
     const Instant firstPulse = earliestPulse(beginning.time - timing().stampOffset);
     if (beginning.time == endOfTime || firstPulse >= limits.frontier.watermark ||
         firstPulse + timing().stampOffset >= limits.until) {
         return false;
     }
-    record_.began = record_.checkpoint = beginning.time;
+    if (!record_.checkpoint) {
+        record_.checkpoint = beginning.time;
+        record_.began = timing().timeline ? beginningOfTime : beginning.time;
+    }
     record_.origins = std::move(beginning.origins);
     return true;
 }
 
 void LiveQuery::build(Instant until) {
-    forget();
     const std::optional<Instant> occupied = openSink().newest();
     state_ = std::make_unique<State>(
         *plan_,
@@ -332,9 +358,8 @@ LiveQuery::Outcome LiveQuery::write(State& state, Instant since, const Limits& l
     const auto take = [&](const engine::Rows& rows) {
         if (!sink || !writer) {
             sink.emplace(openSink());
-            writer.emplace(
-                ResultShape{ResultShape::Form::RowType, compiled().prepared.columnNames()},
-                sink->pending().descriptor(), state.workspace.terms());
+            writer.emplace(compiled().prepared.shape(ResultShape::Form::RowType),
+                           sink->pending().descriptor(), state.workspace.terms());
         }
         writer->write(rows, sink->pending());
     };
