@@ -2,6 +2,7 @@
 
 #include "algebra/atom_rows.hpp"
 #include "base/interrupt.hpp"
+#include "engine/solving/answer_streams.hpp"
 #include "engine/timeline.hpp"
 
 namespace starql::engine {
@@ -299,7 +300,10 @@ std::unique_ptr<Cursor> Evaluation::openRows(const algebra::Source& source,
         return database_.open(reads_[*read], range);
     }
     if (!range.empty() && source.query) {
-        return openQuery(*source.query, range);
+        std::unique_ptr<Cursor> rows = openQuery(*source.query, range);
+        return source.solved ? solved(std::move(rows), queries_[*source.query].width,
+                                      *source.solved, workspace_)
+                             : std::move(rows);
     }
     return std::make_unique<EmptyCursor>();
 }
@@ -318,7 +322,8 @@ std::size_t Evaluation::widthOf(const algebra::Source& source,
     if (read) {
         return reads_[*read].columns.size();
     }
-    return source.query ? queries_[*source.query].width : tripleWidth;
+    const std::size_t width = source.query ? queries_[*source.query].width : tripleWidth;
+    return source.solved ? solvedWidth(width) : width;
 }
 
 }  // namespace starql::engine
