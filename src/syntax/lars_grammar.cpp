@@ -182,7 +182,16 @@ BOOST_SPIRIT_DEFINE(primary, factor, term, amount, bracket, ends, subscript, siz
 }  // namespace
 
 Tree parseScript(std::string_view text) {
-    return parseWhole(text, script, skipBlanks);
+    try {
+        return parseWhole(text, script, skipBlanks);
+    } catch (Error& error) {
+        const std::optional<Span> span = error.diagnostic().span;
+        const std::string_view found = span ? text.substr(span->begin, 2) : "";
+        if (found == "/*" || found == "%*") {
+            error.diagnostic().hint = "The comment is not closed.";
+        }
+        throw;
+    }
 }
 
 }  // namespace starql::syntax::lars

@@ -122,8 +122,7 @@ std::string_view constructOf(const Formula& formula) {
     case Formula::Kind::Reset: return R"("reset")";
     case Formula::Kind::At: return R"("@" inside another operator)";
     case Formula::Kind::Window: return "a window inside another operator";
-    case Formula::Kind::Maximal: return "a maximal interval";
-    default: return "a comparison";
+    default: return "a maximal interval";
     }
 }
 
@@ -153,6 +152,12 @@ const Formula& coreOf(const Formula& head) {
 
 const Formula& atomOfHead(const Formula& head) {
     const Formula& atom = coreOf(head);
+    if (atom.kind != Formula::Kind::Atom && atom.operands.empty() && !atom.terms.empty()) {
+        // This is also how `a <- b` reads.
+        throw Error(ErrorCode::Syntax, "head of a rule cannot be a comparison")
+            .at(atom.span)
+            .hint(R"(A rule has the form "head :- body.")");
+    }
     if (atom.kind != Formula::Kind::Atom) {
         throw refusedHead(constructOf(atom), atom.span);
     }

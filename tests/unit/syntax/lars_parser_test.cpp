@@ -238,6 +238,7 @@ TEST(LarsParser, SaysWhatIsWrongAndWhere) {
         {"a ← ⊞_#^{+1} b.", 10, "at least one atom"},
         {"a ← ⊞_#^[1,2] b.", 9, "must be a number"},
         {"a :- [#1 by p(0)] b.", 15, "start at 1"},
+        {"a <- b.", 1, "cannot be a comparison"},
         {"a(_) :- b.", 3, R"(cannot have "_")"},
         {"a :- lt(_, 1).", 9, R"(built-in "lt" cannot have "_")"},
         {"#streem p/0 = s(). a :- p.", 1, "expected a directive"},
@@ -258,6 +259,7 @@ TEST(LarsParser, SaysWhatIsWrongAndWhere) {
         EXPECT_THAT(fault.message, HasSubstr(message)) << text;
         EXPECT_EQ(fault.position.value_or(Position{}).column, column) << text;
     }
+    EXPECT_EQ(faultOf("a. %* b *").hint, "The comment is not closed.");
 }
 
 TEST(LarsParser, RefusesHeadsByName) {
@@ -271,7 +273,7 @@ TEST(LarsParser, RefusesHeadsByName) {
              {"[5] a", R"(a window without "box")"},
              {"box a", R"("box" without a window of its own)"},
              {"[5] @T a", R"("@" inside another operator)"},
-             {"X = 1", "a comparison"},
+             {"<<A,B>> box a", "a maximal interval"},
          }) {
         const Diagnostic fault = faultOf(fmt::format("{} :- c.", head));
         EXPECT_EQ(fault.code, ErrorCode::Unsupported) << head;
