@@ -4,6 +4,7 @@
 
 #include "algebra/planning/conjunction.hpp"
 #include "algebra/planning/positions.hpp"
+#include "algebra/references.hpp"
 #include "base/indexes.hpp"
 #include "base/interrupt.hpp"
 #include "base/overloaded.hpp"
@@ -75,6 +76,11 @@ struct Request {
     const Relation* seed = nullptr;  ///< A set to join with, which binds what the node needs.
 };
 
+struct Definition {
+    std::vector<Variable> variables;
+    Relation rows;
+};
+
 class Planner {
 public:
     explicit Planner(const Query& query)
@@ -125,7 +131,20 @@ private:
         if (node.as<Project>() != nullptr) {
             return plan(node.inputs.front(), request);
         }
+        if (const auto* with = node.as<With>()) {
+            planDefinitions(*with, node);
+            return plan(node.inputs.back(), request);
+        }
         return planJoin(conjunctsOf(node), request);
+    }
+
+    void planDefinitions(const With& with, const Node& node) {
+        definitions_.resize(with.definitions.size());
+        for (const std::size_t index : usedDefinitions(node)) {
+            const std::vector<Variable>& variables = with.definitions[index];
+            definitions_[index] = {variables,
+                                   graph_.set(plan(node.inputs[index], {setOf(variables)}))};
+        }
     }
 
     /// A node that needs nothing from its context.
@@ -136,10 +155,19 @@ private:
             [&](const Pulse& pulse) { return graph_.pulse(pulse); },
             [&](const States& states) { return planStates(states, node.inputs.front()); },
             [&](const Group& group) { return planGroup(group, node.inputs.front()); },
-            [&](const Slice& slice) { return planSlice(slice, node.inputs.front()); },
+            [&](const Slice& slice) { return planSlice(slice, node.inputs.front(), nullptr); },
             [&](const Fixpoint& fixpoint) { return planFixpoint(fixpoint, node, nullptr); },
-            [&](const Recursion& recursion) {
-                return graph_.add(LoopStep{}, {}, recursion.variables);
+            [&](const Recursion& recursion) { return graph_.loop(recursion); },
+            [&](const Lifetime& lifetime) { return graph_.lifetime(lifetime); },
+            [&](const Series& series) {
+                return graph_.series(graph_.values({.rows = {{}}}), series);
+            },
+            [&](const Use& use) {
+                const Definition& definition = definitions_[use.definition];
+                return renamed(definition.rows, definition.variables, use.variables);
+            },
+            [](const Tuples&) -> Relation {
+                throw Error(ErrorCode::Internal, "a table was not unfolded");
             },
             [](const Pattern&) -> Relation {
                 throw Error(ErrorCode::Internal, "a pattern was not unfolded");
@@ -165,24 +193,34 @@ private:
         return graph_.group(graph_.bag(plan(input, {wanted, Multiplicity::Counted})), group);
     }
 
-    Relation planSlice(const Slice& slice, const Node& input) {
-        const VariableSet wanted = setOf(slice.variables) | variablesOf(slice.order);
-        return graph_.slice(slice.distinct
-                                ? graph_.set(plan(input, {wanted}))
-                                : graph_.bag(plan(input, {wanted, Multiplicity::Counted})),
-                            slice);
+    /// What the input of a node that isolates it may see of the node's seed.
+    std::optional<Relation> givenOf(const Relation* seed, const std::vector<Variable>& given) {
+        return seed != nullptr ? std::optional(graph_.set(project(*seed, setOf(given))))
+                               : std::nullopt;
+    }
+
+    Relation planSlice(Slice slice, const Node& input, const Relation* seed) {
+        const std::vector<Variable> outer = slice.given.value_or(std::vector<Variable>());
+        slice.variables.insert(slice.variables.end(), outer.begin(), outer.end());
+        slice.partition.insert(slice.partition.end(), outer.begin(), outer.end());
+        const std::optional<Relation> given = givenOf(seed, outer);
+        const Relation rows = plan(
+            input, {.wanted = setOf(slice.variables) | variablesOf(slice.order),
+                    .multiplicity = slice.distinct ? Multiplicity::Ignored : Multiplicity::Counted,
+                    .seed = given ? &*given : nullptr});
+        return graph_.slice(slice.distinct ? graph_.set(rows) : graph_.bag(rows), slice);
     }
 
     Relation planFixpoint(const Fixpoint& fixpoint, const Node& node, const Relation* seed) {
-        const std::vector<Variable> variables = columnsOf(fixpoint);
-        const VariableSet wanted = setOf(variables);
-        const Relation given =
-            seed != nullptr ? graph_.set(project(*seed, setOf(fixpoint.given))) : Relation();
-        const std::vector rows{
-            graph_.set(plan(node.inputs.front(),
-                            {.wanted = wanted, .seed = seed != nullptr ? &given : nullptr})),
-            plan(node.inputs.back(), {wanted, Multiplicity::Counted})};
-        return graph_.fixpoint(graph_.unite(rows, wanted), variables);
+        const VariableSet wanted = setOf(columnsOf(fixpoint));
+        const std::optional<Relation> given = givenOf(seed, fixpoint.given);
+        std::vector rows{
+            plan(node.inputs.front(), {.wanted = wanted, .seed = given ? &*given : nullptr}),
+            plan(node.inputs.back(), {wanted})};
+        for (Relation& each : rows) {
+            each = each.window ? graph_.set(std::move(each)) : std::move(each);
+        }
+        return graph_.fixpoint(graph_.unite(rows, wanted), fixpoint);
     }
 
     Relation planDistinct(const Distinct& distinct, const Node& input, const Request& request) {
@@ -255,6 +293,9 @@ private:
             return graph_.outerJoin(seed, found.window ? graph_.set(found) : found, {},
                                     request.wanted);
         }
+        if (const auto* slice = node.as<Slice>()) {
+            return planSlice(*slice, node.inputs.front(), &seed);
+        }
         const auto* fixpoint = node.as<Fixpoint>();
         return fixpoint != nullptr ? planFixpoint(*fixpoint, node, &seed) : plan(node, request);
     }
@@ -313,6 +354,7 @@ private:
     }
 
     const Query& query_;
+    std::vector<Definition> definitions_;
     StepGraph graph_;
     bool relativePositions_;
 };

@@ -137,7 +137,10 @@ std::string headOf(const Operation& operation, const Naming& name) {
         [&](const Distinct& distinct) { return "Distinct " + list(distinct.variables); },
         [&](const Project& project) { return "Project " + list(project.variables); },
         [&](const Optional& optional) { return "Optional " + list(optional.added); },
-        [&](const Slice& slice) { return "Slice " + list(slice.variables); },
+        [&](const Slice& slice) {
+            return "Slice " + list(slice.variables) +
+                   (slice.partition.empty() ? "" : " by " + list(slice.partition));
+        },
         [&](const Fixpoint& fixpoint) { return "Fixpoint " + list(fixpoint.variables); },
         [&](const Recursion& recursion) { return "Recursion " + list(recursion.variables); },
         [&](const Pulse& pulse) { return "Pulse " + name(pulse.variable); },

@@ -99,6 +99,11 @@ std::string detailsOf(const QueryPlan& query, const Step& step) {
         [&](const ExtendStep& extend) {
             return " with " + toString(extend.value, byColumn(step.columns));
         },
+        [&](const SeriesStep& series) {
+            return fmt::format(" from {} to {}", toString(series.first, byColumn(step.columns)),
+                               toString(series.last, byColumn(step.columns)));
+        },
+        [&](const SliceStep& slice) { return keyOf(step, slice.partition); },
         [&](const JoinStep& join) { return detailsOf(input(0), input(1), join); },
         [&](const ChainStep& chain) { return detailsOf(query, step, chain); },
         [&](const ThresholdStep& threshold) { return detailsOf(input(0), input(1), threshold); },
@@ -213,6 +218,12 @@ std::string_view costOf(const Step& step) {
         step.kind, [](const ChainStep& chain) { return costOf(chain); },
         [](const GroupStep& group) { return costOf(group); },
         [](const ThresholdStep&) { return Cost("logarithmic"); },
+        [](const SliceStep&) { return Cost("logarithmic"); },
+        [](const SeriesStep&) { return Cost("constant for each number"); },
+        [](const FixpointStep& fixpoint) {
+            return Cost(fixpoint.restarts ? "all its rows, at each pulse with a change"
+                                          : "constant");
+        },
         [](const RankStep&) { return Cost("the states of the window, at each pulse"); },
         [](const JoinStep& join) {
             return Cost(join.quadratic ? "the other input's rows with that key, so quadratic in all"

@@ -1,6 +1,7 @@
 #include "algebra/simplify.hpp"
 
 #include "algebra/index_arithmetic.hpp"
+#include "algebra/references.hpp"
 #include "algebra/shared_rows.hpp"
 #include "algebra/variables.hpp"
 #include "base/interrupt.hpp"
@@ -122,7 +123,16 @@ void simplifyFilter(Node& node, const Sorts& sorts) {
     }
 }
 
-/// What a node other than a union comes to if its first input has no solution, or any of a join's.
+/// Whether a node other than a union gets nothing from an input that it cannot do without.
+bool hasFalseInput(const Node& node) {
+    if (node.as<Fixpoint>() != nullptr) {
+        return isFalse(node.inputs.front()) && needsRecursion(node.inputs.back());
+    }
+    return node.as<With>() != nullptr ? isFalse(node.inputs.back())
+                                      : std::ranges::any_of(node.inputs, isFalse);
+}
+
+/// What such a node comes to.
 void foldFalseInput(Node& node) {
     if (const auto* optional = node.as<Optional>()) {
         Node unbound{.operation = Join{}};
@@ -146,12 +156,12 @@ void simplifyNode(Node& node, const Sorts& sorts, bool counted) {
     const bool countsInputs = node.as<Distinct>() == nullptr &&
                               (counted || (isolates(node) && node.as<States>() == nullptr));
     for (Node& input : node.inputs) {
-        simplifyNode(input, sorts, countsInputs);
+        const bool defines = node.as<With>() != nullptr && &input != &node.inputs.back();
+        simplifyNode(input, sorts, countsInputs && !defines);
     }
     if (node.as<Union>() != nullptr) {
         std::erase_if(node.inputs, isFalse);
-    } else if (node.as<Fixpoint>() != nullptr ? isFalse(node.inputs.front())
-                                              : std::ranges::any_of(node.inputs, isFalse)) {
+    } else if (hasFalseInput(node)) {
         foldFalseInput(node);
     } else if (node.as<Join>() != nullptr) {
         flattenJoin(node);

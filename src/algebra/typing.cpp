@@ -81,6 +81,10 @@ Kinds orZero(Kinds kinds) {
 
 /// `first` are the kinds of the first operand.
 Kinds kindsOfCall(const Expression& call, Kinds first) {
+    if (call.library >= LibraryFunction::RuleConstant &&
+        call.library <= LibraryFunction::RulePower) {
+        return bigint | decimal | (call.library == LibraryFunction::RuleConstant ? otherText : 0);
+    }
     switch (prototypeOf(call.library).yield) {
     case Yield::Boolean: return boolean;
     case Yield::Text: return otherText;
@@ -169,6 +173,9 @@ private:
             }
         } else if (const auto* fixpoint = node.as<Fixpoint>()) {
             addFixpoint(node, *fixpoint, bindings);
+        } else if (const auto* with = node.as<With>()) {
+            addDefinitions(node, *with);
+            add(node.inputs.back(), node, bindings);
         } else {
             for (const Node& input : node.inputs) {
                 add(input, node, bindings);
@@ -189,6 +196,11 @@ private:
             },
             [&](const Bind& each) { bind(each.variable, kindsOf(each.value, bindings), bindings); },
             [&](const Pulse& pulse) { bind(pulse.variable, dateTime, bindings); },
+            [&](const Series& series) { bind(series.variable, bigint, bindings); },
+            [&](const Lifetime& lifetime) {
+                bindAll({lifetime.first, lifetime.last}, {dateTime, dateTime}, bindings);
+            },
+            [&](const Use& use) { bindAll(use.variables, defined_[use.definition], bindings); },
             [&](const Recursion& recursion) {
                 bindAll(recursion.variables, *recursive_, bindings);
             },
@@ -218,6 +230,16 @@ private:
                         KindsByVariable& bindings) {
         for (std::size_t column = 0; column < variables.size(); ++column) {
             bind(variables[column], kinds[column], bindings);
+        }
+    }
+
+    void addDefinitions(const Node& node, const With& with) {
+        defined_.clear();
+        for (const std::vector<Variable>& variables : with.definitions) {
+            KindsByVariable inside;
+            add(node.inputs[defined_.size()], node, inside);
+            std::ranges::transform(variables, std::back_inserter(defined_.emplace_back()),
+                                   [&](Variable variable) { return kindsOf(variable, inside); });
         }
     }
 
@@ -254,10 +276,13 @@ private:
 
     void addScan(const Scan& scan, const Node& parent, KindsByVariable& bindings) const {
         const Query& query = script_->queries[queries_.size()];
-        const std::optional<std::size_t>& producer = query.sources[scan.source.value_or(0)].query;
+        const std::optional<std::size_t> producer =
+            scan.source ? query.sources[*scan.source].query : std::nullopt;
         for (const auto& [variable, term, identifiesRow] : scan.outputs) {
             if (scan.read) {
                 bind(variable, kindsOfOutput(term, script_->reads[*scan.read]), bindings);
+            } else if (query.timing.timeline) {
+                bind(variable, bigint | decimal | otherText, bindings);
             } else if (producer) {
                 bind(variable,
                      constructed(*producer, term.columns.front(), predicateOf(scan, parent)),
@@ -292,6 +317,7 @@ private:
     const Script* script_;
     const FilterVisitor* visit_;
     std::vector<KindsByVariable> queries_;           ///< Of those before the one at hand.
+    std::vector<std::vector<Kinds>> defined_;        ///< By definition, then by column.
     const std::vector<Kinds>* recursive_ = nullptr;  ///< Of the nearest fixpoint.
 };
 

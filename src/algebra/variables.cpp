@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "algebra/references.hpp"
 #include "base/interrupt.hpp"
 #include "base/overloaded.hpp"
 
@@ -73,19 +74,6 @@ Signature signatureOfProjection(const Node& input, const std::vector<Variable>& 
     return signature;
 }
 
-/// Those that read the fixpoint around `node`.
-void findRecursions(const Node& node, std::vector<const Recursion*>& found) {
-    checkInterrupt();
-    if (const auto* recursion = node.as<Recursion>()) {
-        found.push_back(recursion);
-    }
-    for (const Node& input : node.inputs) {
-        if (!isolates(input)) {
-            findRecursions(input, found);
-        }
-    }
-}
-
 /// A fixpoint need only derive the rows that the context asks for.
 void takeFromContext(Fixpoint& fixpoint, const VariableSet& carried, const VariableSet& context) {
     while (!fixpoint.variables.empty() && carried.contains(fixpoint.variables.front()) &&
@@ -100,10 +88,12 @@ void declare(Node& node, VariableSet context) {
     if (node.as<Absent>() != nullptr && node.inputs.front().as<Distinct>() == nullptr) {
         node.inputs.front() = over(Distinct{}, std::move(node.inputs.front()));
     }
+    auto* slice = node.as<Slice>();
+    std::vector<Variable>* given = slice != nullptr && slice->given ? &*slice->given : nullptr;
     if (auto* fixpoint = node.as<Fixpoint>()) {
         takeFromContext(*fixpoint, carriedBy(*fixpoint, node.inputs.back()), context);
         context = setOf(fixpoint->given);
-    } else if (isolates(node)) {
+    } else if (isolates(node) && given == nullptr) {
         context.clear();
     }
     for (Node& input : node.inputs) {
@@ -124,6 +114,9 @@ void declare(Node& node, VariableSet context) {
     } else if (auto* optional = node.as<Optional>()) {
         optional->shared.clear();
         list(optional->shared);
+    } else if (given != nullptr) {
+        given->clear();
+        list(*given);
     } else if (node.as<Absent>() != nullptr) {
         std::erase_if(node.inputs.front().as<Distinct>()->variables,
                       [&](Variable variable) { return !context.contains(variable); });
@@ -232,13 +225,12 @@ std::vector<Variable> columnsOf(const Fixpoint& fixpoint) {
 }
 
 VariableSet carriedBy(const Fixpoint& fixpoint, const Node& body) {
-    std::vector<const Recursion*> recursions;
-    findRecursions(body, recursions);
+    const std::vector<Descent> recursions = recursionsIn(body);
     const std::vector<Variable> columns = columnsOf(fixpoint);
     VariableSet carried = setOf(fixpoint.given);
     for (std::size_t i = 0; i < columns.size() && !recursions.empty(); ++i) {
-        if (std::ranges::all_of(recursions, [&](const Recursion* each) {
-                return each->variables[i] == columns[i];
+        if (std::ranges::all_of(recursions, [&](const Descent& each) {
+                return each.back()->as<Recursion>()->variables[i] == columns[i];
             })) {
             carried.insert(columns[i]);
         }
@@ -267,6 +259,7 @@ VariableSet statesIn(const Node& root) {
         using Found = std::optional<Variable>;
         return match(
             operation, [](const Pattern& pattern) { return pattern.state; },
+            [](const Tuples& tuples) { return tuples.state; },
             [](const Scan& scan) { return scan.state; },
             [](const States& states) { return Found(states.state); },
             [](const auto&) { return Found(); });
@@ -315,7 +308,8 @@ Signature signatureOf(const Node& node) {
             return Signature{.binds = setOf(optional.added), .needs = setOf(optional.shared)};
         },
         [](const Slice& slice) {
-            return Signature{.binds = setOf(slice.variables) | variablesOf(slice.order)};
+            return Signature{.binds = setOf(slice.variables) | variablesOf(slice.order),
+                             .needs = slice.given ? setOf(*slice.given) : VariableSet()};
         },
         [](const Fixpoint& fixpoint) {
             return Signature{.binds = setOf(fixpoint.variables), .needs = setOf(fixpoint.given)};

@@ -151,6 +151,14 @@ Value Evaluator::firstBound(const Value* const* rows) const {
 }
 
 Value Evaluator::invoke(const Value* const* rows) const {
+    if (const RuleFunction shortcut = call_->shortcut()) {
+        if (operands_.size() == 2) {
+            return calculate(rows, shortcut);
+        }
+        Value scratch;
+        const Value& only = operands_[0].view(rows, scratch);
+        return shortcut(only, only, *pool_);
+    }
     boost::container::small_vector<Value, 4> arguments;
     for (const Evaluator& operand : operands_) {
         arguments.push_back(operand.evaluate(rows));

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "algebra/print_plan.hpp"
+#include "algebra/step_kinds.hpp"
 #include "base/overloaded.hpp"
 #include "engine/answer.hpp"
 #include "engine/clock_dependence.hpp"
@@ -12,16 +13,6 @@
 
 namespace starql::engine {
 namespace {
-
-std::optional<std::size_t> expiresWith(const algebra::StepKind& step) {
-    if (const auto* window = std::get_if<algebra::WindowStep>(&step)) {
-        return window->source;
-    }
-    if (const auto* presence = std::get_if<algebra::PresenceStep>(&step)) {
-        return presence->source;
-    }
-    return std::nullopt;
-}
 
 /// One query over one range of pulses, from empty state.
 class QueryRun final : public Cursor {
@@ -84,6 +75,7 @@ private:
         Rows output;
         std::optional<std::size_t> window;  ///< Whose moving makes the operator retract rows.
         bool whole;                         ///< As in `StaticTables`.
+        bool constant;  ///< No round after those with static rows changes its output.
         OperatorPtr implementation;
     };
 
@@ -102,11 +94,16 @@ private:
     void addStage(const algebra::Step& step) {
         Account& memory =
             account(fmt::format("operator {} ({})", stages_.size() + 1, algebra::nameOf(step)));
-        stages_.push_back({memory, Rows(step.columns.size(), &memory), expiresWith(step.kind),
-                           tables_.isWhole(stages_.size())});
+        const bool constant =
+            !algebra::followsTime(step.kind) &&
+            std::ranges::all_of(step.inputs, [&](std::size_t in) { return stages_[in].constant; });
+        stages_.push_back({memory, Rows(step.columns.size(), &memory),
+                           algebra::expiresWith(step.kind, plan_.sources),
+                           tables_.isWhole(stages_.size()), constant});
         Wiring wiring{.output = stages_.back().output,
                       .memory = memory,
-                      .terms = evaluation_.workspace().terms()};
+                      .terms = evaluation_.workspace().terms(),
+                      .expires = stages_.back().window.has_value()};
         for (const std::size_t input : step.inputs) {
             wiring.inputs.push_back(&stages_[input].output);
         }
@@ -118,6 +115,9 @@ private:
                            : makeStaticScan(scan, tableOf(scan.read, memory), wiring);
             },
             [&](const algebra::PulseStep&) { return makePulse(pulses_, wiring); },
+            [&](const algebra::LifetimeStep&) {
+                return makeLifetime(evaluation_.lifetimes()[index_], wiring);
+            },
             [&](const auto&) { return makeInner(step.kind, wiring); });
     }
 
@@ -172,11 +172,12 @@ private:
     /// `continues` says that static rows are still to come.
     void advanceStages(bool continues) {
         using Clock = std::chrono::steady_clock;
+        const bool filled = windows_ == targets_;
         std::size_t step = 0;
         for (Stage& stage : stages_) {
             const Clock::time_point start = timed_ ? Clock::now() : Clock::time_point();
             stage.output.clear();
-            if (continues && !stage.whole) {
+            if ((continues && !stage.whole) || (!filled && !stage.constant)) {
                 stage.implementation->absorb(windows_);
             } else {
                 stage.implementation->advance(windows_);

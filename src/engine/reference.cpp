@@ -80,7 +80,8 @@ private:
         Solver solver(
             query_.variables.size(),
             [&](const algebra::Scan& scan) -> const Rows& { return rowsOf(scan); },
-            [&] { return pulse(); }, evaluation_.workspace().terms(), &memory_);
+            [&] { return pulse(); }, evaluation_.lifetimes()[index_],
+            evaluation_.workspace().terms(), &memory_);
         return sorted(solver.solutions(query_.root, variables),
                       {order, &evaluation_.workspace().terms()}, &memory_);
     }

@@ -1,16 +1,14 @@
 #include "engine/solver.hpp"
 
 #include <array>
-
 #include <set>
-
-#include <boost/container/small_vector.hpp>
 
 #include "algebra/variables.hpp"
 #include "base/indexes.hpp"
 #include "base/interrupt.hpp"
 #include "base/overloaded.hpp"
 #include "engine/accumulator.hpp"
+#include "engine/integer_series.hpp"
 #include "engine/row_mapper.hpp"
 #include "engine/row_order.hpp"
 
@@ -27,12 +25,20 @@ std::size_t indexOf(Variable variable) {
     return static_cast<std::size_t>(variable);
 }
 
+/// Of a node whose solutions are computed as a table.
+bool seesContext(const Node& node) {
+    const auto* slice = node.as<algebra::Slice>();
+    const auto* fixpoint = node.as<algebra::Fixpoint>();
+    return (slice != nullptr && slice->given) || (fixpoint != nullptr && !fixpoint->given.empty());
+}
+
 }  // namespace
 
 Solver::Solver(std::size_t variables, ScanRows scanRows, std::function<Instant()> pulse,
-               TermPool& terms, std::pmr::memory_resource* memory)
+               TimeRange lifetime, TermPool& terms, std::pmr::memory_resource* memory)
     : scanRows_(std::move(scanRows)),
       pulse_(std::move(pulse)),
+      lifetime_(lifetime),
       terms_(terms),
       memory_(memory),
       binding_(variables) {}
@@ -46,12 +52,16 @@ Rows Solver::solutions(const Node& node, const std::vector<Variable>& variables)
 
 Rows Solver::collect(const Node& node, const std::vector<Variable>& variables) {
     Rows rows(variables.size(), memory_);
+    collect(node, variables, rows);
+    return rows;
+}
+
+void Solver::collect(const Node& node, const std::vector<Variable>& variables, Rows& rows) {
     solve(node, [&] {
         std::ranges::transform(variables, rows.append(1),
                                [&](Variable variable) { return binding_[indexOf(variable)]; });
         return true;
     });
-    return rows;
 }
 
 bool Solver::solve(const Node& node, const Visit& visit) {
@@ -62,15 +72,15 @@ bool Solver::solve(const Node& node, const Visit& visit) {
             const Value* row = binding_.data();
             return !evaluatorOf(filter.condition).holds(&row) || visit();
         },
-        [&](const algebra::Bind& bind) {
-            return visitWith({&bind.variable, 1}, std::array{evaluate(bind.value, binding_)},
-                             visit);
+        [&](const algebra::Bind& bind) { return solveBind(bind, visit); },
+        [&](const algebra::Series& series) {
+            return IntegerSeries(evaluate(series.first, binding_), evaluate(series.last, binding_))
+                .forEach([&](const Value& number) {
+                    return visitWith({&series.variable, 1}, {&number, 1}, visit);
+                });
         },
         [&](const algebra::Join&) { return solveJoin(node.inputs, visit); },
-        [&](const algebra::Union&) {
-            return std::ranges::all_of(node.inputs,
-                                       [&](const Node& in) { return solve(in, visit); });
-        },
+        [&](const algebra::Union&) { return solveUnion(node, visit); },
         [&](const algebra::Absent&) {
             const bool none = solve(node.inputs.front(), [] { return false; });
             return !none || visit();
@@ -80,9 +90,18 @@ bool Solver::solve(const Node& node, const Visit& visit) {
         },
         [&](const algebra::Project&) { return solve(node.inputs.front(), visit); },
         [&](const algebra::Optional&) { return solveOptional(node.inputs.front(), visit); },
-        [&](const algebra::Fixpoint& fixpoint) { return solveFixpoint(fixpoint, node, visit); },
-        [&](const algebra::Recursion& recursion) { return solveRecursion(recursion, visit); },
-        [&](const auto&) { return solveTable(tableOf(node), visit); });
+        [&](const algebra::Recursion&) { return solveRecursion(node, visit); },
+        [&](const algebra::With& with) { return solveWith(with, node, visit); },
+        [&](const algebra::Use& use) {
+            return solveTable(definitions_.at(use.definition), use.variables, visit);
+        },
+        [&](const auto&) { return solveWhole(node, visit); });
+}
+
+bool Solver::solveBind(const algebra::Bind& bind, const Visit& visit) {
+    const Value value = evaluate(bind.value, binding_);
+    const Value& known = binding_[indexOf(bind.variable)];
+    return (known.bound() && known != value) || visitWith({&bind.variable, 1}, {&value, 1}, visit);
 }
 
 bool Solver::solveJoin(std::span<const Node> inputs, const Visit& visit) {
@@ -114,67 +133,45 @@ bool Solver::solveOptional(const Node& input, const Visit& visit) {
     return found ? more : visit();
 }
 
-bool Solver::solveFixpoint(const algebra::Fixpoint& fixpoint, const Node& node,
-                           const Visit& visit) {
-    const std::vector<Variable> variables = columnsOf(fixpoint);
-    const std::vector<std::size_t> columns = indexesBelow(variables.size());
-    std::vector<Value> context(binding_.size());
-    for (const Variable variable : fixpoint.given) {
-        context[indexOf(variable)] = binding_[indexOf(variable)];
+bool Solver::solveWhole(const Node& node, const Visit& visit) {
+    if (seesContext(node)) {
+        Table table = tableOf(node);
+        return solveTable(table, table.variables, visit);
     }
-    std::swap(binding_, context);
-    Rows derived = collect(node.inputs.front(), variables);
-    binding_ = std::move(context);
-
-    Table table{variables, Rows(variables.size(), memory_)};
-    const Rows* const outer = std::exchange(recursion_, &table.rows);
-    RowSet seen(variables.size(), memory_);
-    for (std::size_t before = 0;; before = seen.size()) {
-        for (std::size_t i = 0; i < derived.size(); ++i) {
-            if (seen.insert(derived[i], columns).fresh) {
-                table.rows.append(1, derived[i]);
-            }
-        }
-        if (seen.size() == before) {
-            break;
-        }
-        derived = solutions(node.inputs.back(), variables);
+    auto known = tables_.find(&node);
+    if (known == tables_.end()) {
+        known = tables_.emplace(&node, tableOf(node)).first;
     }
-    recursion_ = outer;
-    return solveTable(table, visit);
+    return solveTable(known->second, known->second.variables, visit);
 }
 
-bool Solver::solveRecursion(const algebra::Recursion& recursion, const Visit& visit) {
-    Table table{recursion.variables, Rows(recursion.variables.size(), memory_)};
-    for (std::size_t i = 0; i < recursion_->size(); ++i) {
-        table.rows.append(1, (*recursion_)[i]);
-    }
-    return solveTable(table, visit);
-}
-
-bool Solver::solveTable(Table& table, const Visit& visit) {
-    std::vector<std::size_t> boundColumns;
-    std::vector<std::size_t> boundVariables;
-    for (std::size_t column = 0; column < table.variables.size(); ++column) {
-        if (const std::size_t variable = indexOf(table.variables[column]);
-            binding_[variable].bound()) {
+bool Solver::solveTable(Table& table, std::span<const Variable> variables, const Visit& visit,
+                        std::size_t first) {
+    Places boundColumns;
+    Places boundVariables;
+    for (std::size_t column = 0; column < variables.size(); ++column) {
+        if (const std::size_t variable = indexOf(variables[column]); binding_[variable].bound()) {
             boundColumns.push_back(column);
             boundVariables.push_back(variable);
         }
     }
-    const auto [entry, fresh] =
-        table.indexes.try_emplace(boundColumns, std::piecewise_construct,
-                                  std::tuple(boundColumns.size(), memory_), std::tuple(memory_));
-    auto& [keys, members] = entry->second;
-    for (std::size_t i = 0; fresh && i < table.rows.size(); ++i) {
-        const Slot slot = keys.insert(table.rows[i], boundColumns).slot;
-        members.resize(keys.slots());
-        members[slot].push_back(i);
+    Index& index =
+        table.indexes.try_emplace(boundColumns, boundColumns.size(), memory_).first->second;
+    for (; index.size < table.rows.size(); ++index.size) {
+        const Slot slot =
+            index.keys.insert(table.rows[index.size], {boundColumns.data(), boundColumns.size()})
+                .slot;
+        index.members.resize(index.keys.slots());
+        index.members[slot].push_back(index.size);
     }
-    const Slot slot = keys.find(binding_, boundVariables);
-    return slot == noSlot || std::ranges::all_of(members[slot], [&](std::size_t row) {
-               return visitWith(table.variables, table.rows[row], visit);
-           });
+    const Slot slot = index.keys.find(binding_, {boundVariables.data(), boundVariables.size()});
+    if (slot == noSlot) {
+        return true;
+    }
+    const auto& members = index.members[slot];
+    return std::all_of(
+        std::ranges::lower_bound(members, first), members.end(),
+        [&](std::size_t row) { return visitWith(variables, table.rows[row], visit); });
 }
 
 /// The values agree with whatever is bound already.
@@ -191,11 +188,8 @@ bool Solver::visitWith(std::span<const Variable> variables, Row values, const Vi
     return more;
 }
 
-Solver::Table& Solver::tableOf(const Node& node) {
-    if (const auto known = tables_.find(&node); known != tables_.end()) {
-        return known->second;
-    }
-    Table table = match(
+Solver::Table Solver::tableOf(const Node& node) {
+    return match(
         node.operation, [&](const algebra::Scan& each) { return scan(each); },
         [&](const algebra::Values& each) { return values(each); },
         [&](const algebra::States& each) { return states(each, node.inputs.front()); },
@@ -206,10 +200,16 @@ Solver::Table& Solver::tableOf(const Node& node) {
             *now.rows.append(1) = Value::instant(pulse_());
             return now;
         },
+        [&](const algebra::Lifetime& each) {
+            Table ends{{each.first, each.last}, Rows(2, memory_)};
+            ends.rows.append(
+                1, std::array{Value::instant(lifetime_.first), Value::instant(lifetime_.last)});
+            return ends;
+        },
+        [&](const algebra::Fixpoint& each) { return fixpoint(each, node); },
         [](const auto&) -> Table {
             throw Error(ErrorCode::Internal, "a pattern was not unfolded");
         });
-    return tables_.emplace(&node, std::move(table)).first->second;
 }
 
 Solver::Table Solver::scan(const algebra::Scan& scan) {
@@ -274,15 +274,26 @@ Solver::Table Solver::slice(const algebra::Slice& slice, const Node& input) {
     for (algebra::SortKey& key : order) {
         variables.push_back(std::exchange(key.variable, static_cast<Variable>(variables.size())));
     }
-    const Rows rows = sorted(solutions(input, variables), {order, &terms_}, memory_);
+    const Rows rows = sorted(slice.given ? collect(input, variables) : solutions(input, variables),
+                             {order, &terms_}, memory_);
     const std::vector<std::size_t> all = indexesBelow(variables.size());
     const ColumnList own = ColumnList(all).last(slice.variables.size());
+    std::vector<std::size_t> partition;
+    partition.reserve(slice.partition.size());
+    for (const Variable variable : slice.partition) {
+        partition.push_back(starql::indexOf(variables, variable));
+    }
     Table table{variables, Rows(variables.size(), memory_)};
     RowSet seen(own.size(), memory_);
-    std::int64_t counted = 0;
-    for (std::size_t i = 0;
-         i < rows.size() && slice.limit != static_cast<std::int64_t>(table.rows.size()); ++i) {
-        if ((!slice.distinct || seen.insert(rows[i], own).fresh) && ++counted > slice.offset) {
+    RowMap<std::int64_t> counts(partition.size(), memory_);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        checkInterrupt();
+        if (slice.distinct && !seen.insert(rows[i], own).fresh) {
+            continue;
+        }
+        const std::int64_t rank =
+            ++counts.at(counts.insert(rows[i], partition).slot) - slice.offset;
+        if (rank > 0 && rank <= slice.limit.value_or(rank)) {
             table.rows.append(1, rows[i]);
         }
     }

@@ -101,15 +101,37 @@ private:
                 })) {
                 relation = graph_.antiJoin(relation, negation->right, negation->conditions, bound);
             } else if (auto dependent = takeFirst(rest_.dependents, [&](const Dependent& each) {
-                           return each.node->as<Bind>() != nullptr &&
-                                  within(each.signature.needs, bound);
+                           return within(each.signature.needs, bound) &&
+                                  comesEarly(*each.node, bound);
                        })) {
-                const Bind& bind = *dependent->node->as<Bind>();
-                relation = graph_.extend(std::move(relation), bind.variable, bind.value);
+                relation = applyDependent(std::move(relation), *dependent);
             } else {
                 return relation;
             }
         }
+    }
+
+    /// A series multiplies rows, so it waits for the joins, unless it is a test or gives one a key.
+    [[nodiscard]] bool comesEarly(const Node& dependent, const VariableSet& bound) const {
+        const auto* series = dependent.as<Series>();
+        if (series == nullptr) {
+            return dependent.as<Bind>() != nullptr;
+        }
+        return bound.contains(series->variable) ||
+               std::ranges::any_of(rest_.relations, [&](const Relation& each) {
+                   return each.columns.contains(series->variable);
+               });
+    }
+
+    Relation applyDependent(Relation relation, const Dependent& dependent) {
+        if (const auto* bind = dependent.node->as<Bind>()) {
+            return graph_.extend(std::move(relation), bind->variable, bind->value);
+        }
+        if (const auto* series = dependent.node->as<Series>()) {
+            return graph_.series(std::move(relation), *series);
+        }
+        const Relation seed = graph_.seed(project(relation, dependent.signature.all()));
+        return join(std::move(relation), planDependent_(*dependent.node, seed));
     }
 
     Relation joinInPassing(const Relation& left, const Relation& right) {
@@ -236,6 +258,11 @@ private:
                 current = extend(current, *optional);
             } else if (const auto next = takeNext(current)) {
                 current = join(std::move(current), *next);
+            } else if (const auto dependent =
+                           takeFirst(rest_.dependents, [&](const Dependent& each) {
+                               return within(each.signature.needs, bound);
+                           })) {
+                current = applyDependent(std::move(current), *dependent);
             } else {
                 return current;
             }
@@ -253,19 +280,13 @@ private:
             return std::pair((bound & own).size(), conditions);
         };
         auto& relations = rest_.relations;
-        if (!relations.empty()) {
-            const auto best = std::ranges::max_element(relations, {}, affinity);
-            const bool unrelated = affinity(*best) == std::pair<std::size_t, std::ptrdiff_t>();
-            Relation next = takeAt(relations, static_cast<std::size_t>(best - relations.begin()));
-            return unrelated ? joinConnected(std::move(next)) : next;
+        if (relations.empty()) {
+            return std::nullopt;
         }
-        if (const auto dependent = takeFirst(rest_.dependents, [&](const Dependent& each) {
-                return within(each.signature.needs, bound);
-            })) {
-            return planDependent_(*dependent->node,
-                                  graph_.set(project(current, dependent->signature.all())));
-        }
-        return std::nullopt;
+        const auto best = std::ranges::max_element(relations, {}, affinity);
+        const bool unrelated = affinity(*best) == std::pair<std::size_t, std::ptrdiff_t>();
+        Relation next = takeAt(relations, static_cast<std::size_t>(best - relations.begin()));
+        return unrelated ? joinConnected(std::move(next)) : next;
     }
 
     /// Joins all that is connected to a factor of a cross product, before that multiplies it.

@@ -20,7 +20,8 @@ struct Partners {
     VariableSet needs;  ///< What the solution must bind.
 };
 
-/// A `Bind`, or a compound node that cannot be evaluated without bindings from the others.
+/// A `Bind`, a `Series`, or a compound node that cannot be evaluated without bindings from the
+/// others.
 struct Dependent {
     const Node* node = nullptr;
     Signature signature;

@@ -16,8 +16,12 @@ Relation* providerOf(std::vector<Relation>& relations, const Expression& value) 
     return found == relations.end() ? nullptr : &*found;
 }
 
-void addKey(StepGraph& graph, Relation& relation, Variable key, const Expression& value) {
-    relation = graph.extend(std::move(relation), key, call(Function::EqualityKey, {value}));
+void addKey(StepGraph& graph, Relation& relation, Variable key, const Expression& equality,
+            std::size_t side) {
+    const Expression& value = equality.operands[side];
+    relation = graph.extend(
+        std::move(relation), key,
+        equality.function == Function::SameTerm ? value : call(Function::EqualityKey, {value}));
 }
 
 bool linkRelations(StepGraph& graph, std::vector<Relation>& relations,
@@ -39,8 +43,8 @@ bool linkRelations(StepGraph& graph, std::vector<Relation>& relations,
         return false;
     }
     const Variable key = graph.newEqualityKey();
-    addKey(graph, *left, key, condition.operands[0]);
-    addKey(graph, *right, key, condition.operands[1]);
+    addKey(graph, *left, key, condition, 0);
+    addKey(graph, *right, key, condition, 1);
     return true;
 }
 
@@ -52,8 +56,8 @@ bool linkPartners(StepGraph& graph, std::vector<Relation>& relations, Partners& 
         return false;
     }
     const Variable key = graph.newEqualityKey();
-    addKey(graph, *outer, key, condition.operands[1 - inner]);
-    addKey(graph, partners.right, key, condition.operands[inner]);
+    addKey(graph, *outer, key, condition, 1 - inner);
+    addKey(graph, partners.right, key, condition, inner);
     partners.needs.insert(key);
     return true;
 }
@@ -64,14 +68,12 @@ bool addEqualityKeys(StepGraph& graph, Conjunction& conjunction) {
     bool any = false;
     for (const Expression& condition : conjunction.conditions) {
         checkInterrupt();
-        any |=
-            (condition.function == Function::Equal || condition.function == Function::SameTerm) &&
-            linkRelations(graph, conjunction.relations, condition);
+        any |= isEquality(condition) && linkRelations(graph, conjunction.relations, condition);
     }
     for (std::vector<Partners>* all : {&conjunction.negations, &conjunction.optionals}) {
         for (Partners& partners : *all) {
             for (const Expression& condition : partners.conditions) {
-                any |= condition.function == Function::Equal &&
+                any |= isEquality(condition) &&
                        linkPartners(graph, conjunction.relations, partners, condition);
             }
         }

@@ -5,6 +5,10 @@
 
 namespace starql::algebra {
 
+inline bool isEquality(const Expression& condition) {
+    return condition.function == Function::Equal || condition.function == Function::SameTerm;
+}
+
 /// For each condition `a = b` whose sides come from two relations, gives both a common variable on
 /// which equal values agree. The condition stays, because unequal values may agree on it too.
 /// Returns whether there was any.

@@ -65,7 +65,8 @@ Relation strongestOf(StepGraph& graph, const Relation& partners, const VariableS
     }
     const Variable variable = *tested.begin();
     const Trend trend = trendOf(condition, variable);
-    if (trend != Trend::Rising && trend != Trend::Falling) {
+    // An extreme of a fixpoint's own rows would make it restart.
+    if ((trend != Trend::Rising && trend != Trend::Falling) || graph.loops(partners)) {
         return partners;
     }
     const Relation scaled =

@@ -1,5 +1,7 @@
 #include "algebra/planning/relation.hpp"
 
+#include <utility>
+
 #include "base/indexes.hpp"
 
 namespace starql::algebra {
@@ -26,10 +28,23 @@ Relation project(Relation relation, const VariableSet& wanted) {
         relation.distinct = false;
     }
     relation.clocks = relation.clocks & wanted;
+    if (relation.point && !wanted.contains(*relation.point)) {
+        relation.point.reset();
+    }
     if (relation.state && !wanted.contains(*relation.state)) {
-        relation.state.reset();
+        relation.state = std::exchange(relation.point, std::nullopt);
     }
     return relation;
+}
+
+Relation renamed(const Relation& relation, const std::vector<Variable>& from,
+                 const std::vector<Variable>& to) {
+    Relation result = relation;
+    result.columns.clear();
+    for (std::size_t i = 0; i < from.size(); ++i) {
+        result.columns.emplace(to[i], relation.columns.at(from[i]));
+    }
+    return result;
 }
 
 Expression overColumns(Expression expression, const ColumnMap& columns) {

@@ -19,7 +19,8 @@ struct Relation {
     std::size_t step = 0;
     ColumnMap columns;
     std::optional<std::size_t> window;  ///< Facts, valid in this source's window; none for changes.
-    std::optional<Variable> state;      ///< Among facts: a variable that equals their time.
+    std::optional<Variable> state;      ///< Among facts: a variable that tells their time.
+    std::optional<Variable> point;      ///< Its point on a timeline, which can stand in for it.
     VariableSet clocks;    ///< Among facts: variables that never fall as their time grows.
     bool ordered = false;  ///< Facts come in time order; changes are retracted first in, first out.
     bool constant = false;  ///< Changes, all of them at the first pulse.
@@ -35,6 +36,10 @@ struct Relation {
 
 /// Forgets the other variables. It costs no step, as steps name the columns that they read.
 Relation project(Relation relation, const VariableSet& wanted);
+
+/// Of changes: the same rows, with each of `to` for the variable in that place of `from`.
+Relation renamed(const Relation& relation, const std::vector<Variable>& from,
+                 const std::vector<Variable>& to);
 
 /// With column numbers in place of the variables.
 Expression overColumns(Expression expression, const ColumnMap& columns);

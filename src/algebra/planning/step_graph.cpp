@@ -1,16 +1,20 @@
 #include "algebra/planning/step_graph.hpp"
 
-#include <map>
-
+#include "algebra/library.hpp"
+#include "algebra/step_kinds.hpp"
 #include "base/indexes.hpp"
 #include "base/interrupt.hpp"
 
 namespace starql::algebra {
 namespace {
 
-bool followsTime(const StepKind& step) {
-    const auto* scan = std::get_if<ScanStep>(&step);
-    return scan != nullptr ? scan->source.has_value() : std::holds_alternative<PulseStep>(step);
+Expression isAmong(const Series& series) {
+    const Expression number = valueOf(series.variable);
+    return call(Function::And, {call(Function::LessOrEqual, {series.first, number}),
+                                call(Function::LessOrEqual, {number, series.last}),
+                                call(LibraryFunction::IsInteger, {series.first}),
+                                call(LibraryFunction::IsInteger, {series.last}),
+                                call(LibraryFunction::IsInteger, {number})});
 }
 
 bool passesRowsOn(const StepKind& step) {
@@ -92,6 +96,14 @@ Relation StepGraph::pulse(const Pulse& pulse) {
     return relation;
 }
 
+Relation StepGraph::lifetime(const Lifetime& lifetime) {
+    Relation relation = add(LifetimeStep{}, {}, {lifetime.first, lifetime.last});
+    relation.constant = true;
+    relation.distinct = true;
+    relation.single = true;
+    return relation;
+}
+
 Relation StepGraph::filter(Relation input, const Expression& condition) {
     input.step = intern({.kind = FilterStep{overColumns(condition, input.columns)},
                          .inputs = {input.step},
@@ -108,9 +120,36 @@ Relation StepGraph::extend(Relation input, Variable variable, const Expression& 
         input.columns[variable] = column;
         return input;
     }
-    Step step{.kind = ExtendStep{overColumns(value, input.columns)},
-              .inputs = {input.step},
-              .columns = steps_[input.step].columns};
+    if (isPointOf(value, input)) {
+        input.point = variable;
+        input.clocks.insert(variable);
+    }
+    ExtendStep step{overColumns(value, input.columns)};
+    return widen(std::move(step), std::move(input), variable);
+}
+
+/// On a timeline, the facts of one point have one time.
+bool StepGraph::isPointOf(const Expression& value, const Relation& facts) const {
+    return query_->timing.timeline && facts.state && states_.contains(*facts.state) &&
+           value.function == Function::Library && value.library == LibraryFunction::PointOf &&
+           value.operands.front() == valueOf(*facts.state) &&
+           value.operands.back().constant.text == std::to_string(query_->timing.pulses.step);
+}
+
+Relation StepGraph::series(Relation input, const Series& series) {
+    if (input.columns.contains(series.variable)) {
+        return filter(std::move(input), isAmong(series));
+    }
+    SeriesStep step{overColumns(series.first, input.columns),
+                    overColumns(series.last, input.columns)};
+    input.single = false;
+    input.pinned = false;
+    return widen(std::move(step), std::move(input), series.variable);
+}
+
+Relation StepGraph::widen(StepKind kind, Relation input, Variable variable) {
+    Step step{
+        .kind = std::move(kind), .inputs = {input.step}, .columns = steps_[input.step].columns};
     input.columns[variable] = step.columns.size();
     step.columns.push_back(nameOf(variable));
     input.step = intern(std::move(step));
@@ -210,61 +249,34 @@ Relation StepGraph::group(const Relation& input, const Group& group) {
 }
 
 Relation StepGraph::slice(const Relation& input, const Slice& slice) {
-    const Columns columns = input.columnsOf(input.variables());
-    const ColumnMap output = renumbered(input.columns, columns, 0);
-    SliceStep step{.columns = columns,
-                   .offset = slice.offset,
-                   .limit = slice.limit,
-                   .constant = input.constant,
-                   .takesAny = query_->timing.once && slice.order.empty()};
-    for (SortKey key : totalOrderOf(slice)) {
-        key.variable = static_cast<Variable>(output.at(key.variable));
-        step.order.push_back(key);
+    if (slice.distinct && !within(variablesOf(slice.order), setOf(slice.variables))) {
+        Slice rest = slice;
+        rest.distinct = false;
+        const Slice firstOfEach{.variables = slice.variables,
+                                .order = slice.order,
+                                .limit = 1,
+                                .partition = slice.variables};
+        return this->slice(this->slice(input, firstOfEach), rest);
     }
-    if (slice.distinct) {
-        step.distinctOn = Relation{.columns = output}.columnsOf(setOf(slice.variables));
+    const Columns columns = input.columnsOf(input.variables());
+    const Relation output{.columns = renumbered(input.columns, columns, 0)};
+    SliceStep step{
+        .columns = columns,
+        .partition = output.columnsOf(setOf(slice.partition)),
+        .offset = slice.offset,
+        .limit = slice.limit,
+        .constant = input.constant || !dependsOn(input,
+                                                 [&](const StepKind& each) {
+                                                     return mayRetract(each, query_->sources);
+                                                 }),
+        .takesAny = query_->timing.once && slice.order.empty() && slice.partition.empty()};
+    for (SortKey key : totalOrderOf(slice)) {
+        key.variable = static_cast<Variable>(output.columns.at(key.variable));
+        step.order.push_back(key);
     }
     Relation result = select(std::move(step), input, columns);
     result.constant = input.constant;
-    result.distinct = slice.distinct || input.distinct;
-    return result;
-}
-
-/// The steps that depend on the loop move into the body, and what they read becomes its inputs.
-Relation StepGraph::fixpoint(const Relation& rows, const std::vector<Variable>& variables) {
-    FixpointStep fixpoint;
-    std::vector<std::size_t> inputs;
-    std::map<std::size_t, std::size_t> looping;  // Each such step's place in the body.
-    const auto inBody = [&](std::size_t step) {
-        if (const auto found = looping.find(step); found != looping.end()) {
-            return found->second;
-        }
-        fixpoint.body.push_back({.kind = LoopStep{inputs.size()}, .columns = steps_[step].columns});
-        inputs.push_back(step);
-        return fixpoint.body.size() - 1;
-    };
-    const std::vector<bool> used = stepsBehind(rows.step);
-    for (std::size_t i = 0; i < used.size(); ++i) {
-        if (used[i] && (std::holds_alternative<LoopStep>(steps_[i].kind) ||
-                        std::ranges::any_of(steps_[i].inputs, [&](std::size_t input) {
-                            return looping.contains(input);
-                        }))) {
-            Step step = steps_[i];
-            std::ranges::transform(step.inputs, step.inputs.begin(), inBody);
-            looping[i] = fixpoint.body.size();
-            fixpoint.body.push_back(std::move(step));
-        }
-    }
-    inBody(rows.step);
-    for (const Variable variable : variables) {
-        fixpoint.columns.push_back(rows.columns.at(variable));
-    }
-    const bool constant = std::ranges::none_of(indexesBelow(used.size()), [&](std::size_t step) {
-        return used[step] && followsTime(steps_[step].kind);
-    });
-    Relation result = add(std::move(fixpoint), std::move(inputs), variables);
-    result.constant = constant;
-    result.distinct = true;
+    result.distinct = input.distinct;
     return result;
 }
 
@@ -310,7 +322,8 @@ std::size_t StepGraph::intern(Step step) {
     checkInterrupt();
     const auto equal = std::ranges::find_if(steps_, [&](const Step& other) {
         return other.inputs == step.inputs && other.columns.size() == step.columns.size() &&
-               other.kind == step.kind;
+               other.kind == step.kind &&
+               !loopingSeeds_.contains(static_cast<std::size_t>(&other - steps_.data()));
     });
     const auto index = static_cast<std::size_t>(equal - steps_.begin());
     if (equal == steps_.end()) {
@@ -329,6 +342,14 @@ std::vector<bool> StepGraph::stepsBehind(std::size_t last) const {
         }
     }
     return used;
+}
+
+bool StepGraph::dependsOn(const Relation& relation,
+                          const std::function<bool(const StepKind&)>& test) const {
+    const std::vector<bool> used = stepsBehind(relation.step);
+    return std::ranges::any_of(indexesBelow(used.size()), [&](std::size_t step) {
+        return used[step] && test(steps_[step].kind);
+    });
 }
 
 std::vector<Step> StepGraph::finish(const Relation& result) && {

@@ -1,6 +1,7 @@
 // Builds the steps of one query. Equal steps are built once, so repeated patterns share their work.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -18,8 +19,10 @@ public:
     Relation scan(const Scan& scan);
     Relation values(const Values& values);
     Relation pulse(const Pulse& pulse);
+    Relation lifetime(const Lifetime& lifetime);
     Relation filter(Relation input, const Expression& condition);
     Relation extend(Relation input, Variable variable, const Expression& value);
+    Relation series(Relation input, const Series& series);
 
     /// The inputs are all changes, or all facts of one window.
     Relation unite(const std::vector<Relation>& inputs, const VariableSet& wanted);
@@ -42,12 +45,18 @@ public:
     /// The input holds ordered facts.
     Relation ordinal(const Relation& input, Variable state, Variable number);
     Relation group(const Relation& input, const Group& group);
-    /// The input holds changes.
+    /// The input holds changes, and is a set if the slice is distinct.
     Relation slice(const Relation& input, const Slice& slice);
-    /// The least set that holds `rows`, which are changes that may depend on it through
-    /// `LoopStep`s.
-    Relation fixpoint(const Relation& rows, const std::vector<Variable>& variables);
     Relation threshold(ThresholdStep step, const Relation& rows, const Relation& bounds);
+
+    /// The rows of the fixpoint that is being planned.
+    Relation loop(const Recursion& recursion);
+    /// Whether the relation depends on them.
+    [[nodiscard]] bool loops(const Relation& relation) const;
+    /// The set of the input's rows, for a node whose solutions will be joined with that input.
+    Relation seed(const Relation& input);
+    /// The least set that holds `rows`, which are changes that may depend on it through `loop`.
+    Relation fixpoint(const Relation& rows, const Fixpoint& fixpoint);
 
     /// A step whose output has a column for each of `variables`.
     Relation add(StepKind kind, std::vector<std::size_t> inputs,
@@ -69,12 +78,18 @@ private:
     void shareScans(const Node& node);
     std::size_t scanStepOf(const Scan& scan);
     [[nodiscard]] std::vector<bool> stepsBehind(std::size_t last) const;
+    /// Whether `test` holds for the relation's step, or for one that it depends on.
+    [[nodiscard]] bool dependsOn(const Relation& relation,
+                                 const std::function<bool(const StepKind&)>& test) const;
+    [[nodiscard]] bool isPointOf(const Expression& value, const Relation& facts) const;
     std::size_t intern(Step step);
     std::optional<Relation> narrowLookup(Relation facts, const Relation& allowed);
     [[nodiscard]] bool pairsWindows(const Relation& left, const Relation& right,
                                     const std::vector<Expression>& conditions) const;
     Relation addJoin(const Relation& left, const Relation& right, JoinType type,
                      std::vector<Expression> conditions, const VariableSet& wanted);
+    /// A step that adds a column to those of `input`.
+    Relation widen(StepKind kind, Relation input, Variable variable);
     /// A step that passes on the given columns of `input`.
     Relation select(StepKind kind, const Relation& input, const Columns& columns,
                     std::optional<std::size_t> secondInput = std::nullopt);
@@ -85,6 +100,7 @@ private:
     VariableSet states_;
     VariableSet equalityKeys_;
     std::vector<Step> steps_;
+    boost::container::flat_set<std::size_t> loopingSeeds_;  ///< Steps that nothing else shares.
 };
 
 }  // namespace starql::algebra

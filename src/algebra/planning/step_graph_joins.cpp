@@ -1,4 +1,5 @@
 // The joins of a `StepGraph`.
+#include "algebra/planning/equality_keys.hpp"
 #include "algebra/planning/step_graph.hpp"
 #include "base/indexes.hpp"
 
@@ -96,8 +97,7 @@ bool StepGraph::pairsWindows(const Relation& left, const Relation& right,
                key != left.variables() && key != right.variables() && (key & states_).empty();
     }
     return (key & equalityKeys_).empty() ||
-           std::ranges::any_of(
-               conditions, [](const Expression& each) { return each.function != Function::Equal; });
+           std::ranges::any_of(conditions, std::not_fn(isEquality));
 }
 
 Relation StepGraph::addJoin(const Relation& left, const Relation& right, JoinType type,
@@ -139,7 +139,7 @@ Relation StepGraph::addJoin(const Relation& left, const Relation& right, JoinTyp
     }
     result.ordered = left.ordered && join.mode != JoinMode::Symmetric;
     result.constant = left.constant && right.constant;
-    result.single = false;
+    result.single = left.single && (anti || right.single);
     result.pinned = anti ? left.pinned : pinned;
     if (join.mode == JoinMode::SameState && type == JoinType::Inner) {
         result.clocks = left.clocks | right.clocks;

@@ -1,6 +1,5 @@
 #include "engine/functions/call.hpp"
 
-#include "base/error.hpp"
 #include "engine/arithmetic.hpp"
 #include "engine/functions/casts.hpp"
 #include "engine/functions/digests.hpp"
@@ -22,7 +21,10 @@ const Value* optionalArgument(std::span<const Value> arguments, std::size_t plac
 }  // namespace
 
 Call::Call(const algebra::Expression& expression, TermPool& pool)
-    : function_(expression.library), pool_(&pool), matcher_(pool) {
+    : function_(expression.library),
+      shortcut_(ruleFunctionOf(function_)),
+      pool_(&pool),
+      matcher_(pool) {
     if (function_ == LibraryFunction::Cast) {
         target_ = rdf::datatypeOf(expression.operands.back().constant.text);
     }
@@ -87,7 +89,7 @@ Value Call::apply(std::span<const Value> arguments) {
     case RuleDivide:
     case RuleModulo:
     case RulePower:
-    case Precedes: throw Error(ErrorCode::Unsupported, "the functions of rules are not supported");
+    case Precedes: return shortcut_(first, arguments.back(), pool);
 
     case Md5:
     case Sha1:

@@ -5,6 +5,7 @@
 
 #include "algebra/library.hpp"
 #include "engine/functions/matcher.hpp"
+#include "engine/functions/rules.hpp"
 #include "engine/term_pool.hpp"
 #include "engine/value.hpp"
 
@@ -17,8 +18,12 @@ public:
     /// There is one argument for each operand.
     Value apply(std::span<const Value> arguments);
 
+    /// If set, it does the same without a list of arguments.
+    [[nodiscard]] RuleFunction shortcut() const { return shortcut_; }
+
 private:
     algebra::LibraryFunction function_;
+    RuleFunction shortcut_;
     rdf::Datatype target_ = rdf::Datatype::Other;  ///< Of a cast.
     TermPool* pool_;
     Matcher matcher_;

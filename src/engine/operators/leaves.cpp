@@ -1,4 +1,6 @@
 // The operators that bring rows in.
+#include <array>
+
 #include "engine/operators/operator.hpp"
 #include "engine/pulse_cursor.hpp"
 #include "engine/row_mapper.hpp"
@@ -81,10 +83,11 @@ public:
         if (former == pulses_.time()) {
             return;
         }
+        // In this order, a row that holds at both times never loses its last derivation.
+        *output().append(1) = Value::instant(pulses_.time());
         if (former) {
             *output().append(-1) = Value::instant(*former);
         }
-        *output().append(1) = Value::instant(pulses_.time());
     }
 
 private:
@@ -92,7 +95,26 @@ private:
     std::optional<Instant> time_;
 };
 
+class Lifetime final : public Operator {
+public:
+    Lifetime(TimeRange pulses, const Wiring& wiring) : Operator(wiring), pending_(pulses) {}
+
+    void advance(Windows /*windows*/) override {
+        if (const std::optional<TimeRange> pulses = std::exchange(pending_, std::nullopt)) {
+            output().append(
+                1, std::array{Value::instant(pulses->first), Value::instant(pulses->last)});
+        }
+    }
+
+private:
+    std::optional<TimeRange> pending_;
+};
+
 }  // namespace
+
+OperatorPtr makeLifetime(TimeRange pulses, const Wiring& wiring) {
+    return std::make_unique<Lifetime>(pulses, wiring);
+}
 
 OperatorPtr makePulse(const PulseCursor& pulses, const Wiring& wiring) {
     return std::make_unique<Pulse>(pulses, wiring);

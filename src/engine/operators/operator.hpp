@@ -25,6 +25,7 @@ struct Wiring {
     Rows& output;
     Account& memory;
     TermPool& terms;
+    bool expires = false;  ///< Facts can leave the step's window.
 };
 
 class Operator {
@@ -38,8 +39,8 @@ public:
     /// take several rounds, which never split a state.
     virtual void advance(Windows windows) = 0;
 
-    /// The same, in a round that is not the last to bring static rows. An operator that would
-    /// have to retract some of its output holds it back until `advance`.
+    /// The same, in a round that is not the last of its pulse. An operator that would have to
+    /// retract some of its output holds it back until `advance`.
     virtual void absorb(Windows windows) { advance(windows); }
 
     /// Whether it can do without the static rows that are still to come.
@@ -63,10 +64,12 @@ OperatorPtr makeScan(const algebra::ScanStep& step, const algebra::QueryPlan& qu
 /// `table` holds the rows that each round has of a static read.
 OperatorPtr makeStaticScan(const algebra::ScanStep& step, const Rows& table, const Wiring& wiring);
 OperatorPtr makePulse(const PulseCursor& pulses, const Wiring& wiring);
+OperatorPtr makeLifetime(TimeRange pulses, const Wiring& wiring);
 
 OperatorPtr makeOperator(const algebra::ValuesStep& step, const Wiring& wiring);
 OperatorPtr makeOperator(const algebra::FilterStep& step, const Wiring& wiring);
 OperatorPtr makeOperator(const algebra::ExtendStep& step, const Wiring& wiring);
+OperatorPtr makeOperator(const algebra::SeriesStep& step, const Wiring& wiring);
 OperatorPtr makeOperator(const algebra::UnionStep& step, const Wiring& wiring);
 OperatorPtr makeOperator(const algebra::JoinStep& step, const Wiring& wiring);
 OperatorPtr makeOperator(const algebra::WindowStep& step, const Wiring& wiring);

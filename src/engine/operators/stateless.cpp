@@ -2,6 +2,7 @@
 #include <array>
 
 #include "engine/evaluator.hpp"
+#include "engine/integer_series.hpp"
 #include "engine/operators/operator.hpp"
 
 namespace starql::engine {
@@ -44,6 +45,31 @@ public:
 private:
     const Rows& input_;
     Evaluator value_;
+};
+
+class Series final : public Operator {
+public:
+    Series(const algebra::SeriesStep& step, const Wiring& wiring)
+        : Operator(wiring),
+          input_(*wiring.inputs[0]),
+          first_(step.first, std::array{input_.width()}, wiring.terms),
+          last_(step.last, std::array{input_.width()}, wiring.terms) {}
+
+    void advance(Windows /*windows*/) override {
+        forEach(input_, [&](Row row, std::int64_t tag) {
+            const Value* values = row.data();
+            IntegerSeries(first_.evaluate(&values), last_.evaluate(&values))
+                .forEach([&](Value number) {
+                    *std::ranges::copy(row, output().append(tag)).out = std::move(number);
+                    return true;
+                });
+        });
+    }
+
+private:
+    const Rows& input_;
+    Evaluator first_;
+    Evaluator last_;
 };
 
 class Union final : public Operator {
@@ -96,6 +122,10 @@ OperatorPtr makeOperator(const algebra::FilterStep& step, const Wiring& wiring) 
 
 OperatorPtr makeOperator(const algebra::ExtendStep& step, const Wiring& wiring) {
     return std::make_unique<Extend>(step, wiring);
+}
+
+OperatorPtr makeOperator(const algebra::SeriesStep& step, const Wiring& wiring) {
+    return std::make_unique<Series>(step, wiring);
 }
 
 OperatorPtr makeOperator(const algebra::UnionStep& step, const Wiring& wiring) {

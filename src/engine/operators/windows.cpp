@@ -14,6 +14,7 @@ public:
         : Operator(wiring),
           step_(step),
           input_(*wiring.inputs[0]),
+          expires_(wiring.expires),
           facts_(step.columns.size(), &wiring.memory),
           seen_(step.columns.size(), &wiring.memory) {}
 
@@ -26,7 +27,9 @@ public:
         seen_.clear();
         forEach(input_, [&](Row row, Instant time) {
             if (!step_.distinct || seen_.insert(row, step_.columns).fresh) {
-                gather(row, step_.columns, facts_.append(time));
+                if (expires_) {
+                    gather(row, step_.columns, facts_.append(time));
+                }
                 gather(row, step_.columns, output().append(1));
             }
         });
@@ -39,6 +42,7 @@ public:
 private:
     const algebra::WindowStep& step_;
     const Rows& input_;
+    bool expires_;
     RowQueue facts_;
     RowSet seen_;
 };
@@ -51,6 +55,7 @@ public:
         : Operator(wiring),
           step_(step),
           input_(*wiring.inputs[0]),
+          expires_(wiring.expires),
           newest_(step.columns.size(), &wiring.memory),
           visits_(std::greater<>(), std::pmr::vector<Visit>(&wiring.memory)) {}
 
@@ -60,7 +65,9 @@ public:
             Instant& newest = newest_.at(slot);
             newest = fresh ? time : std::max(newest, time);
             if (fresh) {
-                visits_.emplace(time, slot);
+                if (expires_) {
+                    visits_.emplace(time, slot);
+                }
                 output().append(1, newest_[slot]);
             }
         });
@@ -87,6 +94,7 @@ private:
 
     const algebra::PresenceStep& step_;
     const Rows& input_;
+    bool expires_;
     RowMap<Instant> newest_;
     std::priority_queue<Visit, std::pmr::vector<Visit>, std::greater<>> visits_;
 };
