@@ -276,16 +276,15 @@ private:
 
     void addScan(const Scan& scan, const Node& parent, KindsByVariable& bindings) const {
         const Query& query = script_->queries[queries_.size()];
-        const std::optional<std::size_t> producer =
-            scan.source ? query.sources[*scan.source].query : std::nullopt;
+        const Source* source = scan.source ? &query.sources[*scan.source] : nullptr;
         for (const auto& [variable, term, identifiesRow] : scan.outputs) {
             if (scan.read) {
                 bind(variable, kindsOfOutput(term, script_->reads[*scan.read]), bindings);
             } else if (query.timing.timeline) {
                 bind(variable, bigint | decimal | otherText, bindings);
-            } else if (producer) {
+            } else if (source != nullptr && source->query) {
                 bind(variable,
-                     constructed(*producer, term.columns.front(), predicateOf(scan, parent)),
+                     constructed(*source->query, term.columns.front(), predicateOf(scan, parent)),
                      bindings);
             }
         }
