@@ -68,7 +68,8 @@ void addResource(const Tree& clause, const Tree& reference, const std::string& n
 
 /// The IRI in the REGISTER clause of its text; empty if there is none.
 std::string iriOf(const RegisteredQuery& query, const Model& model) {
-    if (syntax::dialectOf(query.text, query.dialect) == syntax::Dialect::Starql) {
+    const syntax::Dialect dialect = syntax::dialectOf(query.text, query.dialect);
+    if (dialect == syntax::Dialect::Starql || dialect == syntax::Dialect::Lars) {
         return {};
     }
     const Tree script = syntax::parseSparql(query.text, query.dialect);
