@@ -173,7 +173,7 @@ void Predicates::check(const Partition& partition) const {
         }
         found = true;
         for (const std::size_t position : partition.positions) {
-            if (position == 0 || position > predicate.arity) {
+            if (position > predicate.arity) {
                 throw Error(ErrorCode::InvalidValue, "predicate {} has no argument {}",
                             signatureText(predicate.name, predicate.arity), position)
                     .at(partition.span);

@@ -15,14 +15,8 @@ Duration durationOf(const Length& length, Duration unit) {
 }
 
 Duration tickOf(const Program& program) {
-    if (!program.tick) {
-        return oneSecond;
-    }
-    if (program.tick->count == 0) {
-        throw Error(ErrorCode::InvalidValue, "tick must be longer than zero")
-            .at(program.tick->span);
-    }
-    return durationOf(*program.tick, program.tick->unit.value_or(oneSecond));
+    return program.tick ? durationOf(*program.tick, program.tick->unit.value_or(oneSecond))
+                        : oneSecond;
 }
 
 }  // namespace

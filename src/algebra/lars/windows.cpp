@@ -48,11 +48,7 @@ View enter(const TimeWindow& window, View view, Point time, Body& body) {
     const Ticks& ticks = body.translation().ticks();
     if (window.step) {
         const std::int64_t step = ticks.pointsOf(*window.step);
-        if (step == 0 || window.step->unbounded) {
-            throw Error(ErrorCode::InvalidValue,
-                        "step of a window must be finite and longer than zero")
-                .at(window.step->span);
-        }
+
         time = step == 1 ? time : floorOf(time, step, body);
     }
     narrow(view, time, {-ticks.pointsOf(window.back), ticks.pointsOf(window.forward)}, body);
