@@ -35,14 +35,16 @@ TimeRange pulsesWithin(const algebra::Timing& timing, TimeRange range) {
 
 TimeRange Evaluation::schedule(const Period& period) {
     lifetimes_.clear();
-    for (std::size_t query = 0; query < queries_.size(); ++query) {
-        const algebra::Timing& timing = *queries_[query].timing;
-        if (!timing.timeline) {
-            lifetimes_.push_back(lifetimeOf(query, period));
-        } else {
-            lifetimes_.push_back(query == 0 ? timelineOf(timing, *timing.timeline)
-                                            : lifetimes_.front());
-        }
+    const std::optional<algebra::Timeline>& timeline = queries_.back().timing->timeline;
+    // A timeline does not depend on the period, so neither may the queries that feed it.
+    const Period bounds =
+        timeline ? Period{.until = timeline->endless ? period.until : std::nullopt} : period;
+    for (std::size_t query = 0; query < queries_.size() && !queries_[query].timing->timeline;
+         ++query) {
+        lifetimes_.push_back(lifetimeOf(query, bounds));
+    }
+    if (timeline) {
+        lifetimes_.resize(queries_.size(), timelineOf(*timeline, horizonOf(bounds)));
     }
     if (queries_.back().timing->once) {
         return lifetimes_.back();
@@ -68,27 +70,29 @@ void Evaluation::scheduleFrom(std::span<const Instant> origins) {
     }
 }
 
-/// The queries of a script share one timeline, which all their streams have a say in.
-TimeRange Evaluation::timelineOf(const algebra::Timing& timing, const algebra::Timeline& timeline) {
-    TimeRange range;
-    if (timing.start && (timing.end || timeline.endless)) {
-        return pulsesWithin(timing, range);
+/// The queries of a program come last in their script, and share one timeline.
+TimeRange Evaluation::timelineOf(const algebra::Timeline& timeline, Instant horizon) {
+    const algebra::Timing& timing = *queries_.back().timing;
+    const bool firstFromData = !timing.start;
+    const bool lastFromData = !timing.end && !timeline.endless;
+    if (!firstFromData && !lastFromData) {
+        return pulsesWithin(timing, {});
     }
     TimeRange data = noTime;
     for (const Outline& query : queries_) {
         for (const algebra::Source& source : *query.sources) {
-            if (!source.query) {
-                data = data.spanning(database_.extent(source).value_or(noTime));
+            if (query.timing->timeline &&
+                !(source.query && queries_[*source.query].timing->timeline)) {
+                data = data.spanning(extentOf(source, firstFromData, lastFromData, horizon));
             }
         }
     }
-    if (!timing.start) {
-        range.first = data.first;
+    if (data.empty()) {
+        return noTime;
     }
-    if (!timing.end && !timeline.endless) {
-        range.last = timing.pulses.ceil(data.last) + timeline.lookahead;
-    }
-    return data.empty() ? noTime : pulsesWithin(timing, range);
+    return pulsesWithin(
+        timing, {firstFromData ? data.first : beginningOfTime,
+                 lastFromData ? timing.pulses.ceil(data.last) + timeline.lookahead : endOfTime});
 }
 
 /// START and END come first. Where one is missing, the caller's period leaves that side open, and
@@ -277,7 +281,7 @@ std::unique_ptr<Cursor> Evaluation::openInput(std::size_t query, std::optional<s
     }
     const algebra::Source& from = (*queries_[query].sources)[*source];
     const TimeRange range = inputRange(query, *source, pulses.range());
-    if (const algebra::Timing& timing = *queries_[query].timing; timing.timeline && read) {
+    if (const algebra::Timing& timing = *queries_[query].timing; timing.timeline) {
         return movedToPulses(openRows(from, read, range), timing.pulses);
     }
     if (!from.window.numbered()) {

@@ -122,7 +122,7 @@ private:
     [[nodiscard]] TimeRange inputRange(std::size_t query, std::size_t source,
                                        TimeRange pulses) const;
     TimeRange lifetimeOf(std::size_t query, const Period& period);
-    TimeRange timelineOf(const algebra::Timing& timing, const algebra::Timeline& timeline);
+    TimeRange timelineOf(const algebra::Timeline& timeline, Instant horizon);
     [[nodiscard]] Instant horizonOf(const Period& period) const;
     TimeRange extentOf(const algebra::Source& source, bool needsFirst, bool needsLast,
                        Instant horizon);

@@ -76,10 +76,11 @@ TimeRange resultsAffected(const algebra::Plan& plan, std::string_view stream, Ti
 
 Instant watermarkFor(const algebra::Plan& plan, Instant until) {
     if (const algebra::Timing& timing = plan.queries.back().timing; timing.timeline) {
-        return std::min(endOfTime, timing.pulses.ceil(until - 1) + 1);
+        until = timing.pulses.ceil(until - 1) + 1;
     }
     for (const algebra::QueryPlan& query : plan.queries) {
-        until = std::min(endOfTime, until + std::max<Duration>(0, -query.timing.stampOffset));
+        const Duration delay = query.timing.timeline ? 0 : -query.timing.stampOffset;
+        until = std::min(endOfTime, until + std::max<Duration>(0, delay));
     }
     return until;
 }

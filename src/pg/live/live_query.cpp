@@ -220,12 +220,12 @@ std::vector<TimeRange> LiveQuery::takeSpoiltResults() {
 
 /// No later row has a say in the origins.
 Instant LiveQuery::lastOrigin() const {
-    if (timing().timeline && !timing().start) {
-        return record_.origins.empty() ? endOfTime : record_.origins.back();
+    const bool followsData = timing().timeline && !timing().start;
+    if (record_.origins.empty()) {
+        return followsData ? endOfTime : beginningOfTime - 1;
     }
-    return record_.origins.empty() || timing().timeline
-               ? beginningOfTime - 1
-               : engine::watermarkFor(*plan_, std::ranges::max(record_.origins));
+    return engine::watermarkFor(*plan_, std::ranges::max(record_.origins)) -
+           (timing().timeline ? 1 : 0);
 }
 
 /// Returns the times of the results that may depend on where the run begins.
