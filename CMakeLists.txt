@@ -63,19 +63,27 @@ endif()
 
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
+
+# Random cases and their expected answers, for both kinds of tests. The search for answers is slow.
+set(engine_tests ${PROJECT_SOURCE_DIR}/tests/unit/engine)
+set(search_sources ${engine_tests}/lars_answers.cpp ${engine_tests}/lars_truth.cpp)
+set_source_files_properties(${search_sources} PROPERTIES COMPILE_OPTIONS -O2)
+file(GLOB generator_sources CONFIGURE_DEPENDS ${engine_tests}/*_generator.cpp ${search_sources}
+     ${engine_tests}/lars_case.cpp ${engine_tests}/lars_oracle.cpp)
+add_library(generators STATIC ${generator_sources})
+target_include_directories(generators PUBLIC tests/unit)
+target_link_libraries(generators PUBLIC starql::core rapidcheck)
+
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/unit/*.cpp)
+list(REMOVE_ITEM test_sources ${generator_sources})
 add_executable(unit_tests ${test_sources})
-target_include_directories(unit_tests PRIVATE tests/unit)
-target_link_libraries(unit_tests PRIVATE starql::core GTest::gmock GTest::gtest_main rapidcheck)
+target_link_libraries(unit_tests PRIVATE generators GTest::gmock GTest::gtest_main)
 
 # It needs a server with the extension, which `scripts/test property` provides.
 pkg_check_modules(libpq REQUIRED IMPORTED_TARGET libpq)
-add_executable(property_tests EXCLUDE_FROM_ALL tests/property/server_test.cpp
-                                               tests/unit/engine/query_generator.cpp
-                                               tests/unit/engine/rsp_generator.cpp)
-target_include_directories(property_tests PRIVATE tests/unit)
-target_link_libraries(property_tests
-                      PRIVATE starql::core GTest::gtest_main rapidcheck PkgConfig::libpq)
+file(GLOB property_sources CONFIGURE_DEPENDS tests/property/*.cpp)
+add_executable(property_tests EXCLUDE_FROM_ALL ${property_sources})
+target_link_libraries(property_tests PRIVATE generators GTest::gtest_main PkgConfig::libpq)
 
 enable_testing()
 add_test(NAME unit COMMAND unit_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

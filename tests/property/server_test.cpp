@@ -3,47 +3,18 @@
 // rows.
 #include <algorithm>
 #include <cstdlib>
-#include <memory>
-#include <stdexcept>
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
-#include <libpq-fe.h>
 #include <rapidcheck.h>
 
+#include "connection.hpp"
 #include "engine/query_generator.hpp"
 #include "engine/rsp_generator.hpp"
 #include "rdf/vocabulary.hpp"
 
 namespace starql::test {
 namespace {
-
-using Lines = std::vector<std::string>;
-
-class Connection {
-public:
-    Connection() : connection_(PQconnectdb(""), PQfinish) {
-        PQsetNoticeProcessor(
-            connection_.get(), [](void*, const char*) {}, nullptr);
-    }
-
-    /// The first column of the last statement's rows.
-    Lines execute(const std::string& sql) {
-        const std::unique_ptr<PGresult, void (*)(PGresult*)> result(
-            PQexec(connection_.get(), sql.c_str()), PQclear);
-        const ExecStatusType status = PQresultStatus(result.get());
-        if (status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK) {
-            throw std::runtime_error(PQerrorMessage(connection_.get()));
-        }
-        Lines lines(PQntuples(result.get()));
-        std::ranges::generate(
-            lines, [&, row = 0]() mutable { return PQgetvalue(result.get(), row++, 0); });
-        return lines;
-    }
-
-private:
-    std::unique_ptr<PGconn, void (*)(PGconn*)> connection_;
-};
 
 /// The mappings know only the raw properties; an ontology says what they mean.
 constexpr std::string_view schema = R"(
@@ -104,8 +75,7 @@ std::string insertionOf(const Reading& reading) {
 Lines rowsOf(Connection& server, const std::string& query, std::string_view settings,
              std::string_view period) {
     Lines rows = server.execute(fmt::format(
-        "SET LOCAL starql.enable_incremental = on; SET LOCAL starql.max_parallel_workers = 0; {}"
-        "SELECT time || ' ' || bindings FROM starql_run($q${}$q$, {}, terms => true)",
+        "{}{}SELECT time || ' ' || bindings FROM starql_run($q${}$q$, {}, terms => true)", serial,
         settings, query, period));
     for (auto first = rows.begin(); first != rows.end();) {
         const std::string time = first->substr(0, first->find('{'));
@@ -138,9 +108,6 @@ INSTANTIATE_TEST_SUITE_P(Starql, Server, testing::Values(Language::Starql));
 INSTANTIATE_TEST_SUITE_P(Rsp, Server, testing::Values(Language::Rsp));
 
 TEST_P(Server, EnginesAgreeAndAdjacentRunsConcatenate) {
-    constexpr std::string_view reference = "SET LOCAL starql.enable_incremental = off;";
-    constexpr std::string_view parallel =
-        "SET LOCAL starql.max_parallel_workers = 2; SET LOCAL starql.min_parallel_rows = 0;";
     Connection server;
     server.execute(fmt::format("SET TimeZone = UTC; BEGIN; {} SAVEPOINT empty", schema));
     setenv("RC_PARAMS", "seed=1 max_success=400", 0);
