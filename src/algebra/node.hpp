@@ -33,6 +33,11 @@ struct Graph {
     bool operator==(const Graph&) const = default;
 };
 
+/// With no static fact.
+inline Graph graphOfWindows(std::vector<std::size_t> sources) {
+    return {.sources = std::move(sources), .names = std::vector<std::string>()};
+}
+
 /// What the ontology and the data entail. Unfolding replaces it. How often a solution occurs is
 /// unspecified, so a `Distinct` or an `Absent` lies between it and whatever counts rows.
 struct Pattern {

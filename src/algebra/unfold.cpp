@@ -127,8 +127,7 @@ private:
     }
 
     void addSource(std::size_t source) {
-        const Graph windowAlone{.sources = {source}, .names = std::vector<std::string>()};
-        std::vector<Branch> branches = knowledgeOf(windowAlone).rowsOfSource(source);
+        std::vector<Branch> branches = knowledgeOf(graphOfWindows({source})).rowsOfSource(source);
         minimise(branches, {});
         if (Source& own = query_->sources[source]; !own.query) {
             own.extentSql = extentOf(branches);

@@ -15,10 +15,6 @@ constexpr std::array placeTypes{sql::ColumnType::IndividualTerm, sql::ColumnType
                                 sql::ColumnType::Term};
 constexpr std::size_t timeOutput = placeTypes.size();
 
-TermMap termAt(std::size_t place) {
-    return {.fixed = {"", ""}, .columns = {place}};
-}
-
 /// Its owner may have altered the table.
 std::optional<Diagnostic> faultOf(const sql::Select& source, const std::string& stream) {
     for (std::size_t place = 0; place < placeTypes.size(); ++place) {
@@ -59,7 +55,7 @@ Mapping rdfStreamMapping(const std::string& stream, sql::Select source,
     }
     Mapping mapping{
         .name = stream,
-        .triples = {{termAt(subjectPlace), termAt(predicatePlace), termAt(objectPlace)}},
+        .triples = {{ownTerm(subjectPlace), ownTerm(predicatePlace), ownTerm(objectPlace)}},
         .source = failure ? standIn() : std::move(source),
         .time = Timestamping{stream, timeOutput},
         .failure = std::move(failure),

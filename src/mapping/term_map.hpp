@@ -29,4 +29,9 @@ struct TermMap {
     auto operator<=>(const TermMap&) const = default;
 };
 
+/// The natural term of a column, or the term that it holds.
+inline TermMap ownTerm(std::size_t column) {
+    return {.fixed = {"", ""}, .columns = {column}};
+}
+
 }  // namespace starql::mapping

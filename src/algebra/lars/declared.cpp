@@ -1,7 +1,5 @@
 #include "algebra/lars/declared.hpp"
 
-#include "algebra/sparql/dataset.hpp"
-
 namespace starql::algebra::lowering::lars {
 namespace {
 
@@ -22,7 +20,7 @@ Pattern patternOf(const Origin& origin, const std::vector<Variable>& terms,
                                       : rdf::TriplePattern{terms.front(), name, terms.back()}},
         .outputs = terms,
         .span = origin.span,
-        .graph = source ? sparql::graphOfWindows({*source}) : Graph{.hasAssertions = true}};
+        .graph = source ? graphOfWindows({*source}) : Graph{.hasAssertions = true}};
 }
 
 }  // namespace

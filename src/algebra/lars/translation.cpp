@@ -34,7 +34,7 @@ Node Translation::scanOf(std::size_t source, const std::vector<Variable>& column
                          std::optional<Variable> state) {
     Scan scan{.source = source, .state = state};
     for (const Variable variable : columns) {
-        scan.outputs.push_back({variable, {.fixed = {"", ""}, .columns = {scan.outputs.size()}}});
+        scan.outputs.push_back({variable, mapping::ownTerm(scan.outputs.size())});
     }
     return {.operation = std::move(scan)};
 }

@@ -12,11 +12,6 @@ namespace starql::algebra::lowering::sparql {
 
 using NamedGraphs = std::map<std::string, Graph>;
 
-/// With no static fact.
-inline Graph graphOfWindows(std::vector<std::size_t> sources) {
-    return {.sources = std::move(sources), .names = std::vector<std::string>()};
-}
-
 class Dataset {
 public:
     /// Gives `query` its sources and its timing. Throws 42704 for a name that is unknown.

@@ -201,7 +201,8 @@ private:
             const sql::ColumnRef first = spread.begin()->second.expression.columns.front();
             const Variable key = hidden(branch_->columnAt(first).name);
             for (const auto& [component, operand] : spread) {
-                scans_[component].outputs.push_back({key, ownTerm(addField(component, operand))});
+                scans_[component].outputs.push_back(
+                    {key, mapping::ownTerm(addField(component, operand))});
                 given_[component].insert(slot);
             }
         }
@@ -238,14 +239,14 @@ private:
     Fragment fragmentOf(const Constructed& constructed) {
         Scan scan = timedScan(constructed.source);
         for (const auto& [place, argument] : constructed.places) {
-            bind(scan, argument, ownTerm(place));
+            bind(scan, argument, mapping::ownTerm(place));
         }
         if (!constructed.datatypes.empty()) {
-            requireValue(scan, ownTerm(mapping::objectPlace), constructed.datatypes);
+            requireValue(scan, mapping::ownTerm(mapping::objectPlace), constructed.datatypes);
         }
         if (constructed.objectIsIndividual) {
             const Variable object = hidden("object");
-            scan.outputs.push_back({object, ownTerm(mapping::objectPlace)});
+            scan.outputs.push_back({object, mapping::ownTerm(mapping::objectPlace)});
             filters_.push_back(call(Function::Not, {call(Function::IsLiteral, {valueOf(object)})}));
         }
         return fragmentOf(std::move(scan));

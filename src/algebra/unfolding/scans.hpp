@@ -36,11 +36,6 @@ struct ScanContext {
     bool stopsEarly = false;  ///< Its rows may not all be read, so none should wait for the rest.
 };
 
-/// The natural term of a column, or the term that it holds.
-inline mapping::TermMap ownTerm(std::size_t column) {
-    return {.fixed = {"", ""}, .columns = {column}};
-}
-
 /// The branch must bind every variable of the interface, whose state it binds if it has a time.
 Fragment scansOf(Branch branch, const Interface& interface, ScanContext& context);
 

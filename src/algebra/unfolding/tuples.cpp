@@ -57,7 +57,7 @@ Node scansOf(const Tuples& tuples, ScanContext& context) {
     std::deque<mapping::TermShape> shapes;
     const auto bind = [&](Variable variable, Operand operand) {
         const mapping::TermShape& natural =
-            shapes.emplace_back(ownTerm(0), std::vector{operand.type});
+            shapes.emplace_back(mapping::ownTerm(0), std::vector{operand.type});
         branch.equations.push_back({variable, &natural, {std::move(operand)}});
         interface.names[variable] = {variable};
     };

@@ -41,7 +41,7 @@ void replaceTuples(Node& node, std::vector<algebra::Read>& reads) {
                        .state = tuples->state,
                        .present = tuples->columns};
     const auto output = [&](rdf::Variable variable, std::size_t column) {
-        scan.outputs.push_back({variable, {.fixed = {"", ""}, .columns = {column}}});
+        scan.outputs.push_back({variable, mapping::ownTerm(column)});
     };
     for (std::size_t i = 0; i < tuples->columns.size(); ++i) {
         output(tuples->variables[i], tuples->columns[i]);
