@@ -5,6 +5,7 @@ import os
 import sys
 
 import historic
+import lars
 import live
 import obda
 import rsp
@@ -16,6 +17,7 @@ GROUPS = {
     "live": live.SECTIONS,
     "obda": obda.SECTIONS,
     "rsp": rsp.SECTIONS,
+    "lars": lars.SECTIONS,
 }
 SECTIONS = {name: section for group in GROUPS.values() for name, section in group.items()}
 
