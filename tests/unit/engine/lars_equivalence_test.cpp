@@ -53,7 +53,6 @@ TEST(LarsEquivalence, MostProgramsDeriveSomethingAtSomeTimesAndNotAtOthers) {
         several += hasTimeWith([](std::size_t answers) { return answers > 1; }) ? 1 : 0;
         none += hasTimeWith([](std::size_t answers) { return answers == 0; }) ? 1 : 0;
     });
-    fmt::print("{} {} {} {}\n", cases, varying, several, none);
     EXPECT_GT(varying, cases / 2);
     EXPECT_GT(several, cases / 50);
     EXPECT_GT(none, cases / 50);

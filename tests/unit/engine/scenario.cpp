@@ -145,6 +145,18 @@ std::vector<std::string> linesOf(engine::Evaluation& evaluation, std::size_t wid
     return lines.sorted();
 }
 
+/// Where the timeline of a LARS program begins, as the server finds it. Empty if there is none.
+std::vector<Instant> originsOf(const Scenario& scenario, const algebra::Plan& plan) {
+    engine::Workspace workspace(RunOptions().memoryLimit, {});
+    MemoryDatabase database(scenario, endOfTime, 1, workspace.terms());
+    engine::IncrementalEvaluation history(plan, database, workspace);
+    std::vector<Instant> origins;
+    if (plan.queries.back().timing.timeline && !history.schedule({}).empty()) {
+        origins.assign(plan.queries.size(), history.lifetimes().front().first);
+    }
+    return origins;
+}
+
 struct LiveState {
     LiveState(const algebra::Plan& plan, const engine::LiveRun::Start& start)
         : workspace(RunOptions().memoryLimit, {}), run(plan, workspace, start) {}
@@ -192,6 +204,7 @@ LiveResult runLive(const Scenario& scenario, Instant since, const std::vector<Cy
                 plan,
                 engine::LiveRun::Start{
                     .times = {result.checkpoint, endOfTime},
+                    .origins = originsOf(scenario, plan),
                     .countedUntil = state ? state->run.tail().countedUntil() : beginningOfTime});
         }
         engine::TermPool& terms = state->workspace.terms();
