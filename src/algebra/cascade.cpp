@@ -64,7 +64,8 @@ Clock Cascade::addSource(std::size_t producer, std::string_view name, Span use, 
             .at(use);
     }
     if (source.constructed.empty()) {
-        throw Error(ErrorCode::Syntax, "SELECT stream \"{}\" cannot be a source", name)
+        throw Error(ErrorCode::Syntax, "{} \"{}\" cannot be a source",
+                    source.timing.timeline ? "LARS program" : "SELECT stream", name)
             .hint("Only a CONSTRUCT stream yields facts.")
             .at(use);
     }

@@ -77,9 +77,11 @@ std::string excerpt(std::string_view text) {
 
 Error invalidLiteral(std::span<const std::string> mappings, std::string_view lexical,
                      std::string_view datatype) {
-    return {ErrorCode::InvalidData,
-            "mapping \"{}\" yields value {}, which is not valid for datatype <{}>",
-            fmt::join(mappings, "\" or \""), excerpt(lexical), datatype};
+    const std::string origin = mappings.empty()
+                                   ? "a table of the program"
+                                   : fmt::format("mapping \"{}\"", fmt::join(mappings, "\" or \""));
+    return {ErrorCode::InvalidData, "{} yields value {}, which is not valid for datatype <{}>",
+            origin, excerpt(lexical), datatype};
 }
 
 TermBuilder::TermBuilder(const mapping::TermMap& map, TermPool& pool)

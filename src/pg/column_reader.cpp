@@ -154,7 +154,8 @@ ColumnReader::ColumnReader(Oid type, ColumnType planned, engine::TermPool& pool,
 void ColumnReader::refuse(Datum datum) {
     const std::string text = pool_->toTerm(readThroughOutput(datum)).text;
     throw engine::invalidLiteral(mappings_, text, mapping::naturalDatatype(type_))
-        .hint("Leave such rows out in the mapping's source, or cast the column to text.");
+        .hint(fmt::format("Leave such rows out in {}, or cast the column to text.",
+                          mappings_.empty() ? "a view" : "the mapping's source"));
 }
 
 Value ColumnReader::readOther(Datum datum) {

@@ -63,7 +63,9 @@ std::optional<StoredQuery> findStored(const Spi& spi, const std::string& name) {
 void checkNewName(const algebra::Model& model, const std::string& name) {
     if (name.empty()) {
         throw Error(ErrorCode::InvalidValue, "the query has no name")
-            .hint("Begin it with CREATE STREAM or REGISTER, or pass the argument \"name\".");
+            .hint(
+                "Pass the argument \"name\". A query can also begin with CREATE STREAM or "
+                "REGISTER.");
     }
     if (toServer(name).size() > maxQueryNameBytes) {
         throw Error(ErrorCode::InvalidValue, "query name \"{}\" is longer than {} bytes", name,

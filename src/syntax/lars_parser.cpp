@@ -183,6 +183,7 @@ Rule ruleOf(const Tree& tree, Predicates& defined) {
     }
     if (const Tree* body = tree.find(Kind::Body)) {
         rule.body = formulaOf(*body);
+        rule.hasBody = true;
     }
     return rule;
 }

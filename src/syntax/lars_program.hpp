@@ -96,7 +96,8 @@ struct Rule {
     /// An atom, an `At` of one, or a `Window` that counts no tuples around the `Box` of one. It has
     /// no `_`. A constraint has none.
     std::optional<Formula> head;
-    Formula body;  ///< An `And`.
+    Formula body;          ///< An `And`.
+    bool hasBody = false;  ///< It was written with one, if only `true`.
     Span span;
 };
 

@@ -1,5 +1,7 @@
 #include "algebra/lars/body.hpp"
 
+#include <utility>
+
 namespace starql::algebra::lowering::lars {
 
 std::vector<Point> View::firstsBeyond(Reach known) const {
@@ -110,6 +112,14 @@ void Body::add(Body inner) {
     std::vector<Body> only;
     only.push_back(std::move(inner));
     addAny(std::move(only));
+}
+
+void Body::seal() {
+    if (conjuncts_.size() > 1) {
+        Node join{Join{}, std::exchange(conjuncts_, {})};
+        Project all{listOf(signatureOf(join).binds)};
+        add(over(std::move(all), std::move(join)));
+    }
 }
 
 Node Body::finish(const std::vector<Variable>& columns, std::vector<Expression> values) && {

@@ -109,6 +109,9 @@ public:
     void add(Body inner);
     void exclude(Body inner) { add(over(Absent{}, std::move(inner).finish())); }
 
+    /// Makes a unit of what it has, so that later conjuncts see only rows that meet all of it.
+    void seal();
+
     Node finish() && { return {Join{}, std::move(conjuncts_)}; }
     /// Gives only `columns`, with `values` in the first of them and the rest unbound.
     Node finish(const std::vector<Variable>& columns, std::vector<Expression> values) &&;

@@ -115,7 +115,13 @@ void addBox(const Formula& operand, const View& view, Body& body) {
         hasPoints.test(binary(Function::LessOrEqual, std::move(first), std::move(last)));
         body.add(std::move(hasPoints));
     }
-    addThroughout(operand, view, view, body);
+    if (operand.kind == Is::Not && !translation.predicates().isUndecided(operand)) {
+        Body exception = body.nested();
+        addDiamond(operand.operands.front(), view, exception);
+        body.exclude(std::move(exception));
+    } else {
+        addThroughout(operand, view, view, body);
+    }
 }
 
 Point timeOf(const Term& term, const View& view, Body& body) {

@@ -12,7 +12,7 @@ bool isConstant(const Term& term) {
 
 /// The rule is safe, so a head without a body has no variables.
 bool isFact(const Formula& head, const Rule& rule) {
-    return head.kind == Formula::Kind::Atom && rule.body.operands.empty() &&
+    return head.kind == Formula::Kind::Atom && !rule.hasBody &&
            std::ranges::all_of(head.terms, isConstant);
 }
 

@@ -83,7 +83,7 @@ std::size_t addSolvedAnswers(const Program& program, GroundProgram ground,
                              Translation translation) {
     const std::vector<Variable> columns = resultColumns(translation);
     const std::size_t source =
-        translation.sourceOver({.name = "answer streams",
+        translation.sourceOver({.name = "the ground program",
                                 .query = ground.query,
                                 .solved = static_cast<Answers>(program.answers)},
                                {0, 0});

@@ -121,6 +121,10 @@ Body instancesOf(const Rule& rule, Translation& translation) {
 }
 
 std::vector<Expression> addHead(const Formula& head, Body& body) {
+    // An instance whose body is false must not overflow.
+    if (computes(head)) {
+        body.seal();
+    }
     const Formula& atom = atomOf(head);
     std::vector<Expression> values;
     if (body.translation().predicates().of(atom).dated) {

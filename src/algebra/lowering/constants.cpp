@@ -176,7 +176,7 @@ std::string Constants::expand(const Tree& tree) const {
     const auto found = prefixes_.find(prefix);
     if (found == prefixes_.end()) {
         throw Error(ErrorCode::UndefinedObject, "prefix \"{}:\" is not declared", prefix)
-            .hint(fmt::format("Begin the query with PREFIX {}: <...>, or call starql_set_prefix.",
+            .hint(fmt::format("Call starql_set_prefix, or begin a query with PREFIX {}: <...>.",
                               prefix))
             .at(tree.span);
     }

@@ -252,16 +252,21 @@ private:
             current = applyStateless(std::move(current));
             const VariableSet bound = current.variables();
             const auto ready = [&](const Partners& each) { return within(each.needs, bound); };
+            const auto served = [&](const Dependent& each) {
+                return within(each.signature.needs, bound);
+            };
+            const auto narrows = [&](const Dependent& each) {
+                return each.node->as<Absent>() != nullptr && served(each);
+            };
             if (const auto negation = takeFirst(rest_.negations, ready)) {
                 current = negate(current, *negation, rest_.used());
+            } else if (const auto absence = takeFirst(rest_.dependents, narrows)) {
+                current = applyDependent(std::move(current), *absence);
             } else if (const auto optional = takeFirst(rest_.optionals, ready)) {
                 current = extend(current, *optional);
             } else if (const auto next = takeNext(current)) {
                 current = join(std::move(current), *next);
-            } else if (const auto dependent =
-                           takeFirst(rest_.dependents, [&](const Dependent& each) {
-                               return within(each.signature.needs, bound);
-                           })) {
+            } else if (const auto dependent = takeFirst(rest_.dependents, served)) {
                 current = applyDependent(std::move(current), *dependent);
             } else {
                 return current;

@@ -56,7 +56,7 @@ Value constantOf(const Value& term, const Value& /*same*/, TermPool& pool) {
 Value narrowed(__int128_t number) {
     if (number != static_cast<std::int64_t>(number)) [[unlikely]] {
         throw Error(ErrorCode::Overflow, "integer out of range")
-            .detail("The integers that rules compute have 64 bits.");
+            .detail(fmt::format("A rule computed {}, and integers have 64 bits.", number));
     }
     return Value::integer(static_cast<std::int64_t>(number));
 }
