@@ -20,7 +20,7 @@ constexpr std::string_view schema = R"(
     CREATE TABLE u (ts timestamptz, seq integer, k text, n integer, m numeric(4, 2));
     CREATE TABLE g (LIKE s);
     SELECT starql_create_stream(name, order_column => 'seq', track_changes => true)
-    FROM unnest('{s, t, u}'::regclass[]) name;
+    FROM unnest('{s, t, u}'::text[]) name;
     SAVEPOINT empty)";
 
 Outcome outcomeIn(Connection& server, std::string_view settings, std::string_view relation) {
