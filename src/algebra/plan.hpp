@@ -9,8 +9,8 @@
 // *Changes* carry a signed multiplicity. Summed, they give the step's relation at the current
 // pulse, and no running sum is ever negative. Static data is a change at the first pulse.
 //
-// `WindowStep` and `PresenceStep` turn facts into changes. In a step's expressions, variables are
-// column numbers.
+// `WindowStep`, `PresenceStep` and `TallyStep` turn facts into changes. In a step's expressions,
+// variables are column numbers.
 #pragma once
 
 #include <cstddef>
@@ -107,7 +107,7 @@ struct JoinStep {
 struct WindowStep {
     std::size_t source = 0;
     Columns columns;
-    bool distinct = false;  ///< Drops repeats; `columns` then include the state.
+    std::optional<std::size_t> state;  ///< If set, repeats are dropped. It is one of `columns`.
 
     bool operator==(const WindowStep&) const = default;
 };
@@ -118,6 +118,16 @@ struct PresenceStep {
     Columns columns;
 
     bool operator==(const PresenceStep&) const = default;
+};
+
+/// The distinct keys among the valid facts, each with the number of times at which it has one.
+/// Those times are points of a timeline, `tick` apart.
+struct TallyStep {
+    std::size_t source = 0;
+    Columns keys;
+    Duration tick = 0;
+
+    bool operator==(const TallyStep&) const = default;
 };
 
 struct DistinctStep {
@@ -251,7 +261,7 @@ struct FixpointStep {
 };
 
 using StepKind = std::variant<ScanStep, ValuesStep, FilterStep, ExtendStep, SeriesStep, UnionStep,
-                              JoinStep, WindowStep, PresenceStep, DistinctStep, RankStep,
+                              JoinStep, WindowStep, PresenceStep, TallyStep, DistinctStep, RankStep,
                               OrdinalStep, GroupStep, ChainStep, ThresholdStep, SliceStep,
                               PulseStep, LifetimeStep, LoopStep, FixpointStep>;
 

@@ -190,6 +190,7 @@ std::string_view nameOf(const Step& step) {
         [](const JoinStep& join) { return nameOf(join); },
         [](const WindowStep&) { return Name("Window"); },
         [](const PresenceStep&) { return Name("Presence"); },
+        [](const TallyStep&) { return Name("Tally"); },
         [](const DistinctStep&) { return Name("Distinct"); },
         [](const RankStep&) { return Name("Rank"); },
         [](const OrdinalStep&) { return Name("Ordinal"); },

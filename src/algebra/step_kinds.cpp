@@ -26,6 +26,7 @@ std::optional<std::size_t> expiresWith(const StepKind& step, std::span<const Sou
     return match(
         step, [&](const WindowStep& window) { return unlessEndless(window.source); },
         [&](const PresenceStep& presence) { return unlessEndless(presence.source); },
+        [&](const TallyStep& tally) { return unlessEndless(tally.source); },
         [](const auto&) { return Found(); });
 }
 
@@ -33,8 +34,9 @@ bool mayRetract(const StepKind& step, std::span<const Source> sources) {
     if (const auto* join = std::get_if<JoinStep>(&step)) {
         return join->mode == JoinMode::Symmetric && join->type != JoinType::Inner;
     }
-    return expiresWith(step, sources) || isOneOf<RankStep, GroupStep, ThresholdStep, SliceStep,
-                                                 PulseStep, LoopStep, FixpointStep>(step);
+    return expiresWith(step, sources) ||
+           isOneOf<TallyStep, RankStep, GroupStep, ThresholdStep, SliceStep, PulseStep, LoopStep,
+                   FixpointStep>(step);
 }
 
 }  // namespace starql::algebra

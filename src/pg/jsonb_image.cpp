@@ -1,6 +1,7 @@
 #include "pg/jsonb_image.hpp"
 
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstring>
 
@@ -119,6 +120,28 @@ JsonArrayWriter::JsonArrayWriter(bool terms, const engine::TermPool& pool)
     : pool_(&pool), write_(terms ? writeJsonTerm : writeJsonScalar) {}
 
 const std::string& JsonArrayWriter::datum(engine::Row values) {
+    if (misses_ >= recent_.size() && recent_.size() < mostSlots) {
+        recent_.assign(std::max<std::size_t>(4 * recent_.size(), 4), {});
+    }
+    std::uint64_t hash = 0;
+    for (const Value& value : values) {
+        hash = std::rotl(hash, 17) ^ value.hash();
+    }
+    Recent& slot = recent_[hash & (recent_.size() - 1)];
+    if (!slot.datum.empty() && std::ranges::equal(slot.values, values)) {
+        return slot.datum;
+    }
+    ++misses_;
+    write(values);
+    if (datum_.size() <= maxCachedSize) {
+        slot.datum.clear();
+        slot.values.assign(values.begin(), values.end());
+        slot.datum = datum_;
+    }
+    return datum_;
+}
+
+void JsonArrayWriter::write(engine::Row values) {
     images_.resize(std::max(images_.size(), values.size()));
     elements_.clear();
     for (const Value& value : values) {
@@ -128,7 +151,6 @@ const std::string& JsonArrayWriter::datum(engine::Row values) {
         elements_.push_back({image.bytes, image.jsonType});
     }
     writeDatum(datum_, JB_FARRAY | static_cast<std::uint32_t>(values.size()), elements_);
-    return datum_;
 }
 
 JsonElement JsonArrayWriter::element(engine::Row values) {

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include <boost/container/small_vector.hpp>
+
 #include "engine/rows.hpp"
 #include "engine/term_pool.hpp"
 #include "engine/value.hpp"
@@ -47,6 +49,19 @@ public:
     JsonElement element(engine::Row values);
 
 private:
+    static constexpr std::size_t mostSlots = 16384;
+    static constexpr std::size_t maxCachedSize = 128;
+
+    struct Recent {
+        boost::container::small_vector<engine::Value, 2> values;
+        std::string datum;
+    };
+
+    void write(engine::Row values);
+
+    /// An atom mostly holds at many points. This grows with the misses, so small runs pay little.
+    std::vector<Recent> recent_;
+    std::size_t misses_ = 0;
     const engine::TermPool* pool_;
     void (*write_)(Image&, const engine::Value&, const engine::TermPool&);
     std::vector<Image> images_;

@@ -202,9 +202,10 @@ Relation StepGraph::set(Relation input) {
     // Facts that name their own time can repeat only within it, and so need no lasting index.
     const bool timed = input.holdsOrderedFacts() && input.state;
     StepKind kind = DistinctStep{columns};
-    if (input.window) {
-        kind = timed ? StepKind(WindowStep{*input.window, columns, true})
-                     : StepKind(PresenceStep{*input.window, columns});
+    if (input.window && input.state && timed) {
+        kind = WindowStep{*input.window, columns, input.columns.at(*input.state)};
+    } else if (input.window) {
+        kind = PresenceStep{*input.window, columns};
     }
     Relation result = select(std::move(kind), input, columns);
     result.ordered = timed;
@@ -229,6 +230,22 @@ Relation StepGraph::ordinal(const Relation& input, Variable state, Variable numb
     return result;
 }
 
+/// One step in place of both, if the group counts the points that each key has in a window.
+std::optional<TallyStep> StepGraph::tallyOf(const GroupStep& group, const Step& input) const {
+    const auto* window = std::get_if<WindowStep>(&input.kind);
+    if (!query_->timing.timeline || window == nullptr || !window->state || group.keepsEmpty ||
+        group.aggregates != std::vector<Aggregate>(1)) {
+        return std::nullopt;
+    }
+    TallyStep tally{.source = window->source, .tick = query_->timing.pulses.step};
+    Columns counted = window->columns;
+    for (const std::size_t key : group.keys) {
+        tally.keys.push_back(window->columns[key]);
+        std::erase(counted, tally.keys.back());
+    }
+    return counted == Columns{*window->state} ? std::optional(tally) : std::nullopt;
+}
+
 Relation StepGraph::group(const Relation& input, const Group& group) {
     GroupStep step{.keepsEmpty = group.keepsEmpty, .fifo = input.ordered};
     std::vector<Variable> variables = group.keys;
@@ -241,7 +258,9 @@ Relation StepGraph::group(const Relation& input, const Group& group) {
             argument = overColumns(std::move(argument), input.columns);
         }
     }
-    Relation result = add(std::move(step), {input.step}, variables);
+    const std::optional<TallyStep> tally = tallyOf(step, steps_[input.step]);
+    Relation result = tally ? add(*tally, steps_[input.step].inputs, variables)
+                            : add(std::move(step), {input.step}, variables);
     result.single = group.keys.empty();
     result.constant = input.constant;
     result.distinct = true;

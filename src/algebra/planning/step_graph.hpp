@@ -82,6 +82,7 @@ private:
     [[nodiscard]] bool dependsOn(const Relation& relation,
                                  const std::function<bool(const StepKind&)>& test) const;
     [[nodiscard]] bool isPointOf(const Expression& value, const Relation& facts) const;
+    [[nodiscard]] std::optional<TallyStep> tallyOf(const GroupStep& group, const Step& input) const;
     std::size_t intern(Step step);
     std::optional<Relation> narrowLookup(Relation facts, const Relation& allowed);
     [[nodiscard]] bool pairsWindows(const Relation& left, const Relation& right,

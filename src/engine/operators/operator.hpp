@@ -74,6 +74,7 @@ OperatorPtr makeOperator(const algebra::UnionStep& step, const Wiring& wiring);
 OperatorPtr makeOperator(const algebra::JoinStep& step, const Wiring& wiring);
 OperatorPtr makeOperator(const algebra::WindowStep& step, const Wiring& wiring);
 OperatorPtr makeOperator(const algebra::PresenceStep& step, const Wiring& wiring);
+OperatorPtr makeOperator(const algebra::TallyStep& step, const Wiring& wiring);
 OperatorPtr makeOperator(const algebra::DistinctStep& step, const Wiring& wiring);
 OperatorPtr makeOperator(const algebra::RankStep& step, const Wiring& wiring);
 OperatorPtr makeOperator(const algebra::OrdinalStep& step, const Wiring& wiring);

@@ -26,7 +26,7 @@ public:
         facts_.dropBefore(oldest);
         seen_.clear();
         forEach(input_, [&](Row row, Instant time) {
-            if (!step_.distinct || seen_.insert(row, step_.columns).fresh) {
+            if (!step_.state || seen_.insert(row, step_.columns).fresh) {
                 if (expires_) {
                     gather(row, step_.columns, facts_.append(time));
                 }

@@ -51,6 +51,21 @@ TEST(LarsPlans, OnlyABodyThatCanHideALostDerivationRestarts) {
     }
 }
 
+TEST(LarsPlans, TheStateOfABoxDoesNotGrowWithItsWindow) {
+    const auto peakWith = [](int window) {
+        std::vector<Row> rows;
+        rows.reserve(4000);
+        for (int second = 0; second < 4000; ++second) {
+            rows.push_back(rowOf("s", second, 1));
+        }
+        std::size_t peak = 0;
+        run(scenarioOf(fmt::format("p(X) :- [{}] box a(X).", window), std::move(rows)),
+            {.batchRows = 16, .peakBytes = &peak});
+        return peak;
+    };
+    EXPECT_EQ(peakWith(2000), peakWith(20));
+}
+
 TEST(LarsPlans, ADefinitionIsPlannedOnceOrNotAtAll) {
     const std::string closure = "r(X) :- a(X). r(Y) :- r(X), edge(X,Y). ";
     EXPECT_EQ(stepsOf<algebra::FixpointStep>(closure + "p(X) :- r(X), not r(X+1).").size(), 1U);
