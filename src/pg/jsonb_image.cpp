@@ -120,8 +120,12 @@ JsonArrayWriter::JsonArrayWriter(bool terms, const engine::TermPool& pool)
     : pool_(&pool), write_(terms ? writeJsonTerm : writeJsonScalar) {}
 
 const std::string& JsonArrayWriter::datum(engine::Row values) {
-    if (misses_ >= recent_.size() && recent_.size() < mostSlots) {
-        recent_.assign(std::max<std::size_t>(4 * recent_.size(), 4), {});
+    if (misses_ >= recent_.size()) {
+        adapt();
+    }
+    if (pause_ > 0) {
+        --pause_;
+        return write(values);
     }
     std::uint64_t hash = 0;
     for (const Value& value : values) {
@@ -129,11 +133,11 @@ const std::string& JsonArrayWriter::datum(engine::Row values) {
     }
     Recent& slot = recent_[hash & (recent_.size() - 1)];
     if (!slot.datum.empty() && std::ranges::equal(slot.values, values)) {
+        ++hits_;
         return slot.datum;
     }
     ++misses_;
-    write(values);
-    if (datum_.size() <= maxCachedSize) {
+    if (write(values).size() <= maxCachedSize) {
         slot.datum.clear();
         slot.values.assign(values.begin(), values.end());
         slot.datum = datum_;
@@ -141,7 +145,17 @@ const std::string& JsonArrayWriter::datum(engine::Row values) {
     return datum_;
 }
 
-void JsonArrayWriter::write(engine::Row values) {
+void JsonArrayWriter::adapt() {
+    if (recent_.size() < mostSlots) {
+        recent_.assign(std::max<std::size_t>(4 * recent_.size(), 4), {});
+    } else if (hits_ < 2 * misses_) {
+        pause_ = 32 * mostSlots;
+    }
+    hits_ = 0;
+    misses_ = 0;
+}
+
+const std::string& JsonArrayWriter::write(engine::Row values) {
     images_.resize(std::max(images_.size(), values.size()));
     elements_.clear();
     for (const Value& value : values) {
@@ -151,6 +165,7 @@ void JsonArrayWriter::write(engine::Row values) {
         elements_.push_back({image.bytes, image.jsonType});
     }
     writeDatum(datum_, JB_FARRAY | static_cast<std::uint32_t>(values.size()), elements_);
+    return datum_;
 }
 
 JsonElement JsonArrayWriter::element(engine::Row values) {

@@ -57,11 +57,14 @@ private:
         std::string datum;
     };
 
-    void write(engine::Row values);
+    /// Grows the cache, so that small runs pay little, or goes without it while it does not pay.
+    void adapt();
+    const std::string& write(engine::Row values);
 
-    /// An atom mostly holds at many points. This grows with the misses, so small runs pay little.
-    std::vector<Recent> recent_;
+    std::vector<Recent> recent_;  ///< An atom mostly holds at many points.
+    std::size_t hits_ = 0;
     std::size_t misses_ = 0;
+    std::size_t pause_ = 0;
     const engine::TermPool* pool_;
     void (*write_)(Image&, const engine::Value&, const engine::TermPool&);
     std::vector<Image> images_;
