@@ -10,12 +10,12 @@ namespace starql::algebra {
 /// many as the widest shown predicate has, and those that an atom lacks are unbound. The last query
 /// leaves `at` unbound in an atom that holds at the evaluation time, so that the row stays the same
 /// from pulse to pulse, and the engine fills it in.
-namespace atomColumn {
+namespace atom_column {
 constexpr std::size_t answer = 0;
 constexpr std::size_t predicate = 1;
 constexpr std::size_t at = 2;
 constexpr std::size_t firstArgument = 3;
-}  // namespace atomColumn
+}  // namespace atom_column
 
 /// A ground program is a set of rows: a `Clause` as an integer, a *head* and a *premise*. These two
 /// are propositions, which are tuples of one width that stand for nothing but themselves; unbound

@@ -241,7 +241,7 @@ std::vector<std::vector<TimeRange>> Evaluation::inputRanges(TimeRange times) con
 std::unique_ptr<Cursor> Evaluation::open(TimeRange times) {
     const auto& [timing, sources, width] = queries_.back();
     std::unique_ptr<Cursor> result = openQuery(queries_.size() - 1, times);
-    return timing->timeline && width >= algebra::atomColumn::firstArgument
+    return timing->timeline && width >= algebra::atom_column::firstArgument
                ? withPointsFilledIn(std::move(result), timing->pulses.step)
                : std::move(result);
 }

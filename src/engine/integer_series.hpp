@@ -20,7 +20,7 @@ public:
 
     /// Calls `body(number)` for each until it returns false, and returns whether it never did.
     template <typename Body>
-    bool forEach(Body body) const {
+    [[nodiscard]] bool forEach(Body body) const {
         for (std::int64_t number = first_; number <= last_; ++number) {
             checkInterrupt();
             if (!body(Value::integer(number))) {

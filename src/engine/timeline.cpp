@@ -49,7 +49,7 @@ std::unique_ptr<Cursor> movedToPulses(std::unique_ptr<Cursor> facts, Grid pulses
 
 std::unique_ptr<Cursor> withPointsFilledIn(std::unique_ptr<Cursor> result, Duration tick) {
     return amended(std::move(result), [tick](Rows& rows, std::size_t index) {
-        using algebra::atomColumn::at, algebra::atomColumn::predicate;
+        using algebra::atom_column::at, algebra::atom_column::predicate;
         if (const Row row = rows[index]; row[predicate].bound() && !row[at].bound()) {
             const Instant time = rows.tag(index);
             rows.overwrite(index, time)[at] = Value::integer(time / tick);

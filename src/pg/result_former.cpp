@@ -33,10 +33,10 @@ namespace {
 
 using engine::Value;
 
-namespace atomColumn = algebra::atomColumn;
+namespace atom_column = algebra::atom_column;
 
 engine::Row argumentsOf(engine::Row atom) {
-    const engine::Row all = atom.subspan(atomColumn::firstArgument);
+    const engine::Row all = atom.subspan(atom_column::firstArgument);
     return {all.begin(), std::ranges::find_if_not(all, &Value::bound)};
 }
 
@@ -72,23 +72,23 @@ public:
                 row[column], [&](Image& fresh) { writeJsonScalar(fresh, row[column], *pool_); });
             return JsonElement{image.bytes, image.jsonType};
         };
-        if (!row[atomColumn::predicate].bound()) {
+        if (!row[atom_column::predicate].bound()) {
             return tupleOf(time,
-                           std::array<JsonElement, 2>{{{"answer"}, scalar(atomColumn::answer)}});
+                           std::array<JsonElement, 2>{{{"answer"}, scalar(atom_column::answer)}});
         }
         return tupleOf(time, std::array<JsonElement, 8>{{{"at"},
                                                          {"args"},
                                                          {"answer"},
                                                          {"predicate"},
-                                                         scalar(atomColumn::at),
+                                                         scalar(atom_column::at),
                                                          arguments_.element(argumentsOf(row)),
-                                                         scalar(atomColumn::answer),
-                                                         scalar(atomColumn::predicate)}});
+                                                         scalar(atom_column::answer),
+                                                         scalar(atom_column::predicate)}});
     }
 
 private:
     const engine::TermPool* pool_;
-    std::array<ImageCache, atomColumn::firstArgument> images_;
+    std::array<ImageCache, atom_column::firstArgument> images_;
     JsonArrayWriter arguments_;
 };
 
@@ -181,8 +181,8 @@ public:
         const Value none;
         const Value instant = time ? Value::instant(*time) : none;
         for (Field& field : fields_) {
-            if (ofAtoms_ && field.source == atomColumn::firstArgument + 1) {
-                nulls_[field.place] = !row[atomColumn::predicate].bound();
+            if (ofAtoms_ && field.source == atom_column::firstArgument + 1) {
+                nulls_[field.place] = !row[atom_column::predicate].bound();
                 values_[field.place] = nulls_[field.place]
                                            ? field.writer.write(none)
                                            : field.writer.writeList(argumentsOf(row));
@@ -240,7 +240,7 @@ ResultFormer ResultFormer::atomBindings(bool terms, const engine::TermPool& pool
 ResultFormer ResultFormer::atomRowType(TupleDescData* descriptor, const engine::TermPool& pool) {
     std::vector<std::string> names = ResultShape{.ofAtoms = true}.fields();
     // A table shows an atom's point before its predicate.
-    std::swap(names[atomColumn::predicate], names[atomColumn::at]);
+    std::swap(names[atom_column::predicate], names[atom_column::at]);
     return ResultFormer(std::make_unique<RowType>(names, true, descriptor, pool));
 }
 

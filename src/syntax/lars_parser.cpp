@@ -133,12 +133,12 @@ Error refusedHead(std::string_view construct, Span span) {
 }
 
 /// What stands in a head where it must have its atom.
-const Formula& coreOf(const Formula& head) {
+const Formula* coreOf(const Formula& head) {
     if (head.kind == Formula::Kind::At) {
-        return head.operands.front();
+        return &head.operands.front();
     }
     if (head.kind != Formula::Kind::Window) {
-        return head;
+        return &head;
     }
     if (std::holds_alternative<TupleWindow>(head.window)) {
         throw refusedHead("a tuple window", head.span);
@@ -147,11 +147,11 @@ const Formula& coreOf(const Formula& head) {
     if (operand.kind == Formula::Kind::Atom) {
         throw refusedHead(R"(a window without "box")", head.span);
     }
-    return operand.kind == Formula::Kind::Box ? operand.operands.front() : operand;
+    return operand.kind == Formula::Kind::Box ? &operand.operands.front() : &operand;
 }
 
 const Formula& atomOfHead(const Formula& head) {
-    const Formula& atom = coreOf(head);
+    const Formula& atom = *coreOf(head);
     if (atom.kind != Formula::Kind::Atom && atom.operands.empty() && !atom.terms.empty()) {
         // This is also how `a <- b` reads.
         throw Error(ErrorCode::Syntax, "head of a rule cannot be a comparison")

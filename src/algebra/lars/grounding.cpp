@@ -208,7 +208,7 @@ private:
     Translation* translation_;
     std::vector<Emitted> emitted_;
     std::int64_t propositions_ = 0;
-    std::size_t width_ = atomColumn::firstArgument - 1;
+    std::size_t width_ = atom_column::firstArgument - 1;
 };
 
 }  // namespace

@@ -168,7 +168,7 @@ void orderSafely(Rule& rule, Allowance& allowance) {
         throw Error(ErrorCode::InvalidValue, "variable \"{}\" is unsafe in {}",
                     orderer.missing().text, describe(rule))
             .detail("Nothing in the body binds it before it is needed.")
-            .hint("Bind it by an atom outside \"not\", or write _ for \"some value\".")
+            .hint(R"(Bind it by an atom outside "not", or write _ for "some value".)")
             .at(orderer.missing().span);
     }
 }

@@ -1,5 +1,6 @@
 // The operators that treat each row on its own, be it a fact or a change.
 #include <array>
+#include <tuple>
 
 #include "engine/evaluator.hpp"
 #include "engine/integer_series.hpp"
@@ -58,11 +59,12 @@ public:
     void advance(Windows /*windows*/) override {
         forEach(input_, [&](Row row, std::int64_t tag) {
             const Value* values = row.data();
-            IntegerSeries(first_.evaluate(&values), last_.evaluate(&values))
-                .forEach([&](Value number) {
-                    *std::ranges::copy(row, output().append(tag)).out = std::move(number);
-                    return true;
-                });
+            std::ignore = IntegerSeries(first_.evaluate(&values), last_.evaluate(&values))
+                              .forEach([&](Value number) {
+                                  *std::ranges::copy(row, output().append(tag)).out =
+                                      std::move(number);
+                                  return true;
+                              });
         });
     }
 

@@ -14,12 +14,12 @@ using algebra::Answers;
 /// The program and its libraries need some address space, however small the budget.
 constexpr std::size_t minAddressSpace = std::size_t{256} << 20;
 
-namespace exitStatus {
+namespace exit_status {
 constexpr int enoughModels = 10;
 constexpr int noModel = 20;
 constexpr int allModels = 30;
 constexpr int outOfMemory = 33;
-}  // namespace exitStatus
+}  // namespace exit_status
 
 std::string executableOf(const std::string& path) {
     std::optional<std::string> file = findExecutable(path);
@@ -87,13 +87,13 @@ void Clingo::run(std::string_view text) {
     input_.clear();
     output_.clear();
     const auto [status, signal, complaint] = runCommand(command_, text, output_);
-    if (status == exitStatus::outOfMemory) {
+    if (status == exit_status::outOfMemory) {
         throw Error(ErrorCode::OutOfMemory, "state of the solver exceeds starql.max_state_memory")
             .detail(fmt::format("Its process is allowed {} bytes.", command_.memoryLimit))
             .hint("Narrow the program or its windows, or raise starql.max_state_memory.");
     }
-    if (status != exitStatus::enoughModels && status != exitStatus::noModel &&
-        status != exitStatus::allModels) {
+    if (status != exit_status::enoughModels && status != exit_status::noModel &&
+        status != exit_status::allModels) {
         throw failure(
             fmt::format("It {} {}{}.", signal != 0 ? "was ended by signal" : "exited with status",
                         signal != 0 ? signal : status,

@@ -1,6 +1,7 @@
 // Single operators over rows of integers.
 #include <limits>
 #include <map>
+#include <ranges>
 
 #include <gmock/gmock.h>
 #include <rapidcheck.h>
@@ -17,7 +18,8 @@ using Numbers = std::vector<std::int64_t>;
 using Bag = std::map<Numbers, std::int64_t>;
 
 void addTo(Bag& bag, const Numbers& row, std::int64_t change) {
-    if ((bag[row] += change) == 0) {
+    bag[row] += change;
+    if (bag[row] == 0) {
         bag.erase(row);
     }
 }
@@ -70,10 +72,10 @@ algebra::SliceStep latest(std::int64_t offset, std::optional<std::int64_t> limit
 Bag sliceOf(const Bag& bag, const algebra::SliceStep& step) {
     Bag slice;
     std::map<std::int64_t, std::int64_t> counts;
-    for (auto each = bag.rbegin(); each != bag.rend(); ++each) {
-        for (std::int64_t copy = 0; copy < each->second; ++copy) {
-            const std::int64_t rank = ++counts[each->first.front()] - step.offset;
-            addTo(slice, each->first, rank > 0 && rank <= step.limit.value_or(rank) ? 1 : 0);
+    for (const auto& [row, copies] : std::views::reverse(bag)) {
+        for (std::int64_t copy = 0; copy < copies; ++copy) {
+            const std::int64_t rank = ++counts[row.front()] - step.offset;
+            addTo(slice, row, rank > 0 && rank <= step.limit.value_or(rank) ? 1 : 0);
         }
     }
     return slice;
