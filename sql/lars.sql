@@ -196,7 +196,7 @@ RESET ROLE;
 DROP OWNED BY regress_passenger;
 DROP ROLE regress_passenger;
 
--- The starts of maximal intervals are found before they are joined, or this would take gigabytes.
+-- The starts of maximal intervals are found before they are joined, so this needs little memory.
 CREATE TABLE spells AS
 SELECT t(point) AS ts, machine, phase < 10 AS hot
 FROM generate_series(0, 719) AS point, generate_series(1, 3) AS machine, mod(point + 7 * machine, 120) AS phase

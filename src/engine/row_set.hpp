@@ -33,7 +33,7 @@ public:
         if (columns.size() == 1) {
             return lookUp(row[columns.front()]);
         }
-        return lookUp(Probe{row, columns, hashOf(row, columns)});
+        return lookUp(Probe{row, columns, hashOf(row.data(), columns)});
     }
 
     struct Insertion {
@@ -85,15 +85,6 @@ private:
                 probe.columns, [&](std::size_t column) { return probe.row[column] == *stored++; });
         }
     };
-
-    static std::uint64_t hashOf(Row row, ColumnList columns) {
-        constexpr std::uint64_t oddMultiplier = 0x9E3779B97F4A7C15;
-        std::uint64_t hash = 0;
-        for (const std::size_t column : columns) {
-            hash = hash * oddMultiplier + row[column].hash();
-        }
-        return hash;
-    }
 
     /// Most keys have one column, which is looked up as a plain `Value`.
     template <typename Key>

@@ -23,6 +23,21 @@ inline Value* gather(Row row, ColumnList columns, Value* target) {
     return target;
 }
 
+/// That of a row with one more value. A row of one value has the value's hash.
+inline std::uint64_t hashWith(std::uint64_t hash, const Value& value) {
+    constexpr std::uint64_t oddMultiplier = 0x9E3779B97F4A7C15;
+    return hash * oddMultiplier + value.hash();
+}
+
+/// Of some columns of a row.
+inline std::uint64_t hashOf(const Value* row, ColumnList columns) {
+    std::uint64_t hash = 0;
+    for (const std::size_t column : columns) {
+        hash = hashWith(hash, row[column]);
+    }
+    return hash;
+}
+
 /// Rows of one width, each with a tag: a time among facts, a signed multiplicity among changes.
 class Rows {
 public:

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/rows.hpp"
 #include "rdf/iri.hpp"
 #include "rdf/value_space.hpp"
 #include "rdf/vocabulary.hpp"
@@ -121,11 +122,7 @@ Value TermBuilder::recall(const Value* columns) {
     if (recent_.empty()) {
         recent_.resize(cacheSlots * width);
     }
-    std::uint64_t hash = 0;
-    for (const std::size_t column : map_.columns) {
-        hash = hash * 31 + columns[column].hash();
-    }
-    Value* slot = &recent_[hash % cacheSlots * width];
+    Value* slot = &recent_[hashOf(columns, map_.columns) % cacheSlots * width];
     const auto valueIn = [columns](std::size_t column) -> const Value& { return columns[column]; };
     const auto matches = [&](std::size_t column, const Value& key) {
         return valueIn(column) == key;

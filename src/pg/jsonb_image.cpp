@@ -1,9 +1,9 @@
 #include "pg/jsonb_image.hpp"
 
 #include <array>
-#include <bit>
 #include <cmath>
 #include <cstring>
+#include <numeric>
 
 #include "base/error.hpp"
 #include "engine/arithmetic.hpp"
@@ -127,11 +127,10 @@ const std::string& JsonArrayWriter::datum(engine::Row values) {
         --pause_;
         return write(values);
     }
-    std::uint64_t hash = 0;
-    for (const Value& value : values) {
-        hash = std::rotl(hash, 17) ^ value.hash();
-    }
-    Recent& slot = recent_[hash & (recent_.size() - 1)];
+    const std::uint64_t hash =
+        std::accumulate(values.begin(), values.end(), std::uint64_t{0}, engine::hashWith);
+    // The low bits are the less random where values are equal.
+    Recent& slot = recent_[(hash >> 32U) & (recent_.size() - 1)];
     if (!slot.datum.empty() && std::ranges::equal(slot.values, values)) {
         ++hits_;
         return slot.datum;

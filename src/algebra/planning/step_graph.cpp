@@ -200,15 +200,14 @@ Relation StepGraph::set(Relation input) {
     }
     const Columns columns = input.columnsOf(input.variables());
     // Facts that name their own time can repeat only within it, and so need no lasting index.
-    const bool timed = input.holdsOrderedFacts() && input.state;
     StepKind kind = DistinctStep{columns};
-    if (input.window && input.state && timed) {
+    if (input.window && input.ordered && input.state) {
         kind = WindowStep{*input.window, columns, input.columns.at(*input.state)};
     } else if (input.window) {
         kind = PresenceStep{*input.window, columns};
     }
-    Relation result = select(std::move(kind), input, columns);
-    result.ordered = timed;
+    Relation result = select(kind, input, columns);
+    result.ordered = std::holds_alternative<WindowStep>(kind);
     result.constant = input.constant;
     result.pinned = input.pinned;
     result.distinct = true;
