@@ -279,6 +279,13 @@ RETURNS SETOF text
 LANGUAGE c STABLE PARALLEL UNSAFE AS 'MODULE_PATHNAME';
 COMMENT ON FUNCTION starql_explain IS 'show the rewriting, the SQL and the operators of a query';
 
+CREATE FUNCTION starql_translate(
+    query text, target text, since timestamptz = NULL, until timestamptz = NULL,
+    params jsonb = '{}', dialect text = 'auto')
+RETURNS text
+LANGUAGE c STABLE PARALLEL UNSAFE AS 'MODULE_PATHNAME';
+COMMENT ON FUNCTION starql_translate IS 'a STARQL query as one SELECT for PostgreSQL or Spark';
+
 CREATE FUNCTION starql_check_consistency(since timestamptz = NULL, until timestamptz = NULL)
 RETURNS TABLE("time" timestamptz, axiom text, witness jsonb)
 LANGUAGE c STABLE PARALLEL UNSAFE AS 'MODULE_PATHNAME';

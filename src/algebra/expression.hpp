@@ -46,6 +46,10 @@ enum class Function : std::uint8_t {
     Library,      ///< The function that `Expression::library` names.
 };
 
+/// Beyond these, arithmetic could overflow on the way to a NaN, so each number is its own scale.
+constexpr double greatestScaledFloat = 1e19;
+constexpr double greatestScaledDouble = 1e250;
+
 /// Listed in algebra/library.hpp.
 enum class LibraryFunction : std::uint8_t;
 

@@ -9,7 +9,7 @@
 
 #include "algebra/node.hpp"
 #include "algebra/timing.hpp"
-#include "sql/column_type.hpp"
+#include "sql/time_column.hpp"
 
 namespace starql::algebra {
 
@@ -26,9 +26,8 @@ struct Source {
     std::string name;                  ///< As the model spells it, or the query's name.
     std::optional<std::size_t> query;  ///< Index into `Script::queries`.
     Window window;
-    /// Set by unfolding for a declared stream: a statement whose one row has the times of the
-    /// oldest and the newest fact as `timestamptz`, or nulls.
-    std::string extentSql;
+    /// Set by unfolding for a declared stream: the rows whose times make up its extent.
+    std::vector<sql::TimedRows> facts;
     /// Likewise, if the window watches its elements: the read that has a row for each of them.
     std::optional<std::size_t> elements;
     /// The query gives a ground program at each pulse, and the source has its answer streams. See
@@ -88,6 +87,10 @@ struct Read {
     /// For estimates, where the query's filters narrow a stream's statement: one for all the rows
     /// that they may have to be tried on.
     std::string unfilteredSql;
+    /// What `sql` is made from: `columns` of the rows at all times and in any order, and a stream's
+    /// time. Not set for the elements of a window.
+    sql::Statement rows;
+    std::optional<sql::TimeColumn> time;
 
     bool operator==(const Read&) const = default;
 };

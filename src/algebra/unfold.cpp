@@ -130,7 +130,7 @@ private:
         std::vector<Branch> branches = knowledgeOf(graphOfWindows({source})).rowsOfSource(source);
         minimise(branches, {});
         if (Source& own = query_->sources[source]; !own.query) {
-            own.extentSql = extentOf(branches);
+            own.facts = timedRowsOf(branches);
             if (auto read = elementsOf(own, branches)) {
                 own.elements = intern(std::move(*read), script_->reads);
             }
@@ -156,7 +156,7 @@ private:
                            !ownTimeOf(each, each.stamps.front());
                 });
         }
-        own.extentSql = extentOf(branches);
+        own.facts = timedRowsOf(branches);
     }
 
     void unfoldWithin(Node& node, Demands around) {

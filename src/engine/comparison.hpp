@@ -5,6 +5,7 @@
 #include <compare>
 #include <cstdint>
 
+#include "algebra/expression.hpp"
 #include "engine/term_pool.hpp"
 #include "engine/value.hpp"
 
@@ -61,18 +62,16 @@ inline Comparison compare(const Value& left, const Value& right) {
 Value equalityKey(const Value& value);
 
 /// Among such values of one kind, a condition with a trend (algebra/planning/trend.hpp) keeps to
-/// it. Greater numbers could overflow on the way to a NaN.
+/// it.
 inline bool followsTrends(const Value& value) {
-    constexpr double greatestFloat = 1e19;
-    constexpr double greatestDouble = 1e250;
     switch (value.kind()) {
     case Value::Kind::State:
     case Value::Kind::Integer:
     case Value::Kind::Decimal:
     case Value::Kind::DateTime:
     case Value::Kind::Date: return true;
-    case Value::Kind::Float: return std::abs(value.asDouble()) <= greatestFloat;
-    case Value::Kind::Double: return std::abs(value.asDouble()) <= greatestDouble;
+    case Value::Kind::Float: return std::abs(value.asDouble()) <= algebra::greatestScaledFloat;
+    case Value::Kind::Double: return std::abs(value.asDouble()) <= algebra::greatestScaledDouble;
     default: return value.datatype() == rdf::Datatype::String;
     }
 }

@@ -81,6 +81,16 @@ std::vector<std::string> PreparedQuery::columnNames() const {
 
 PreparedQuery prepareQuery(const SessionModel& model, const QueryRequest& request,
                            Warnings& warnings) {
+    if (!settings().enableIncremental) {
+        return compileQuery(model, request, warnings, algebra::Optimisation::Off);
+    }
+    PreparedQuery prepared = compileQuery(model, request, warnings, algebra::Optimisation::On);
+    prepared.plan = algebra::makePlan(prepared.script);
+    return prepared;
+}
+
+PreparedQuery compileQuery(const SessionModel& model, const QueryRequest& request,
+                           Warnings& warnings, algebra::Optimisation optimisation) {
     NamedTables tables = tablesFor(model, request);
     auto [text, context] = resolve(model, request, tables);
     bool readsClock = false;
@@ -97,10 +107,7 @@ PreparedQuery prepareQuery(const SessionModel& model, const QueryRequest& reques
     if (!registered) {
         context.now = context.clock;
     }
-    const bool incremental = settings().enableIncremental;
-    PreparedQuery prepared{.script = algebra::compile(text, context, warnings,
-                                                      incremental ? algebra::Optimisation::On
-                                                                  : algebra::Optimisation::Off),
+    PreparedQuery prepared{.script = algebra::compile(text, context, warnings, optimisation),
                            .streams = model.streams};
     const std::vector<const MappingOrigin*> mappings = mappingsOf(prepared.script, model);
     prepared.searchPath = searchPathOf(mappings, tables.pathInUse().value_or(""));
@@ -108,9 +115,6 @@ PreparedQuery prepareQuery(const SessionModel& model, const QueryRequest& reques
     prepared.readsClock = readsClock;
     prepared.tables = tables.dependencies();
     prepared.callersPath = registered ? std::nullopt : tables.pathInUse();
-    if (incremental) {
-        prepared.plan = algebra::makePlan(prepared.script);
-    }
     return prepared;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "algebra/plan.hpp"
+#include "algebra/unfold.hpp"
 #include "pg/model_cache.hpp"
 #include "pg/result_former.hpp"
 
@@ -42,6 +43,10 @@ struct QueryRequest {
 /// It locks only the tables that the text names; `acquireQuery` gives a query that may be run.
 PreparedQuery prepareQuery(const SessionModel& model, const QueryRequest& request,
                            Warnings& warnings);
+
+/// The same without a plan, whatever the settings say.
+PreparedQuery compileQuery(const SessionModel& model, const QueryRequest& request,
+                           Warnings& warnings, algebra::Optimisation optimisation);
 
 /// Adds the warnings that only validation gives, for a query that `prepareQuery` accepts.
 void adviseOn(const SessionModel& model, const QueryRequest& request, Warnings& warnings);

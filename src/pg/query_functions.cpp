@@ -1,9 +1,10 @@
-// The SQL functions that take a query: run, run_as, explain and validate.
+// The SQL functions that take a query: run, run_as, explain, translate and validate.
 #include <chrono>
 
 #include "pg/catalog.hpp"
 #include "pg/explain.hpp"
 #include "pg/plan_cache.hpp"
+#include "pg/translation.hpp"
 
 #include "pg/postgres.hpp"
 
@@ -18,22 +19,25 @@ namespace {
 /// Where a function has the arguments that all of them share.
 struct Positions {
     int query;
+    int since;  ///< `until` follows it.
     int params;
     int dialect;
 };
 
+QueryRequest requestOf(const Arguments& arguments, Positions at) {
+    return {arguments.text(at.query), readParameters(arguments.json(at.params)),
+            dialectOf(arguments.text(at.dialect))};
+}
+
 std::shared_ptr<const PreparedQuery> prepare(const Arguments& arguments, Positions at) {
-    const QueryRequest request{arguments.text(at.query), readParameters(arguments.json(at.params)),
-                               dialectOf(arguments.text(at.dialect))};
     Warnings warnings;
-    auto query = acquireQuery(request, warnings);
+    auto query = acquireQuery(requestOf(arguments, at), warnings);
     warn(warnings);
     return query;
 }
 
-/// `since` and `until` follow the query.
 engine::Period periodOf(const Arguments& arguments, Positions at) {
-    return {arguments.optionalInstant(at.query + 1), arguments.optionalInstant(at.query + 2)};
+    return {arguments.optionalInstant(at.since), arguments.optionalInstant(at.since + 1)};
 }
 
 Datum run(const Arguments& arguments, Positions at, ResultShape::Form form) {
@@ -80,7 +84,7 @@ void addFinding(ResultSet& result, std::string_view severity, const Diagnostic& 
 }  // namespace
 
 STARQL_FUNCTION(starql_run) {
-    return run(arguments, {.query = 0, .params = 3, .dialect = 5},
+    return run(arguments, {.query = 0, .since = 1, .params = 3, .dialect = 5},
                arguments.boolean(4) ? ResultShape::Form::Terms : ResultShape::Form::Bindings);
 }
 
@@ -90,7 +94,8 @@ STARQL_FUNCTION(starql_run_as) {
         throw arguments.invalid(0, "must be of a row type")
             .hint("Pass NULL::name_of_a_table_or_type.");
     }
-    return run(arguments, {.query = 1, .params = 4, .dialect = 5}, ResultShape::Form::RowType);
+    return run(arguments, {.query = 1, .since = 2, .params = 4, .dialect = 5},
+               ResultShape::Form::RowType);
 }
 
 STARQL_FUNCTION(starql_explain) {
@@ -98,7 +103,7 @@ STARQL_FUNCTION(starql_explain) {
     if (format != "text" && format != "json") {
         throw arguments.invalid(4, R"(must be "text" or "json")");
     }
-    constexpr Positions at{.query = 0, .params = 5, .dialect = 6};
+    constexpr Positions at{.query = 0, .since = 1, .params = 5, .dialect = 6};
     const auto query = prepare(arguments, at);
     const Explanation explanation = explain(*query, periodOf(arguments, at), arguments.boolean(3));
     ResultSet result(arguments);
@@ -107,6 +112,20 @@ STARQL_FUNCTION(starql_explain) {
         result.add({textDatum(line)});
     }
     return 0;
+}
+
+STARQL_FUNCTION(starql_translate) {
+    const std::string target = foldName(arguments.text(1));
+    if (target != "postgresql" && target != "spark") {
+        throw arguments.invalid(1, R"(must be "postgresql" or "spark")");
+    }
+    constexpr Positions at{.query = 0, .since = 2, .params = 4, .dialect = 5};
+    Warnings warnings;
+    const std::string select = translation(requestOf(arguments, at),
+                                           target == "spark" ? System::Spark : System::Postgresql,
+                                           periodOf(arguments, at), warnings);
+    warn(warnings);
+    return textDatum(select);
 }
 
 STARQL_FUNCTION(starql_validate) {

@@ -29,7 +29,7 @@ const char* sqlType(algebra::ResultType type) {
     return "jsonb";
 }
 
-std::string columnName(const std::string& variable, std::span<const TableColumn> earlier) {
+std::string columnName(const std::string& variable, std::span<const std::string> earlier) {
     constexpr std::array reserved{"time", "tableoid", "xmin", "cmin", "xmax", "cmax", "ctid"};
     std::string name = foldName(variable);
     const auto refusal = [&](std::string detail) {
@@ -41,13 +41,22 @@ std::string columnName(const std::string& variable, std::span<const TableColumn>
         throw refusal(fmt::format("A column's name has at most {} bytes.", maxIdentifierBytes));
     }
     if (std::ranges::find(reserved, name) != reserved.end() ||
-        std::ranges::find(earlier, name, &TableColumn::name) != earlier.end()) {
+        std::ranges::find(earlier, name) != earlier.end()) {
         throw refusal(fmt::format("The table has another column \"{}\".", name));
     }
     return name;
 }
 
 }  // namespace
+
+std::vector<std::string> columnNamesOf(const algebra::Query& query) {
+    std::vector<std::string> names;
+    names.reserve(query.columns.size());
+    for (const algebra::ResultColumn& column : query.columns) {
+        names.push_back(columnName(column.name, names));
+    }
+    return names;
+}
 
 std::vector<TableColumn> resultColumns(const algebra::Model& model,
                                        const algebra::RegisteredQuery& query, Warnings& warnings) {
@@ -69,9 +78,8 @@ std::vector<TableColumn> resultColumns(const algebra::Model& model,
         return columns;
     }
     const std::vector<algebra::ResultType> types = algebra::resultTypes(script);
-    for (const algebra::ResultColumn& column : script.queries.back().columns) {
-        columns.push_back(
-            {.name = columnName(column.name, columns), .type = sqlType(types.at(columns.size()))});
+    for (std::string& name : columnNamesOf(script.queries.back())) {
+        columns.push_back({.name = std::move(name), .type = sqlType(types.at(columns.size()))});
     }
     return columns;
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "algebra/model.hpp"
+#include "algebra/script.hpp"
 #include "base/error.hpp"
 #include "pg/convert.hpp"
 #include "pg/spi.hpp"
@@ -23,6 +24,9 @@ struct TableColumn {
     std::string name;
     std::string type;  ///< As `format_type` spells it.
 };
+
+/// Those after `time`, unless the query is a LARS program. Throws if a table cannot have them.
+std::vector<std::string> columnNamesOf(const algebra::Query& query);
 
 /// Compiles the query. The columns follow `time`; throws if a table cannot have their names.
 std::vector<TableColumn> resultColumns(const algebra::Model& model,

@@ -146,10 +146,10 @@ std::unique_ptr<engine::Cursor> ServerDatabase::open(const algebra::Read& read, 
 }
 
 std::optional<TimeRange> ServerDatabase::extent(const algebra::Source& source) {
-    const auto [known, fresh] = extents_.try_emplace(source.extentSql);
+    const auto [known, fresh] = extents_.try_emplace(toString(sql::extentOf(source.facts)));
     std::optional<TimeRange>& extent = known->second;
     if (fresh) {
-        portals_.push_back(std::make_shared<Portal>(openPortal(source.extentSql, std::nullopt)));
+        portals_.push_back(std::make_shared<Portal>(openPortal(known->first, std::nullopt)));
         fetchInto(*portals_.back(), 1, [&](const TupleTableSlot& slot) {
             if (!slot.tts_isnull[0] && !slot.tts_isnull[1]) {
                 extent = {toInstant(DatumGetTimestampTz(slot.tts_values[0])),

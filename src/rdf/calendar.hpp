@@ -38,4 +38,11 @@ constexpr CalendarDay dayOf(Instant time) {
             static_cast<unsigned>(date.day())};
 }
 
+/// Whether the year is from 1 to 9999. Each SQL system writes the others in its own way.
+constexpr bool hasPlainYear(Instant time) {
+    constexpr int lastYear = 9999;
+    const std::int64_t year = dayOf(time).year;
+    return year >= 1 && year <= lastYear;
+}
+
 }  // namespace starql::rdf

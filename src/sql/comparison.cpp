@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "rdf/calendar.hpp"
 #include "sql/print.hpp"
 
 namespace starql::sql {
@@ -101,11 +102,8 @@ std::optional<Enclosure> encloseNumber(const Literals& left, std::string_view le
     return asDoubles || asIntegers ? exactly(numberFor(type, *number)) : roughly(type, *number);
 }
 
-/// The server writes the years before 1 and after 9999 in its own way.
 std::optional<Enclosure> encloseMoment(ColumnType type, std::optional<rdf::Moment> moment) {
-    constexpr int lastYear = 9999;
-    if (!moment || moment->utc() < rdf::firstDayOf(1, 1) * oneDay ||
-        moment->utc() >= rdf::firstDayOf(lastYear + 1, 1) * oneDay) {
+    if (!moment || !rdf::hasPlainYear(moment->utc())) {
         return std::nullopt;
     }
     const rdf::Moment utc{.local = moment->utc()};

@@ -82,6 +82,9 @@ std::string toString(const Statement& statement) {
     if (!statement.where.empty()) {
         text += " WHERE " + conjunction(statement.where);
     }
+    if (!statement.groupBy.empty()) {
+        text += fmt::format(" GROUP BY {}", fmt::join(statement.groupBy, ", "));
+    }
     if (!statement.orderBy.empty()) {
         text += " ORDER BY " + statement.orderBy;
     }

@@ -1,6 +1,9 @@
 // The one printer of SQL. Its text is meant for `search_path = pg_catalog, pg_temp` and depends on
 // no other setting.
 // A run puts the schemas of its mappings after `pg_catalog`, for the bodies of their functions.
+//
+// Names and strings are quoted for PostgreSQL. sql/target.hpp has what other systems spell
+// otherwise.
 #pragma once
 
 #include <cstddef>
@@ -44,6 +47,9 @@ struct Statement {
     std::string orderBy;
     bool firstRowOnly = false;
     bool distinct = false;
+    std::vector<std::string> groupBy;
+
+    bool operator==(const Statement&) const = default;
 };
 
 std::string toString(const Statement& statement);

@@ -7,6 +7,9 @@
 
 #include <fmt/format.h>
 
+#include "rdf/calendar.hpp"
+#include "rdf/xsd.hpp"
+
 namespace starql::sql {
 namespace {
 
@@ -16,10 +19,6 @@ enum class End : std::uint8_t { Oldest, Newest };
 constexpr std::string_view clockChange = "interval '48 hours'";
 
 constexpr std::string_view rankColumn = R"("starql rank")";
-
-bool isLocal(ColumnType type) {
-    return type == ColumnType::Timestamp || type == ColumnType::Date;
-}
 
 /// Skipped local times are read as later than some that follow them on the clock.
 bool isOutOfOrder(const TimeColumn& time) {
@@ -47,6 +46,14 @@ std::string instantOf(const TimeColumn& time) {
         return time.value;
     }
     return atZone(timestampOf(time), isLocal(time.type) ? time.zone : "UTC");
+}
+
+/// A `timestamptz` that the planner can compute. Beyond the plain years it is in whole seconds.
+std::string constant(Instant time) {
+    if (!rdf::hasPlainYear(time)) {
+        return fmt::format("to_timestamp({})", time / oneSecond);
+    }
+    return fmt::format("timestamptz '{}'", rdf::printed(rdf::appendDateTime, rdf::Moment{time, 0}));
 }
 
 /// What the clocks show at `instant`, under the most extreme of the offsets in force around it.
@@ -131,6 +138,10 @@ std::string endOf(const TimedRows& input, End end, std::string_view first, std::
 
 }  // namespace
 
+bool isLocal(ColumnType type) {
+    return type == ColumnType::Timestamp || type == ColumnType::Date;
+}
+
 bool identifiesInstants(ColumnType type, std::string_view zone) {
     return type == ColumnType::TimestampTz || type == ColumnType::Integer ||
            (isLocal(type) && zone == "UTC");
@@ -164,6 +175,13 @@ Statement rankedBetweenParameters(Statement rows, const TimeColumn& time, const 
     return rows;
 }
 
+Statement within(TimedRows input, TimeRange range) {
+    auto& [rows, time] = input;
+    restrict(rows, time, constant(range.first), constant(range.last));
+    rows.columns.insert(rows.columns.begin(), instantOf(time));
+    return std::move(rows);
+}
+
 std::string timesBetweenParameters(std::span<const TimedRows> inputs) {
     std::vector<std::string> parts;
     for (const auto& [rows, time] : inputs) {
@@ -182,9 +200,6 @@ std::string newestBetween(const TimedRows& input, std::string_view first, std::s
 }
 
 Statement extentOf(std::span<const TimedRows> inputs) {
-    const auto constant = [](Instant time) {
-        return fmt::format("to_timestamp({})", time / oneSecond);
-    };
     const auto column = [&](End end, std::string_view choice) {
         std::vector<std::string> candidates;
         for (const TimedRows& input : inputs) {

@@ -20,6 +20,9 @@ struct TimeColumn {
     auto operator<=>(const TimeColumn&) const = default;
 };
 
+/// Whether the column has the times that the clocks of a zone show.
+bool isLocal(ColumnType type);
+
 /// Whether different values always stand for different instants.
 bool identifiesInstants(ColumnType type, std::string_view zone);
 
@@ -41,9 +44,15 @@ struct Ranking {
 Statement rankedBetweenParameters(Statement rows, const TimeColumn& time, const Ranking& ranking);
 
 struct TimedRows {
-    Statement rows;  ///< Only FROM and WHERE.
+    Statement rows;  ///< Only FROM and WHERE, unless a function says what it does with columns.
     TimeColumn time;
+
+    bool operator==(const TimedRows&) const = default;
 };
+
+/// The rows within `range`, in any order, with the time as a new first column of type
+/// `timestamptz`.
+Statement within(TimedRows input, TimeRange range);
 
 /// The times of the rows of all `inputs`, of which there are some, as `betweenParameters` has them.
 std::string timesBetweenParameters(std::span<const TimedRows> inputs);

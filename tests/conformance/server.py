@@ -68,7 +68,7 @@ class Session:
 
     def rows(self, select: str) -> list[dict[str, Any]]:
         """The rows of a SELECT, as JSON has them."""
-        output = self.run(f"SELECT to_json(r) FROM ({select}) AS r;").output
+        output = self.run(f"SELECT to_json(r.*) FROM ({select}) AS r;").output
         return [json.loads(line) for line in output.split("\n") if line]
 
     def value(self, expression: str) -> Any:

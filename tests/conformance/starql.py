@@ -1,9 +1,9 @@
-"""The STARQL suites: each query incrementally, on the reference evaluator and in parallel."""
+"""The STARQL suites: incrementally, on the reference evaluator, in parallel and as plain SQL."""
 
 import json
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
@@ -34,28 +34,72 @@ class Run:
     since: str = ""
     until: str = ""
 
+    def expected_rows(self) -> list[Row]:
+        lines = [] if isinstance(self.expected, str) else read_text(self.expected).split("\n")
+        return timed(json.loads(line) for line in lines if line)
 
-def cases(suite: Path) -> Iterator[Case]:
+    def call(self, function: str, *others: str) -> str:
+        """Of a function that takes the query, the others, and then since and until."""
+        bounds = [quote(bound) if bound else "NULL" for bound in (self.since, self.until)]
+        return f"{function}({', '.join([quote(read_text(self.query)), *others, *bounds])})"
+
+
+Evaluator = Callable[[Run, Session], list[Row]]
+Evaluators = dict[str, Evaluator]
+
+
+def in_engine(settings: str, run: Run, session: Session) -> list[Row]:
+    session.run(settings)
+    return timed(session.rows(f"SELECT * FROM {run.call('starql_run')}"))
+
+
+def as_bindings(rows: Iterable[dict[str, Any]], run: Run) -> list[Row]:
+    """The rows of a translation, whose columns are the variables in lower case."""
+    names = {name.lower(): name for _, bindings in run.expected_rows() for name in bindings}
+    return [
+        (
+            datetime.fromisoformat(row.pop("time")),
+            {names.get(name, name): value for name, value in row.items() if value is not None},
+        )
+        for row in rows
+    ]
+
+
+def as_plain_sql(run: Run, session: Session) -> list[Row]:
+    select = session.value(run.call("starql_translate", "'postgresql'"))
+    session.run("SET jit = off;")
+    return as_bindings(session.rows(select), run)
+
+
+IN_POSTGRESQL: Evaluators = {
+    **{mode: partial(in_engine, settings) for mode, settings in SETTINGS.items()},
+    "translated": as_plain_sql,
+}
+
+
+def cases(suite: Path, evaluators: Evaluators = IN_POSTGRESQL) -> Iterator[Case]:
     for line in read_table(suite / "index.tsv"):
         query, expected = suite / line["query"], line["expected"]
         has_rows = expected.endswith(".jsonl")
         number, title = query.stem.split("_", 1)
-        yield from in_each_mode(
+        yield from for_each(
+            evaluators,
             f"{Path(expected).stem if has_rows else number}_{title}",
             suite / line["setup"],
             Run(query, suite / expected if has_rows else expected, line["since"], line["until"]),
         )
 
 
-def sport_cases(suite: Path) -> Iterator[Case]:
+def sport_cases(suite: Path, evaluators: Evaluators = IN_POSTGRESQL) -> Iterator[Case]:
     setup = Path(__file__).resolve().with_name("sport.sql")
     for expected in sorted(suite.glob("expected/*.jsonl")):
-        yield from in_each_mode(expected.stem, setup, Run(suite / f"{expected.stem}.txt", expected))
+        run = Run(suite / f"{expected.stem}.txt", expected)
+        yield from for_each(evaluators, expected.stem, setup, run)
 
 
-def in_each_mode(name: str, setup: Path, run: Run) -> Iterator[Case]:
-    for mode, settings in SETTINGS.items():
-        yield Case(f"{name} ({mode})", include(setup) + "ANALYZE;", partial(judge, run, settings))
+def for_each(evaluators: Evaluators, name: str, setup: Path, run: Run) -> Iterator[Case]:
+    for mode, evaluate in evaluators.items():
+        yield Case(f"{name} ({mode})", include(setup) + "ANALYZE;", partial(judge, run, evaluate))
 
 
 def timed(rows: Iterable[dict[str, Any]]) -> list[Row]:
@@ -103,14 +147,11 @@ def compare_rows(actual: list[Row], expected: list[Row]) -> str | None:
     return "\n".join([f"{len(actual)} rows for {len(expected)}, first differences:", *first])
 
 
-def judge(run: Run, settings: str, session: Session) -> str | None:
-    session.run(settings)
-    bounds = ", ".join(quote(bound) if bound else "NULL" for bound in (run.since, run.until))
+def judge(run: Run, evaluate: Evaluator, session: Session) -> str | None:
     try:
-        rows = session.rows(f"SELECT * FROM starql_run({quote(read_text(run.query))}, {bounds})")
+        rows = evaluate(run, session)
     except ServerError as error:
         return None if error.sqlstate == run.expected else str(error)
     if isinstance(run.expected, str):
         return f"expected the error {run.expected}, got none"
-    expected = [json.loads(line) for line in read_text(run.expected).split("\n") if line]
-    return compare_rows(timed(rows), timed(expected))
+    return compare_rows(rows, run.expected_rows())

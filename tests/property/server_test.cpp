@@ -1,6 +1,6 @@
 // Generated queries, ontologies and data in a server, which libpq's environment names: the
-// reference evaluator, the incremental engine, parallel workers and live cycles must give the same
-// rows.
+// reference evaluator, the incremental engine, parallel workers, live cycles and the translation to
+// plain SQL must give the same rows.
 #include <algorithm>
 #include <cstdlib>
 
@@ -27,14 +27,19 @@ constexpr std::string_view schema = R"(
     SELECT starql_create_stream('s', track_changes => true), starql_create_stream('t', track_changes => true),
            starql_set_prefix('', 'http://example.org/');
     SELECT starql_add_mapping('probes', ':{name} a :Installed ; :limit {ceiling} .', 'SELECT * FROM probes');
-    SELECT starql_add_mapping('a', ':{name} :rawA {real_value}, {whole_value}, {text_value} .',
-                              $$SELECT s.*, name FROM s JOIN probes ON probes.id = probe WHERE kind = 'a'$$);
-    SELECT starql_add_mapping('b', ':k{probe} :rawB {real_value}, {whole_value}, {text_value} .',
-                              $$SELECT * FROM s WHERE kind = 'b'$$);
-    SELECT starql_add_mapping('c', ':k{probe} :rawC {real_value}, {whole_value}, {text_value} .', 'SELECT * FROM t');
     SELECT starql_add_mapping('maker', ':{name} :made :o{o} .',
                               'SELECT s.id AS o, name FROM s, probes WHERE probes.id = probe');
     SELECT starql_add_mapping('result', ':o{id} :result {whole_value} .', 'SELECT * FROM s');)";
+
+/// Those of the readings, whose values are the objects in `values`.
+std::string mappingsOf(std::string_view values = "{real_value}, {whole_value}, {text_value}") {
+    return fmt::format(R"(
+        SELECT starql_add_mapping('a', ':{{name}} :rawA {0} .',
+                                  $$SELECT s.*, name FROM s JOIN probes ON probes.id = probe WHERE kind = 'a'$$);
+        SELECT starql_add_mapping('b', ':k{{probe}} :rawB {0} .', $$SELECT * FROM s WHERE kind = 'b'$$);
+        SELECT starql_add_mapping('c', ':k{{probe}} :rawC {0} .', 'SELECT * FROM t');)",
+                       values);
+}
 
 std::string generateOntology() {
     const Lines optional{
@@ -109,7 +114,8 @@ INSTANTIATE_TEST_SUITE_P(Rsp, Server, testing::Values(Language::Rsp));
 
 TEST_P(Server, EnginesAgreeAndAdjacentRunsConcatenate) {
     Connection server;
-    server.execute(fmt::format("SET TimeZone = UTC; BEGIN; {} SAVEPOINT empty", schema));
+    server.execute(
+        fmt::format("SET TimeZone = UTC; BEGIN; {} {} SAVEPOINT empty", schema, mappingsOf()));
     setenv("RC_PARAMS", "seed=1 max_success=400", 0);
     EXPECT_TRUE(rc::check([&] {
         std::string query;
@@ -136,6 +142,66 @@ TEST_P(Server, EnginesAgreeAndAdjacentRunsConcatenate) {
     }));
 }
 
+/// Sorted, with numbers to nine digits.
+Lines roundedRowsOf(Connection& server, std::string_view select) {
+    return server.execute(fmt::format(R"(
+        SELECT (SELECT string_agg(CASE WHEN jsonb_typeof(value) = 'number'
+                                       THEN to_char(round(value::numeric, 11), '9.99999999EEEE')
+                                       ELSE value::text END, ' ' ORDER BY key)
+                FROM jsonb_each(to_jsonb(r)))
+        FROM ({}) AS r ORDER BY 1)",
+                                      select));
+}
+
+/// ISTREAM and DSTREAM would take the rounding errors of SQL's statistics for changes.
+bool comparesStatistics(const std::string& query) {
+    const auto has = [&](std::string_view word) { return query.find(word) != std::string::npos; };
+    return !has("CREATE STREAM result") && (has("STDDEV") || has("CORR") || has("SLOPE"));
+}
+
+TEST(Translation, GivesTheRowsOfTheReferenceEvaluator) {
+    Connection server;
+    server.execute(fmt::format("SET TimeZone = UTC; SET jit = off; BEGIN; {} {} SAVEPOINT empty",
+                               schema, reference));
+    setenv("RC_PARAMS", "seed=1 max_success=400", 0);
+    EXPECT_TRUE(rc::check([&] {
+        const std::string query = generateQuery(Vocabulary::WithObservations);
+        RC_PRE(!comparesStatistics(query));
+        // Values of one type, or only numbers, have forms of their own.
+        std::string setup = chance(40) ? mappingsOf()
+                                       : mappingsOf(oneOf({"{real_value}", "{whole_value}",
+                                                           "{real_value}, {whole_value}"}));
+        setup += fmt::format("SELECT starql_load_ontology('o', $o${}$o$);\n", generateOntology());
+        for (const Reading& reading : generateReadings()) {
+            // PostgreSQL raises an error where arithmetic overflows.
+            setup += reading.value.text == "1.0E308" ? "" : insertionOf(reading);
+        }
+        const auto bound = [](int low, int high) {
+            return chance(30) ? fmt::format("to_timestamp({})", between(low, high)) : "NULL";
+        };
+        std::string period = bound(-2, 30);
+        period += ", " + bound(20, 70);
+        RC_LOG() << query << '\n' << setup << period << '\n';
+        server.execute(
+            fmt::format("ROLLBACK TO empty; {} SELECT starql_register($q${}$q$)", setup, query));
+
+        const Lines expected =
+            roundedRowsOf(server, fmt::format("SELECT * FROM result_run({})", period));
+        const std::string select =
+            server
+                .execute(fmt::format("SELECT starql_translate('result', 'postgresql', {})", period))
+                .at(0);
+        RC_CLASSIFY(!expected.empty(), "with rows");
+        for (const char* form :
+             {"starql_neighbours", "starql_blocks", "starql_previous", "starql_marks"}) {
+            if (select.find(form) != std::string::npos) {
+                RC_TAG(form);
+            }
+        }
+        RC_ASSERT(roundedRowsOf(server, select) == expected);
+    }));
+}
+
 std::string generateLateChange() {
     const std::string table = chance(30) ? "t" : "s";
     const std::string rows = fmt::format("WHERE ts = to_timestamp({})", between(0, 40));
@@ -150,7 +216,8 @@ std::string generateLateChange() {
 
 TEST_P(Server, StepsWithLateChangesEqualOneRun) {
     Connection server;
-    server.execute(fmt::format("SET TimeZone = UTC; BEGIN; {} SAVEPOINT empty", schema));
+    server.execute(
+        fmt::format("SET TimeZone = UTC; BEGIN; {} {} SAVEPOINT empty", schema, mappingsOf()));
     setenv("RC_PARAMS", "seed=1 max_success=400", 0);
     EXPECT_TRUE(rc::check([&] {
         const auto [query, setup] = generateCase();

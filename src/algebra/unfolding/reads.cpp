@@ -99,22 +99,24 @@ public:
             statement.where.push_back(
                 sql::disjunction(Conditions(alternatives_.begin(), alternatives_.end())));
         }
-        std::vector<sql::ColumnType> types = types_;
+        // Static rows without columns can only show that there are some.
+        statement.firstRowOnly = !rows_->time && statement.columns.empty();
+        statement.distinct = distinct_ && !statement.firstRowOnly;
+        Read read{.columns = types_,
+                  .stream = rows_->stream,
+                  .mappings = {mappings_.begin(), mappings_.end()},
+                  .unfilteredSql = unfiltered,
+                  .rows = statement,
+                  .time = rows_->time};
         if (rows_->time && rows_->ranking) {
             statement =
                 sql::rankedBetweenParameters(std::move(statement), *rows_->time, *rows_->ranking);
-            types.push_back(sql::ColumnType::Integer);
+            read.columns.push_back(sql::ColumnType::Integer);
         } else if (rows_->time) {
             statement = sql::betweenParameters(std::move(statement), *rows_->time);
         }
-        // Static rows without columns can only show that there are some.
-        statement.firstRowOnly = statement.columns.empty();
-        statement.distinct = distinct_ && !statement.firstRowOnly;
-        return {toString(statement),
-                std::move(types),
-                rows_->stream,
-                {mappings_.begin(), mappings_.end()},
-                unfiltered};
+        read.sql = toString(statement);
+        return read;
     }
 
 private:

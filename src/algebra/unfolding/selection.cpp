@@ -159,10 +159,6 @@ std::vector<sql::TimedRows> timedRowsOf(std::span<const Branch> branches) {
     return inputs;
 }
 
-std::string extentOf(std::span<const Branch> branches) {
-    return toString(sql::extentOf(timedRowsOf(branches)));
-}
-
 void inlineLookups(Branch& branch) {
     for (std::size_t alias = branch.aliases.size(); alias-- > 0;) {
         const auto column = lookedUpColumn(branch, alias);

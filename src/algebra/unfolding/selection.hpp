@@ -59,9 +59,6 @@ Field fieldOf(const Branch& branch, const Component& component, const Operand& o
 /// Of branches that each have one stamp and only tables.
 std::vector<sql::TimedRows> timedRowsOf(std::span<const Branch> branches);
 
-/// The statement for `Source::extentSql`, over such branches.
-std::string extentOf(std::span<const Branch> branches);
-
 /// Turns each static table that only looks up one join value by a constant key into a scalar
 /// subquery, so that the database passes on only the stream's rows with that value.
 void inlineLookups(Branch& branch);

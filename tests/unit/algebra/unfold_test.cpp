@@ -177,7 +177,7 @@ TEST_F(Unfold, StaticFactsHoldInEveryState) {
               "  States ?i\n"
               "    Scan read 0 of source 0 in ?i ()\n"
               "  Scan read 1 (?x = <e:{0}>)\n");
-    EXPECT_THAT(query().sources[0].extentSql,
+    EXPECT_THAT(toString(sql::extentOf(query().sources[0].facts)),
                 AllOf(HasSubstr("readings"), Not(HasSubstr("sensors"))));
 }
 

@@ -1,0 +1,77 @@
+#include "sql/target.hpp"
+
+#include <fmt/format.h>
+
+namespace starql::sql {
+namespace {
+
+constexpr Phrase epochMicroseconds{"CAST(extract(epoch FROM {}) * 1000000 AS bigint)"};
+
+std::string timedRows(const TimedRows& input, TimeRange range) {
+    Statement rows = within(input, range);
+    rows.columns.front() = epochMicroseconds(rows.columns.front());
+    return toString(rows);
+}
+
+std::string extent(std::span<const TimedRows> inputs) {
+    Statement ends = extentOf(inputs);
+    for (std::string& end : ends.columns) {
+        end = epochMicroseconds(end);
+    }
+    return toString(ends);
+}
+
+}  // namespace
+
+Error Untranslatable::in(std::span<const std::string> mappings) const {
+    return {ErrorCode::Unsupported, "{} in mapping \"{}\" cannot be translated", construct_,
+            fmt::join(mappings, "\" or \"")};
+}
+
+Target postgresql() {
+    return {
+        .identifier = quoteIdentifier,
+        .string = quoteString,
+
+        .asWideInteger = {"CAST({} AS numeric)"},
+        .asDecimal = {"CAST({} AS numeric)"},
+        .asDouble = {"CAST({} AS float8)"},
+        .asText = {"CAST({} AS text)"},
+        .asJson = {"to_jsonb({})"},
+        .printed = {"concat({})"},
+
+        .series = {"generate_series({}, {}, {})"},
+
+        .product = {"({} * {})"},
+        .quotient = {"({} / {})"},
+        .trimmed = {"trim_scale({})"},
+        .decimalText = {"CAST(trim_scale({}) AS text)"},
+        .floorOfDouble = {"floor({})"},
+
+        .timeOfInstant = epochMicroseconds,
+        .timeOfLocal = epochMicroseconds,
+        // In two parts, because both pass through a float8.
+        .instantAt = {"(to_timestamp({0} / 1000000) + {0} % 1000000 * interval '1 microsecond')"},
+        .localAt = {"(timestamp 'epoch' + {0} / 1000000 * interval '1 second'"
+                    " + {0} % 1000000 * interval '1 microsecond')"},
+        .dateText = {"to_char({}, 'YYYY-MM-DD')"},
+        .dateTimeText = {R"(rtrim(rtrim(to_char({}, 'YYYY-MM-DD"T"HH24:MI:SS.US'), '0'), '.'))"},
+
+        .byCodePoint = {R"(({} COLLATE "C"))"},
+        .collated = {R"(({} COLLATE "default"))"},
+        .matches = {"({} ~ {})"},
+        .upperCase = {R"((upper({} COLLATE "und-x-icu") COLLATE "C"))"},
+        .lowerCase = {R"((lower({} COLLATE "und-x-icu") COLLATE "C"))"},
+        .percentEncoded =
+            {"(SELECT string_agg(CASE WHEN {1} THEN letter ELSE upper(regexp_replace("
+             R"(encode(convert_to(letter, 'UTF8'), 'hex'), '..', E'%\\&', 'g')) END, '' )"
+             "ORDER BY place) "
+             "FROM unnest(string_to_array({0}, NULL)) WITH ORDINALITY AS letters (letter, place))"},
+
+        .rows = [](const Statement& rows) { return toString(rows); },
+        .timedRows = timedRows,
+        .extent = extent,
+    };
+}
+
+}  // namespace starql::sql
