@@ -2,14 +2,20 @@
 
 import statistics
 from dataclasses import dataclass, field
+from typing import Protocol
 
-from database import Database, Program, data_set
+from database import Database, Program, Timing, data_set
 
 FULL_DAYS = 300
 MINUTES_PER_DAY = 1440
 STATE_LIMIT = 32 << 20
 
-Subject = tuple[Database, Program]
+
+class Timer(Protocol):
+    def time(self, program: Program) -> Timing: ...
+
+
+Subject = tuple[Timer, Program]
 
 
 @dataclass
@@ -21,6 +27,10 @@ class Benchmark:
 
     def data(self, at_most_days: int | None = None) -> Database:
         return data_set(min(self.days, at_most_days or self.days) * MINUTES_PER_DAY)
+
+    def sizes(self) -> list[int]:
+        """A tenth of the days, a third, and all."""
+        return sorted({max(1, self.days // divisor) for divisor in (10, 3, 1)})
 
     def scaled(self, full: int, at_least: int) -> int:
         """A size or duration in proportion to the days."""

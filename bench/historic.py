@@ -61,7 +61,7 @@ def headline(bench: Benchmark) -> None:
 def growth(bench: Benchmark) -> None:
     """Serial, since a small run would get no workers."""
     query = query_text("monotonic")
-    sizes = sorted({max(1, bench.days // divisor) for divisor in (10, 3, 1)})
+    sizes = bench.sizes()
     subjects = [(bench.data(days), untyped(f"{days} days", query, SERIAL)) for days in sizes]
     seconds = bench.time("monotonic", *subjects)
     per_day = (seconds[-1] / sizes[-1]) / (seconds[0] / sizes[0])

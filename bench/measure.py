@@ -9,6 +9,7 @@ import lars
 import live
 import obda
 import rsp
+import translation
 from benchmark import FULL_DAYS, Benchmark
 from database import psql
 
@@ -18,6 +19,7 @@ GROUPS = {
     "obda": obda.SECTIONS,
     "rsp": rsp.SECTIONS,
     "lars": lars.SECTIONS,
+    "translation": translation.SECTIONS,
 }
 SECTIONS = {name: section for group in GROUPS.values() for name, section in group.items()}
 

@@ -5,6 +5,9 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 # Relative to the checkout unless absolute, as it is for make.
 build=${BUILD:-build}
 jobs=${JOBS:-$(nproc)}
+# What is worth keeping between checkouts.
+# shellcheck disable=SC2034
+cache=${STARQL_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/starql}
 
 say() {
     printf '==> %s\n' "$*" >&2

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034
-# The Debian 12 packages that the scripts need, and their installation. Source it after common.sh.
+# The packages that the scripts need, and their installation. Source it after common.sh.
 
 build_packages=(
     g++ make pkgconf postgresql-15 postgresql-server-dev-15
@@ -10,6 +10,7 @@ test_packages=(
     cmake gringo libgmock-dev libgtest-dev libipc-run-perl librapidcheck-dev python3 raptor2-utils
 )
 lint_packages=(clang-format-16 clang-tidy-22 clang-tools-22 git mypy shellcheck)
+spark_packages=(libpostgresql-jdbc-java openjdk-17-jre-headless procps)
 
 as_root() {
     if ((EUID == 0)); then
@@ -51,3 +52,13 @@ apt_install() (
     as_root env DEBIAN_FRONTEND=noninteractive NEEDRESTART_SUSPEND=1 \
         apt-get install -q -y --no-install-recommends "$@" </dev/null
 )
+
+# install_from_conda_forge PROGRAM PACKAGE...: unless it is there, as $cache/PROGRAM/bin/PROGRAM.
+# shellcheck disable=SC2154
+install_from_conda_forge() {
+    [[ ! -x $cache/$1/bin/$1 ]] || return 0
+    command -v micromamba >/dev/null || die "$1 is missing, and so is micromamba to install it with"
+    say "Installing $1 in $cache/$1"
+    micromamba create --quiet --yes --prefix "$cache/$1" --channel conda-forge --override-channels \
+        "${@:2}" >&2 || die "micromamba could not install $1"
+}

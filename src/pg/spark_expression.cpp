@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <optional>
 #include <string_view>
 
@@ -63,6 +64,17 @@ bool isOneOf(char letter, std::string_view letters) {
     return letters.find(letter) != std::string_view::npos;
 }
 
+bool isNonFinite(Node* node) {
+    if (!IsA(node, Const) || castNode(Const, node)->constisnull) {
+        return false;
+    }
+    const Const& constant = *castNode(Const, node);
+    return constant.consttype == FLOAT4OID
+               ? !std::isfinite(DatumGetFloat4(constant.constvalue))
+               : constant.consttype == FLOAT8OID &&
+                     !std::isfinite(DatumGetFloat8(constant.constvalue));
+}
+
 /// A built-in operator, function or aggregate.
 struct Routine {
     std::string_view name;
@@ -122,6 +134,14 @@ public:
     std::string write(Node* node) {
         checkInterrupt();
         const NestingGuard nesting(*scope_.depth, "source");
+        // Some operands are written twice, so nesting can double the text at each level.
+        std::string text = spell(node);
+        sql::checkExpressionSize(text.size());
+        return text;
+    }
+
+private:
+    std::string spell(Node* node) {
         switch (nodeTag(node)) {
         case T_Var: return column(*castNode(Var, node));
         case T_Const: return constant(*castNode(Const, node));
@@ -152,7 +172,6 @@ public:
         }
     }
 
-private:
     std::string write(Expr* expression) { return write(asNode(expression)); }
 
     std::vector<std::string> all(const std::vector<Node*>& nodes) {
@@ -309,12 +328,14 @@ private:
         if (name != "=" && name != "<>") {
             std::ranges::for_each(operands, checkSortsAlike);
         }
+        const bool shields = std::ranges::any_of(operands, isNonFinite);
         std::vector<std::string> texts;
         for (Node* operand : operands) {
             const char letter = letters[texts.size()];
             const bool lacksZone = isOneOf(letter, "dl") && isOneOf('z', letters);
             texts.push_back(letter == 'c' ? cast(operand, TEXTOID)
                             : lacksZone   ? cast(operand, TIMESTAMPTZOID)
+                            : shields     ? spark_.shielded(write(operand))
                                           : write(operand));
         }
         return texts;

@@ -28,6 +28,14 @@ Error Untranslatable::in(std::span<const std::string> mappings) const {
             fmt::join(mappings, "\" or \"")};
 }
 
+void checkExpressionSize(std::size_t bytes) {
+    constexpr std::size_t maxMegabytes = 1;
+    if (bytes > maxMegabytes << 20U) {
+        throw Error(ErrorCode::LimitExceeded, "translation of an expression is longer than {} MB",
+                    maxMegabytes);
+    }
+}
+
 Target postgresql() {
     return {
         .identifier = quoteIdentifier,
@@ -39,6 +47,7 @@ Target postgresql() {
         .asText = {"CAST({} AS text)"},
         .asJson = {"to_jsonb({})"},
         .printed = {"concat({})"},
+        .shielded = {"{}"},
 
         .series = {"generate_series({}, {}, {})"},
 

@@ -34,7 +34,8 @@ struct Target {
     Phrase asDouble;
     Phrase asText;
     Phrase asJson;
-    Phrase printed;  ///< A value of any type, as its output function writes it. It is not null.
+    Phrase printed;   ///< A value of any type, as its output function writes it. It is not null.
+    Phrase shielded;  ///< A double, so that it may be compared with NaN and the infinities.
 
     /// In the list of a SELECT: a row for each integer from the first operand to the second, in
     /// steps of the third.
@@ -86,6 +87,9 @@ public:
 private:
     std::string construct_;
 };
+
+/// Throws 54000 if the text of an expression is too long.
+void checkExpressionSize(std::size_t bytes);
 
 Target postgresql();
 

@@ -44,8 +44,10 @@ Target phrases() {
         .asDecimal = {"CAST({} AS decimal(38, 18))"},
         .asDouble = {"CAST({} AS double)"},
         .asText = {"CAST({} AS string)"},
-        .asJson = {"to_json(CAST({} AS variant))"},
+        .asJson = {"CAST({} AS variant)"},
         .printed = {"CAST({} AS string)"},
+        // It would send the comparison of a bare column over JDBC, with those values unquoted.
+        .shielded = {"({} * 1)"},
 
         .series = {"explode(CASE WHEN {0} <= {1} THEN sequence({0}, {1}, {2}) END)"},
 

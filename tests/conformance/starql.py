@@ -53,15 +53,23 @@ def in_engine(settings: str, run: Run, session: Session) -> list[Row]:
     return timed(session.rows(f"SELECT * FROM {run.call('starql_run')}"))
 
 
-def as_bindings(rows: Iterable[dict[str, Any]], run: Run) -> list[Row]:
-    """The rows of a translation, whose columns are the variables in lower case."""
-    names = {name.lower(): name for _, bindings in run.expected_rows() for name in bindings}
+def as_rows(rows: Iterable[dict[str, Any]]) -> list[Row]:
+    """Those of a result table."""
     return [
         (
-            datetime.fromisoformat(row.pop("time")),
-            {names.get(name, name): value for name, value in row.items() if value is not None},
+            datetime.fromisoformat(row["time"]),
+            {name: value for name, value in row.items() if name != "time" and value is not None},
         )
         for row in rows
+    ]
+
+
+def as_bindings(rows: Iterable[dict[str, Any]], run: Run) -> list[Row]:
+    """Those of a translation, whose columns are the variables in lower case."""
+    names = {name.lower(): name for _, bindings in run.expected_rows() for name in bindings}
+    return [
+        (time, {names.get(name, name): value for name, value in columns.items()})
+        for time, columns in as_rows(rows)
     ]
 
 

@@ -24,12 +24,17 @@ std::string precedes(const Target& target, const Part& first, const Part& second
                                                      : std::string(always);
 }
 
+bool isTime(const TermType& type) {
+    return type.isMoment() || type.family == Family::State;
+}
+
 /// Times count in seconds where a statistic is of pairs.
-Value onAxis(const Target& target, const Value& value) {
+Value onAxis(const Target& target, const Value& value, const std::string& origin) {
     Value number{.bound = value.bound};
     for (const auto& [type, sql] : value.parts) {
-        if (type.isMoment() || type.family == Family::State) {
-            number.add(plain(Family::Double), infix(target.asDouble(sql), "/", "1000000"));
+        if (isTime(type)) {
+            number.add(plain(Family::Double),
+                       infix(target.asDouble(infix(sql, "-", origin)), "/", "1000000"));
         } else {
             number.add(type, sql);
         }
@@ -113,22 +118,33 @@ public:
             perhaps(Family::Double, root ? fmt::format("sqrt({})", variance) : variance));
     }
 
+    [[nodiscard]] Value regression(const Row& arguments, bool slope, const Origins& origins) const {
+        const bool ofTimes = std::ranges::any_of(
+            arguments, [](const Value& value) { return hasType(value, isTime) != never; });
+        Value result;
+        for (const auto& [time, condition] : ofTimes ? origins() : std::vector<Origin>(1)) {
+            result.add(plain(Family::Double),
+                       provided(condition, regression(arguments, slope, time)));
+        }
+        return result;
+    }
+
+private:
     /// From the covariance, because Spark's `corr` raises an error for a constant.
-    [[nodiscard]] Value regression(const Row& arguments, bool slope) const {
-        const Value y = provided(isBound(arguments[1]), onAxis(target_, arguments[0]));
-        const Value x = provided(isBound(arguments[0]), onAxis(target_, arguments[1]));
+    [[nodiscard]] std::string regression(const Row& arguments, bool slope,
+                                         const std::string& origin) const {
+        const Value y = provided(isBound(arguments[1]), onAxis(target_, arguments[0], origin));
+        const Value x = provided(isBound(arguments[0]), onAxis(target_, arguments[1], origin));
         const std::string ys = asNumber(target_, y, Family::Double);
         const std::string xs = asNumber(target_, x, Family::Double);
         const std::string covariance = infix(collect_("covar_samp", {ys, xs}), "*", varies(ys));
         // A NaN on either axis must outlast a constant on the other.
         const sql::Phrase divisor{slope ? "{1} + 0 * {0}" : "sqrt({0}) * sqrt({1})"};
-        return provided(
-            allOf({onlyNumbers(y), onlyNumbers(x)}),
-            perhaps(Family::Double, fmt::format("({} / NULLIF({}, 0))", covariance,
-                                                divisor(varianceOf(ys), varianceOf(xs)))));
+        return provided(allOf({onlyNumbers(y), onlyNumbers(x)}),
+                        fmt::format("({} / NULLIF({}, 0))", covariance,
+                                    divisor(varianceOf(ys), varianceOf(xs))));
     }
 
-private:
     static Value numbersOf(const Value& value) {
         return mapNumbers(value, [](Family, const std::string& sql) { return sql; });
     }
@@ -155,7 +171,7 @@ private:
 }  // namespace
 
 Value aggregated(const Target& target, AggregateFunction function, const Row& arguments,
-                 const Collect& collect) {
+                 const Collect& collect, const Origins& origins) {
     using enum AggregateFunction;
     const Aggregator aggregator(target, collect);
     switch (function) {
@@ -169,7 +185,7 @@ Value aggregated(const Target& target, AggregateFunction function, const Row& ar
     case Variance:
     case StdDev: return aggregator.dispersion(arguments[0], function == StdDev);
     case Corr:
-    case Slope: return aggregator.regression(arguments, function == Slope);
+    case Slope: return aggregator.regression(arguments, function == Slope, origins);
     case Concat: break;
     }
     throw Error(ErrorCode::Internal, "STARQL has no such aggregate");

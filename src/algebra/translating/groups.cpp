@@ -97,13 +97,23 @@ void mask(Draft& draft, const GroupStep& step, Inputs& inputs, bool (*applies)(c
 
 /// Over the columns that `collect` makes.
 Row resultsOf(const Target& target, const GroupStep& step, const Inputs& inputs,
-              const Collect& collect) {
+              const Collect& collect, const Origins& origins) {
     Row results;
     for (const Aggregate& aggregate : step.aggregates) {
-        results.push_back(limited(
-            aggregated(target, aggregate.function, inputs.arguments[results.size()], collect)));
+        results.push_back(limited(aggregated(target, aggregate.function,
+                                             inputs.arguments[results.size()], collect, origins)));
     }
     return results;
+}
+
+/// Of two staggered grids with steps of two frames, one has no point within the frame that ends at
+/// `place`.
+std::vector<Origin> originsOfFrames(Select& totals, const std::string& place, Duration length) {
+    const Grid even{.step = 2 * (length + 1)};
+    const Grid odd{.origin = length + 1, .step = even.step};
+    const std::string fits =
+        totals.add(infix(floorOn(even, place, -length), "=", floorOn(even, place)), "even");
+    return {{floorOn(even, place), fits}, {floorOn(odd, place), negation(fits)}};
 }
 
 /// Adds the one row of each pulse that has none, if the step asks for it.
@@ -132,11 +142,12 @@ Relation grouped(Draft& draft, Pulses& pulses, const GroupStep& step, const Rela
     mask(draft, step, inputs, isMedian, isMiddle);
 
     Select totals(draft, inputs.rows);
-    const Row results = resultsOf(
-        draft.target(), step, inputs,
-        [&](std::string_view function, const std::vector<std::string>& operands) {
-            return totals.add(fmt::format("{}({})", function, fmt::join(operands, ", ")), function);
-        });
+    const auto collect = [&](std::string_view function, const std::vector<std::string>& operands) {
+        return totals.add(fmt::format("{}({})", function, fmt::join(operands, ", ")), function);
+    };
+    const Row results = resultsOf(draft.target(), step, inputs, collect, [&] {
+        return std::vector<Origin>{{inputs.rows.isStatic() ? "0" : inputs.rows.pulse()}};
+    });
     const Row& times = inputs.rows.times;
     const Row& keys = inputs.rows.columns;
     // With nothing to group by, SQL makes a row of an empty input too.
@@ -192,17 +203,19 @@ Relation slidingGroups(Draft& draft, Pulses& pulses, const GroupStep& step, cons
     inputs.passThrough(places, "places", {pulse});
 
     const Row& keys = inputs.rows.columns;
-    const std::string frame =
-        over(keys, fmt::format("{} RANGE BETWEEN {} PRECEDING AND CURRENT ROW", place.onlyPart(),
-                               window.from - window.to));
+    const Duration length = window.from - window.to;
+    const std::string frame = over(
+        keys,
+        fmt::format("{} RANGE BETWEEN {} PRECEDING AND CURRENT ROW", place.onlyPart(), length));
     Select totals(draft, inputs.rows);
-    const Row results = resultsOf(
-        draft.target(), step, inputs,
-        [&](std::string_view function, std::vector<std::string> operands) {
-            operands.front() = provided(fact.onlyPart(), operands.front());
-            return totals.add(fmt::format("{}({}){}", function, fmt::join(operands, ", "), frame),
-                              function);
-        });
+    const auto collect = [&](std::string_view function, std::vector<std::string> operands) {
+        operands.front() = provided(fact.onlyPart(), operands.front());
+        return totals.add(fmt::format("{}({}){}", function, fmt::join(operands, ", "), frame),
+                          function);
+    };
+    const Row results = resultsOf(draft.target(), step, inputs, collect, [&] {
+        return originsOfFrames(totals, place.onlyPart(), length);
+    });
     Select groups(draft, totals.give("totals", {pulse, due}, keys));
     return completed(draft, pulses, step,
                      groups.where(due.onlyPart()).give("group", {pulse}, keys + results));

@@ -91,18 +91,19 @@ Pulses::Pulses(Draft& draft, const QueryPlan& query, const Bounds& bounds,
         return;
     }
     const Relation extent = extentOf(draft, query, results);
-    const auto ofExtent = [&](const std::string& sql) {
-        return sql::scalar({.columns = {sql}, .from = {extent.name}});
-    };
     // Without data, the first pulse comes after the last.
+    const std::string oldest = firstKnown({extent.columns[0].onlyPart(), constant(endOfTime)});
+    const std::string newest =
+        firstKnown({extent.columns[1].onlyPart(), constant(beginningOfTime - 1)});
+    Select ends(draft, extent);
+    const std::string first = ends.add(later(first_, ceilOn(grid_, oldest)), "first");
+    const std::string last = ends.add(earlier(last_, floorOn(grid_, newest)), "last");
+    const std::string lifetime = ends.give("lifetime", {}, {}).name;
     if (bounds.firstFromData) {
-        const std::string oldest = firstKnown({extent.columns[0].onlyPart(), constant(endOfTime)});
-        first_ = ofExtent(later(first_, ceilOn(grid_, oldest)));
+        first_ = sql::scalar({.columns = {first}, .from = {lifetime}});
     }
     if (bounds.lastFromData) {
-        const std::string newest =
-            firstKnown({extent.columns[1].onlyPart(), constant(beginningOfTime - 1)});
-        last_ = ofExtent(earlier(last_, floorOn(grid_, newest)));
+        last_ = sql::scalar({.columns = {last}, .from = {lifetime}});
     }
 }
 
@@ -136,7 +137,7 @@ const Relation& Pulses::all() {
         Select ends(*draft_, std::vector<std::string>());
         const std::string first = ends.add(first_, "first");
         const std::string last = ends.add(last_, "last");
-        Select pulses(*draft_, ends.give("lifetime", {}, {}));
+        Select pulses(*draft_, ends.give("ends", {}, {}));
         all_ = pulses.give("pulses", {pulses.add(between(first, last), "pulse")}, {});
     }
     return *all_;

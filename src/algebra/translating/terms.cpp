@@ -148,8 +148,8 @@ Value naturalTerm(const Target& target, ColumnType type, const std::string& colu
     }
     TermType own = plain(familyOf(mapping::naturalDatatype(type)));
     switch (type) {
-    case ColumnType::Boolean:
-    case ColumnType::Double: return boundTo(own, column);
+    case ColumnType::Boolean: return boundTo(own, column);
+    case ColumnType::Double: return boundTo(own, target.shielded(column));
     case ColumnType::Real: return boundTo(own, byDigits(target, column));
     case ColumnType::TimestampTz: return boundTo(own, target.timeOfInstant(column));
     case ColumnType::Timestamp:

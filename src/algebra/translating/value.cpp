@@ -93,15 +93,11 @@ Value provided(std::string_view condition, Value value) {
 }
 
 Value limited(Value value) {
-    constexpr std::size_t maxBytes = std::size_t{1} << 20;
     std::size_t bytes = 0;
     for (const auto& [type, sql] : value.parts) {
         bytes += sql.size();
     }
-    if (bytes > maxBytes) {
-        throw Error(ErrorCode::LimitExceeded, "translation of an expression is longer than {} MB",
-                    maxBytes >> 20U);
-    }
+    sql::checkExpressionSize(bytes);
     return value;
 }
 
