@@ -192,8 +192,8 @@ TEST(Translation, GivesTheRowsOfTheReferenceEvaluator) {
                 .execute(fmt::format("SELECT starql_translate('result', 'postgresql', {})", period))
                 .at(0);
         RC_CLASSIFY(!expected.empty(), "with rows");
-        for (const char* form :
-             {"starql_neighbours", "starql_blocks", "starql_previous", "starql_marks"}) {
+        for (const char* form : {"starql_neighbours", "starql_blocks", "starql_previous",
+                                 "starql_marks", "starql_sweep"}) {
             if (select.find(form) != std::string::npos) {
                 RC_TAG(form);
             }

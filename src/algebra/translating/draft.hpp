@@ -20,6 +20,7 @@ struct Relation {
     /// those of the oldest and the newest reading in them, and hold while both are in the window.
     Row times;
     Row columns;
+    bool hasSpans = false;  ///< The times are instead the first and the last of a row's pulses.
 
     [[nodiscard]] bool isStatic() const { return times.empty(); }
     [[nodiscard]] const std::string& pulse() const { return times.front().onlyPart(); }

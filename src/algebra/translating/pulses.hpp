@@ -32,6 +32,7 @@ public:
            std::span<const Relation> results);
 
     [[nodiscard]] Duration step() const { return grid_.step; }
+    [[nodiscard]] const std::string& first() const { return first_; }
     [[nodiscard]] const std::string& last() const { return last_; }
 
     /// The first pulse at which the window has reached a time, and the last before it has passed

@@ -1,6 +1,7 @@
 #include "algebra/translating/steps.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -10,6 +11,7 @@
 #include "algebra/translating/groups.hpp"
 #include "algebra/translating/joins.hpp"
 #include "algebra/translating/scans.hpp"
+#include "algebra/translating/spans.hpp"
 #include "algebra/translating/terms.hpp"
 #include "algebra/translating/times.hpp"
 #include "algebra/translating/windows.hpp"
@@ -81,17 +83,34 @@ public:
         }
         Relation answer = relations_.back();
         answer.columns = pick(answer.columns, query_.answer);
-        answer = pulses_.spread(isDistinct(query_) ? answer : distinct(answer));
+        if (answer.hasSpans) {
+            answer = atEachPulse(draft_, pulses_, answer);
+        } else {
+            answer = pulses_.spread(isDistinct(query_) ? answer : distinct(answer));
+        }
         return query_.timing.emission == Emission::All ? stamped(answer, answer.pulse())
                                                        : changesOf(answer);
     }
 
 private:
-    [[nodiscard]] const Relation& input(std::size_t place = 0) const {
+    /// It may have spans.
+    [[nodiscard]] const Relation& rawInput(std::size_t place) const {
         return relations_[step_->inputs[place]];
     }
 
-    [[nodiscard]] Relation inputWith(const Columns& columns, std::size_t place = 0) const {
+    /// It has none. Repeated rows are then lost, but only those of a set are ever counted.
+    const Relation& input(std::size_t place = 0) {
+        if (!rawInput(place).hasSpans) {
+            return rawInput(place);
+        }
+        const auto [entry, fresh] = atPulses_.try_emplace(step_->inputs[place]);
+        if (fresh) {
+            entry->second = atEachPulse(draft_, pulses_, rawInput(place));
+        }
+        return entry->second;
+    }
+
+    Relation inputWith(const Columns& columns, std::size_t place = 0) {
         return {input(place).name, input(place).times, pick(input(place).columns, columns)};
     }
 
@@ -160,7 +179,12 @@ private:
     }
 
     Relation translated(const JoinStep& join) {
-        return joined(draft_, pulses_, join, input(0), input(1));
+        std::optional<Relation> spans = subtracted(draft_, pulses_, join, rawInput(0), rawInput(1));
+        if (spans) {
+            return std::move(*spans);
+        }
+        const Relation& left = input(0);
+        return joined(draft_, pulses_, join, left, input(1));
     }
 
     Relation translated(const ThresholdStep& threshold) {
@@ -170,7 +194,9 @@ private:
     }
 
     Relation translated(const WindowStep& window) {
-        return windowed(draft_, pulses_, windowOf(window.source), factsOf(draft_, window, input()));
+        const Relation facts = factsOf(draft_, window, input());
+        return copied(draft_, pulses_, spansOf(draft_, pulses_, windowOf(window.source), facts),
+                      "window");
     }
 
     Relation translated(const PresenceStep& step) {
@@ -242,8 +268,9 @@ private:
     const Bounds& bounds_;
     Pulses pulses_;
     Scans scans_;
-    std::vector<Relation> relations_;  ///< By step.
-    const Step* step_ = nullptr;       ///< The one at hand.
+    std::vector<Relation> relations_;           ///< By step.
+    std::map<std::size_t, Relation> atPulses_;  ///< For those with spans, once a step has asked.
+    const Step* step_ = nullptr;                ///< The one at hand.
 };
 
 }  // namespace
