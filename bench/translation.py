@@ -39,7 +39,7 @@ def plain_sql(bench: Benchmark) -> None:
 
 @contextmanager
 def spark_session() -> Iterator[Request]:
-    command = [HERE.parent / "scripts" / "spark", "run", "python", HERE / "spark_job.py"]
+    command = [f"{HERE.parent}/scripts/spark", "run", "python", f"{HERE}/spark_job.py"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as job:
 
         def request(message: dict[str, Any]) -> Any:

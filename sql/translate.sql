@@ -59,6 +59,20 @@ SELECT name, plain LIKE '%starql\_window\_%' AS copies, plain LIKE '%starql\_blo
 FROM names, starql_translate(name, 'postgresql') AS plain
 WHERE name IN ('totals_of_doubles', 'statistics', 'falls', 'fails_to_rise', 'changes', 'drops', 'peaks') ORDER BY name;
 
+-- Decimal quotients have the digits of the engine's.
+SELECT starql_register(pg_temp.sliding(
+    '?v STR(?v / 7) AS ?a STR(?v / 3 / 2) AS ?b STR(1 / 3 / (?v / 100)) AS ?c STR(100000000000000000001 / ?v) AS ?d',
+    'EXISTS i IN seq ( GRAPH i { ?p :level ?v } )'), 'quotients');
+SELECT starql_translate('quotients', 'postgresql') AS plain \gset
+SELECT DISTINCT v, a, b, c, d FROM (:plain) AS q ORDER BY 1;
+SELECT count(*) AS differences FROM (SELECT * FROM (:plain) AS q EXCEPT SELECT * FROM quotients_run()) AS d;
+
+-- Computed columns share one WITH query.
+SELECT starql_translate(pg_temp.sliding(string_agg(format('(?v + %1$s) AS ?c%1$s', n), ' '),
+                                        'EXISTS i IN seq ( GRAPH i { ?p :level ?v } )'), 'postgresql') AS plain
+FROM generate_series(1, 600) AS n \gset
+SELECT regexp_count(:'plain', 'starql_extend_\d+ AS') AS queries, max(c600) FROM (:plain) AS q;
+
 -- Without data there is no pulse, unless the caller asks for some.
 \set silent 'SELECT { ?p } FROM STREAM ticks [NOW - 1m, NOW] -> 1m WHERE { ?p a :Chosen } HAVING NOT EXISTS i IN seq ?s, ?v ( GRAPH i { ?s :amount ?v } )'
 DELETE FROM ticks;
@@ -110,6 +124,10 @@ SELECT refusal(source) FROM (VALUES
     ('SELECT DISTINCT ON (parent) id, 1 AS v FROM probes'),
     ('SELECT id, v FROM probes, generate_series(1, 2) AS v'),
     ('SELECT id, 1 AS v FROM ONLY probes'),
+    ('SELECT id, 1 AS v FROM probes WHERE built < ''infinity'''),
+    ('SELECT id, built AS v FROM probes UNION SELECT 1, timestamptz ''2024-01-01Z'''),
+    ('SELECT id, 1 AS v FROM probes WHERE name COLLATE "und-x-icu" < ''k'''),
+    ('SELECT to_jsonb(id) AS unused, id, inet ''10.0.0.1'' + id AS v FROM probes'),
     ('SELECT id, id AS v FROM probes')) AS sources (source);
 SELECT starql_add_mapping('special', ':p{id} :special {v} .', 'SELECT id, twice(id) AS v FROM probes');
 SELECT starql_translate(pg_temp.once('?v', '?p :special ?v'), 'spark');

@@ -52,7 +52,7 @@ SELECT count(starql_add_mapping(name, target, source)) FROM (VALUES
      'SELECT * FROM probes'),
     ('arithmetic', ':p{id} :computed {a}, {b}, {c}, {d}, {e}, {f} .',
      $$SELECT id, (id * 7 - 2) / 2 % 5 AS a, price * 3 / 7 AS b, rating / 2 + abs(-id)::float8 AS c,
-              round(price)::integer AS d, (id / 2.0)::float8::bigint AS e, COALESCE(NULLIF(parent, 1), -id) AS f
+              round(round(price, 2))::integer AS d, (id / 2.0)::float8::bigint AS e, COALESCE(NULLIF(parent, 1), -id) AS f
        FROM probes$$),
     ('texts', ':p{id} :worded {a}, {b}, {c} .',
      $$SELECT id, replace(btrim(name), 'a', '$1') || '/' || id AS a, length(code::text)::text AS b,
@@ -60,14 +60,14 @@ SELECT count(starql_add_mapping(name, target, source)) FROM (VALUES
        FROM probes$$),
     ('conditions', ':p{id} a :Chosen .',
      $$SELECT id FROM probes
-       WHERE (tag IN ('a-1', 'x') OR name LIKE E'%\\\\ "a_;%${x}%') AND code <> 'zz' AND id NOT IN (7, 8)
+       WHERE (tag IN ('a-1', 'x') OR name LIKE E'%\\\\ "a_;%${x}%') AND code <> 'zz' AND name COLLATE "C" < 'z' AND id NOT IN (7, 8)
          AND built BETWEEN '1969-12-31' AND checked AND checked < timestamptz '2025-01-01Z'
          AND serial IS DISTINCT FROM '00000000-0000-4000-8000-00000000000b'$$),
     ('joins', ':p{id} :family {children}, {parent} .',
      $$WITH counts AS (SELECT parent AS id, count(DISTINCT name) AS n FROM probes GROUP BY parent HAVING min(id) > 1)
        SELECT id, COALESCE(n, 0) AS children, parent FROM probes LEFT JOIN counts USING (id)$$),
     ('subqueries', ':p{id} a :Listed .',
-     $$(SELECT id FROM probes p WHERE EXISTS (SELECT FROM probes WHERE parent = p.id)
+     $$(SELECT id FROM probes p WHERE EXISTS (SELECT FROM probes WHERE parent = p.id LIMIT ALL)
         UNION SELECT id FROM probes WHERE id IN (SELECT n FROM (VALUES (2), (9)) AS v (n))
         UNION ALL (SELECT id FROM probes ORDER BY price DESC LIMIT 1))
        EXCEPT SELECT (SELECT min(id) + 1 FROM probes)$$)

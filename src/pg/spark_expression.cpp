@@ -64,6 +64,16 @@ bool isOneOf(char letter, std::string_view letters) {
     return letters.find(letter) != std::string_view::npos;
 }
 
+void checkSortsAlike(Oid type, Oid collation) {
+    const char letter = letterOf(type);
+    if (letter == 'u') {
+        throw Untranslatable("the order of type " + typeName(type));
+    }
+    if (isOneOf(letter, "tc") && !server([&] { return lc_collate_is_c(collation); })) {
+        throw Untranslatable("the order of a collation");
+    }
+}
+
 bool isNonFinite(Node* node) {
     if (!IsA(node, Const) || castNode(Const, node)->constisnull) {
         return false;
@@ -102,6 +112,7 @@ constexpr Routine routines[] = {
     {"abs", {numbers}, "abs({})"},
     {"round", {"n"}, "round({})"},
     {"round", {"f"}, "rint({})"},
+    {"round", {"n", "i"}, "round({}, CAST({} AS integer))"},
     {"floor", {"n"}, "floor({})"},
     {"ceil", {"n"}, "ceil({})"},
     {"length", {"t"}, "length({})"},
@@ -146,12 +157,11 @@ private:
         case T_Var: return column(*castNode(Var, node));
         case T_Const: return constant(*castNode(Const, node));
         case T_RelabelType: return write(castNode(RelabelType, node)->arg);
+        case T_CollateExpr: return collated(*castNode(CollateExpr, node));
         case T_CoerceViaIO: return cast(asNode(castNode(CoerceViaIO, node)->arg), typeOf(node));
         case T_FuncExpr: return function(*castNode(FuncExpr, node));
         case T_Aggref: return aggregate(*castNode(Aggref, node));
-        case T_OpExpr:
-            return operation(castNode(OpExpr, node)->opno,
-                             itemsOf<Node>(castNode(OpExpr, node)->args));
+        case T_OpExpr: return operation(*castNode(OpExpr, node));
         case T_DistinctExpr:
         case T_NullIfExpr: return nullAware(node);
         case T_ScalarArrayOpExpr: return listTest(*castNode(ScalarArrayOpExpr, node));
@@ -191,11 +201,20 @@ private:
         return letters;
     }
 
-    std::string column(const Var& column) {
-        if (OidIsValid(column.varcollid) &&
-            !server([&] { return get_collation_isdeterministic(column.varcollid); })) {
+    static void checkEqualsAlike(Oid collation) {
+        if (OidIsValid(collation) &&
+            !server([&] { return get_collation_isdeterministic(collation); })) {
             throw Untranslatable("a nondeterministic collation");
         }
+    }
+
+    std::string collated(const CollateExpr& text) {
+        checkEqualsAlike(text.collOid);
+        return write(text.arg);
+    }
+
+    std::string column(const Var& column) {
+        checkEqualsAlike(column.varcollid);
         std::string name = scope_.column(column);
         // Over JDBC, Spark gives it a zone unless it is told not to.
         return letterOf(server([&] { return getBaseType(column.vartype); })) == 'l'
@@ -218,6 +237,10 @@ private:
             getTypeOutputInfo(constant.consttype, &output, &isVariable);
             return OidOutputFunctionCall(output, constant.constvalue);
         }));
+        const bool special = text == "NaN" || text.ends_with("nfinity") || text.ends_with(" BC");
+        if (special && isOneOf(letter, "nd")) {
+            throw Untranslatable(fmt::format("the {} {}", typeName(constant.consttype), text));
+        }
         return isOneOf(letter, "tcu") ? spark_.string(text)
                                       : converted(spark_.string(text), letter);
     }
@@ -292,7 +315,7 @@ private:
         const std::string name = fromServer(server([&] { return get_func_name(function); }));
         if (function < FirstNormalObjectId) {
             if (name == "min" || name == "max") {
-                checkSortsAlike(operands.front());
+                pg::checkSortsAlike(operands.front());
             }
             if (auto text = routine(name, operands, prefix)) {
                 return std::move(*text);
@@ -322,12 +345,8 @@ private:
     }
 
     /// The operands of a built-in comparison, as Spark must see them to agree.
-    std::vector<std::string> comparable(const std::string& name,
-                                        const std::vector<Node*>& operands) {
+    std::vector<std::string> comparable(const std::vector<Node*>& operands) {
         const std::string letters = lettersOf(operands);
-        if (name != "=" && name != "<>") {
-            std::ranges::for_each(operands, checkSortsAlike);
-        }
         const bool shields = std::ranges::any_of(operands, isNonFinite);
         std::vector<std::string> texts;
         for (Node* operand : operands) {
@@ -350,11 +369,15 @@ private:
         return name;
     }
 
-    std::string operation(Oid operatorId, const std::vector<Node*>& operands) {
+    std::string operation(const OpExpr& call) {
+        const std::vector<Node*> operands = itemsOf<Node>(call.args);
         constexpr std::array<std::string_view, 6> comparisons{"=", "<>", "<", "<=", ">", ">="};
-        const std::string name = operatorName(operatorId);
+        const std::string name = operatorName(call.opno);
         if (std::ranges::count(comparisons, name) > 0) {
-            return fmt::format("({})", fmt::join(comparable(name, operands), ' ' + name + ' '));
+            if (name != "=" && name != "<>") {
+                checkSortsAlike(typeOf(operands.front()), call.inputcollid);
+            }
+            return fmt::format("({})", fmt::join(comparable(operands), ' ' + name + ' '));
         }
         if ((name == "*" || name == "/") && lettersOf(operands) == "nn") {
             return (name == "*" ? spark_.product : spark_.quotient)(write(operands[0]),
@@ -372,7 +395,10 @@ private:
     std::string nullAware(Node* node) {
         const auto& comparison = *reinterpret_cast<OpExpr*>(node);
         const std::vector<Node*> operands = itemsOf<Node>(comparison.args);
-        const std::vector<std::string> sides = comparable(operatorName(comparison.opno), operands);
+        if (operatorName(comparison.opno) != "=") {
+            throw Untranslatable("a comparison of nulls");
+        }
+        const std::vector<std::string> sides = comparable(operands);
         return IsA(node, DistinctExpr) ? fmt::format("({} IS DISTINCT FROM {})", sides[0], sides[1])
                                        : fmt::format("CASE WHEN {} = {} THEN NULL ELSE {} END",
                                                      sides[0], sides[1], write(operands[0]));
@@ -392,7 +418,7 @@ private:
         }
         std::vector<Node*> operands = itemsOf<Node>(castNode(ArrayExpr, list)->elements);
         operands.insert(operands.begin(), static_cast<Node*>(linitial(test.args)));
-        const std::vector<std::string> texts = comparable(name, operands);
+        const std::vector<std::string> texts = comparable(operands);
         return fmt::format("({} {}IN ({}))", texts.front(), test.useOr ? "" : "NOT ",
                            fmt::join(texts.begin() + 1, texts.end(), ", "));
     }
@@ -449,13 +475,7 @@ std::string sparkExpression(Node* expression, const SparkScope& scope) {
 }
 
 void checkSortsAlike(Node* expression) {
-    const char letter = letterOf(typeOf(expression));
-    const bool text = isOneOf(letter, "tc");
-    if (letter == 'u' ||
-        (text && !server([&] { return lc_collate_is_c(exprCollation(expression)); }))) {
-        throw Untranslatable(text ? "the order of a collation"
-                                  : "the order of type " + typeName(typeOf(expression)));
-    }
+    checkSortsAlike(typeOf(expression), server([&] { return exprCollation(expression); }));
 }
 
 }  // namespace starql::pg

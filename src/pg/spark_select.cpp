@@ -17,6 +17,8 @@
 #include "pg/spark_expression.hpp"
 
 extern "C" {
+#include "catalog/pg_type_d.h"
+#include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
 #include "utils/lsyscache.h"
 }
@@ -130,13 +132,37 @@ private:
         return queries.empty() ? "" : fmt::format("WITH {} ", fmt::join(queries, ", "));
     }
 
+    /// Spark would give a branch that lacks a time zone that of its session.
+    void refuseImpliedZones(const SetOperationStmt& operation) const {
+        for (Node* branch : {operation.larg, operation.rarg}) {
+            for (int column = 0; column < list_length(operation.colTypes); ++column) {
+                if (list_nth_oid(operation.colTypes, column) == TIMESTAMPTZOID &&
+                    typeIn(branch, column) != TIMESTAMPTZOID) {
+                    throw Untranslatable("a set operation on times with and without a zone");
+                }
+            }
+        }
+    }
+
+    [[nodiscard]] Query& queryOf(Node* leaf) const {
+        return *rangeEntry(*levels_.back().query, castNode(RangeTblRef, leaf)->rtindex).subquery;
+    }
+
+    [[nodiscard]] Oid typeIn(Node* branch, int column) const {
+        if (IsA(branch, SetOperationStmt)) {
+            return list_nth_oid(castNode(SetOperationStmt, branch)->colTypes, column);
+        }
+        Node* value = asNode(outputsOf(queryOf(branch)).at(column)->expr);
+        return server([&] { return getBaseType(exprType(value)); });
+    }
+
     std::string setOperation(Node* node) {
         const NestingGuard nesting(depth_, "source");
         if (IsA(node, RangeTblRef)) {
-            return select(
-                *rangeEntry(*levels_.back().query, castNode(RangeTblRef, node)->rtindex).subquery);
+            return select(queryOf(node));
         }
         const SetOperationStmt& operation = *castNode(SetOperationStmt, node);
+        refuseImpliedZones(operation);
         const char* keyword = operation.op == SETOP_UNION       ? "UNION"
                               : operation.op == SETOP_INTERSECT ? "INTERSECT"
                                                                 : "EXCEPT";
@@ -187,7 +213,8 @@ private:
                 entry.resjunk ? expression(asNode(entry.expr)) : fmt::format("c{}", entry.resno),
                 descending ? "DESC" : "ASC", key->nulls_first ? "FIRST" : "LAST");
         }
-        return fmt::format("{} LIMIT CAST({} AS integer)", text, expression(query.limitCount));
+        return fmt::format("{} LIMIT CAST(COALESCE({}, 2147483647) AS integer)", text,
+                           expression(query.limitCount));
     }
 
     std::string fromItem(Node* item) {

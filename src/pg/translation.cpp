@@ -20,15 +20,39 @@ std::vector<algebra::TranslatedColumn> columnsOf(const algebra::Script& unoptimi
     return columns;
 }
 
-/// The statements that Spark is given blend the sources of several mappings.
-bool causes(const MappingDefinition& mapping, const sql::Untranslatable& refusal,
-            const sql::Target& spark) {
+/// Nothing if the mapping's source can be written for Spark as a whole.
+std::optional<std::string> obstacleIn(const MappingDefinition& mapping, const sql::Target& spark) {
     try {
         sparkSelect(spark, mapping.source.text(), mapping.searchPath);
-    } catch (const sql::Untranslatable& own) {
-        return own.construct() == refusal.construct();
+    } catch (const sql::Untranslatable& refusal) {
+        return refusal.construct();
     }
-    return false;
+    return std::nullopt;
+}
+
+/// A statement blends the sources of several mappings, so each is tried alone for the refusal.
+std::string rewritten(const std::vector<const MappingOrigin*>& mappings, const sql::Target& spark,
+                      const std::string& select) {
+    try {
+        return sparkSelect(spark, select, "pg_catalog");
+    } catch (const sql::Untranslatable& refusal) {
+        std::vector<std::string> suspects;
+        for (const MappingOrigin* origin : mappings) {
+            const std::optional<std::string> obstacle = obstacleIn(origin->definition, spark);
+            if (obstacle == refusal.construct()) {
+                suspects = {origin->definition.name};
+                break;
+            }
+            if (obstacle) {
+                suspects.push_back(origin->definition.name);
+            }
+        }
+        if (suspects.empty()) {
+            throw;
+        }
+        throw refusal.in(suspects).hint(
+            "Move it into a view, and give Spark a view of the same name.");
+    }
 }
 
 }  // namespace
@@ -45,21 +69,9 @@ std::string translation(const QueryRequest& request, System system, const engine
     const sql::Target target =
         system == System::Postgresql
             ? sql::postgresql()
-            : sql::spark([](const sql::Target& spark, const std::string& select) {
-                  return sparkSelect(spark, select, "pg_catalog");
-              });
-    try {
-        return algebra::translate(algebra::makePlan(script), target,
-                                  {period.since, period.until, columnsOf(plain)});
-    } catch (const sql::Untranslatable& refusal) {
-        for (const MappingOrigin* origin : mappingsOf(script, *model)) {
-            if (system == System::Spark && causes(origin->definition, refusal, target)) {
-                throw refusal.in({&origin->definition.name, 1})
-                    .hint("Move it into a view, and give Spark a view of the same name.");
-            }
-        }
-        throw;
-    }
+            : sql::spark(std::bind_front(rewritten, mappingsOf(script, *model)));
+    return algebra::translate(algebra::makePlan(script), target,
+                              {period.since, period.until, columnsOf(plain)});
 }
 
 }  // namespace starql::pg

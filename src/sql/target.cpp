@@ -52,7 +52,15 @@ Target postgresql() {
         .series = {"generate_series({}, {}, {})"},
 
         .product = {"({} * {})"},
-        .quotient = {"({} / {})"},
+        // As `engine::decimalQuotient`: to 18 digits or the dividend's places, and a half to even.
+        .quotient =
+            {"(SELECT CASE WHEN round(2 * ratio, places) = 2 * ratio AND round(ratio, places) <> "
+             "ratio "
+             "THEN 2 * round(ratio * 0.5, places) ELSE round(ratio, places) END "
+             "FROM (SELECT {} AS dividend, {} AS divisor OFFSET 0) AS operands, "
+             "LATERAL (SELECT (dividend + 0e-60) / divisor AS ratio OFFSET 0) AS exact, "
+             "greatest(min_scale(dividend), 17 - CAST(split_part("
+             "to_char(ratio, '9.999999999999999999999EEEE'), 'e', 2) AS integer)) AS places)"},
         .trimmed = {"trim_scale({})"},
         .decimalText = {"CAST(trim_scale({}) AS text)"},
         .floorOfDouble = {"floor({})"},
@@ -76,6 +84,8 @@ Target postgresql() {
              R"(encode(convert_to(letter, 'UTF8'), 'hex'), '..', E'%\\&', 'g')) END, '' )"
              "ORDER BY place) "
              "FROM unnest(string_to_array({0}, NULL)) WITH ORDINALITY AS letters (letter, place))"},
+
+        .barrier = "MATERIALIZED ",
 
         .rows = [](const Statement& rows) { return toString(rows); },
         .timedRows = timedRows,

@@ -62,6 +62,9 @@ struct Target {
     /// A text in which only the characters that meet a condition on `letter` are left as they are.
     Phrase percentEncoded;
 
+    /// Before a WITH query, it keeps the planner from merging that into its reader.
+    std::string_view barrier;
+
     // These take SQL over the sources of mappings, and throw `Untranslatable`.
 
     std::function<std::string(const Statement&)> rows;

@@ -52,10 +52,10 @@ Target phrases() {
         .series = {"explode(CASE WHEN {0} <= {1} THEN sequence({0}, {1}, {2}) END)"},
 
         // Its own operators would keep only six places of such wide decimals.
-        .product = {"try_cast(format_string('%.14e', CAST({} AS double) * CAST({} AS double))"
-                    " AS decimal(38, 18))"},
-        .quotient = {"try_cast(format_string('%.14e', CAST({} AS double) / CAST({} AS double))"
-                     " AS decimal(38, 18))"},
+        .product = {"CAST(NULLIF(format_string('%.14e', CAST({} AS double) * CAST({} AS double)), "
+                    "'null') AS decimal(38, 18))"},
+        .quotient = {"CAST(NULLIF(format_string('%.14e', CAST({} AS double) / CAST({} AS double)), "
+                     "'null') AS decimal(38, 18))"},
         .trimmed = {"{}"},
         .decimalText = {"trim(TRAILING '.' FROM trim(TRAILING '0' FROM CAST({} AS string)))"},
         // Its `floor` gives a bigint.

@@ -43,7 +43,9 @@ def on_spark(tables: Tables, call: str, session: Session) -> list[dict[str, obje
 
 
 def in_suite(tables: Tables, run: starql.Run, session: Session) -> list[starql.Row]:
-    return starql.as_bindings(on_spark(tables, run.call("starql_translate", "'spark'"), session), run)
+    return starql.as_bindings(
+        on_spark(tables, run.call("starql_translate", "'spark'"), session), run
+    )
 
 
 def judge_registered(tables: Tables, name: str, session: Session) -> str | None:
@@ -82,7 +84,9 @@ def judge_lost_worker(tables: Tables, session: Session) -> str | None:
     def is_sorting() -> bool:
         """Only the stages after a shuffle have more tasks than there are files."""
         stages = [tracker.getStageInfo(stage) for stage in tracker.getActiveStageIds()]
-        return any(s and s.numTasks > 2 and 0 < s.numCompletedTasks < s.numTasks - 2 for s in stages)
+        return any(
+            s and s.numTasks > 2 and 0 < s.numCompletedTasks < s.numTasks - 2 for s in stages
+        )
 
     before = executors()
     tables.spark.conf.set("spark.sql.adaptive.coalescePartitions.enabled", "false")
@@ -119,7 +123,9 @@ def main() -> int:
         run(ROOT / "tests", own_cases(modes))
         judge = partial(judge_lost_worker, modes["Parquet"])
         run(ROOT / "tests", [Case("lost worker", LONG_RUN, judge)])
-    print(", ".join(f"{outcomes[outcome]} {outcome}" for outcome in ("passed", "failed", "skipped")))
+    print(
+        ", ".join(f"{outcomes[outcome]} {outcome}" for outcome in ("passed", "failed", "skipped"))
+    )
     return int(outcomes["failed"] > 0)
 
 

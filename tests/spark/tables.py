@@ -49,4 +49,6 @@ class Tables:
         """As JSON has them, without their nulls."""
         self.load(session)
         as_json = f'to_json(struct(*), map("timestampFormat", "{INSTANT}"))'
-        return [json.loads(text) for (text,) in self.spark.sql(select).selectExpr(as_json).collect()]
+        return [
+            json.loads(text) for (text,) in self.spark.sql(select).selectExpr(as_json).collect()
+        ]

@@ -11,10 +11,11 @@
 namespace starql::algebra::translating {
 namespace {
 
-using Part = std::pair<const TermType, std::string>;
-
-/// Whether `first`, whose type is the lesser, comes before `second` in the order of MIN and MAX.
+/// Whether `first` comes before `second`, which has another type, in the order of MIN and MAX.
 std::string precedes(const Target& target, const Part& first, const Part& second) {
+    if (second.first < first.first) {
+        return negation(precedes(target, second, first));
+    }
     if (first.first.isNumber() && second.first.isNumber()) {
         const Family family = second.first.isFloating() ? Family::Double : Family::Decimal;
         return infix(promoted(target, first.first.family, first.second, family),
@@ -54,12 +55,7 @@ public:
     [[nodiscard]] Value extreme(const Value& value, bool greatest) const {
         Value extremes;
         for (const auto& [type, sql] : withoutKey(target_, value).parts) {
-            extremes.add(type, type.family == Family::Boolean
-                                   ? collect_(greatest ? "bool_or" : "bool_and", {sql})
-                                   : collect_(greatest ? "max" : "min",
-                                              {type.family == Family::Text || !type.isOrdered()
-                                                   ? target_.byCodePoint(sql)
-                                                   : sql}));
+            extremes.add(type, extremeOf(type, sql, greatest));
         }
         Value result{.bound = value.bound};
         for (const Part& own : extremes.parts) {
@@ -67,11 +63,9 @@ public:
             for (const Part& other : extremes.parts) {
                 checkInterrupt();
                 if (own.first != other.first) {
-                    const bool lesser = own.first < other.first;
-                    const std::string inOrder =
-                        lesser ? precedes(target_, own, other) : precedes(target_, other, own);
-                    beaten.push_back(allOf(
-                        {isKnown(other.second), lesser == greatest ? inOrder : negation(inOrder)}));
+                    beaten.push_back(
+                        allOf({isKnown(other.second), greatest ? precedes(target_, own, other)
+                                                               : precedes(target_, other, own)}));
                 }
             }
             result.add(own.first, provided(negation(anyOf(std::move(beaten))), own.second));
@@ -143,6 +137,15 @@ private:
         return provided(allOf({onlyNumbers(y), onlyNumbers(x)}),
                         fmt::format("({} / NULLIF({}, 0))", covariance,
                                     divisor(varianceOf(ys), varianceOf(xs))));
+    }
+
+    [[nodiscard]] std::string extremeOf(const TermType& type, const std::string& sql,
+                                        bool greatest) const {
+        if (type.family == Family::Boolean) {
+            return collect_(greatest ? "bool_or" : "bool_and", {sql});
+        }
+        const bool text = type.family == Family::Text || !type.isOrdered();
+        return collect_(greatest ? "max" : "min", {text ? target_.byCodePoint(sql) : sql});
     }
 
     static Value numbersOf(const Value& value) {

@@ -12,8 +12,6 @@
 namespace starql::algebra::translating {
 namespace {
 
-using Part = std::pair<const TermType, std::string>;
-
 std::string_view symbolOf(Function comparison) {
     switch (comparison) {
     case Function::Less: return "<";

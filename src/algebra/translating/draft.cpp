@@ -13,6 +13,8 @@ namespace {
 
 constexpr std::size_t maxStatementBytes = std::size_t{64} << 20;
 constexpr std::size_t maxStemBytes = 20;
+/// The time to plan a chain of WITH queries grows much faster than its length.
+constexpr std::size_t maxMergedRelations = 64;
 
 /// Spark has no SELECT of nothing.
 constexpr std::string_view placeholder = "true";
@@ -61,9 +63,9 @@ std::string Draft::define(std::string_view stem, const std::string& query,
     checkInterrupt();
     // The prefix keeps it from hiding a table, which Spark may know by its bare name.
     std::string name = fmt::format("starql_{}_{}", stem, ++relations_);
-    text_ +=
-        fmt::format("{}{}{} AS (\n  {})", text_.empty() ? "WITH " : ",\n", name,
-                    columns.empty() ? "" : fmt::format(" ({})", fmt::join(columns, ", ")), query);
+    text_ += fmt::format("{}{}{} AS {}(\n  {})", text_.empty() ? "WITH " : ",\n", name,
+                         columns.empty() ? "" : fmt::format(" ({})", fmt::join(columns, ", ")),
+                         relations_ % maxMergedRelations == 0 ? target_->barrier : "", query);
     if (text_.size() > maxStatementBytes) {
         throw Error(ErrorCode::LimitExceeded, "translation is longer than {} MB",
                     maxStatementBytes >> 20U);

@@ -15,6 +15,7 @@
 #include "algebra/translating/terms.hpp"
 #include "algebra/translating/times.hpp"
 #include "algebra/translating/windows.hpp"
+#include "algebra/variables.hpp"
 #include "base/indexes.hpp"
 #include "base/interrupt.hpp"
 
@@ -81,7 +82,8 @@ public:
                     ? std::visit([&](const auto& kind) { return translated(kind); }, step.kind)
                     : Relation());
         }
-        Relation answer = relations_.back();
+        Relation answer =
+            relations_.back().hasSpans ? relations_.back() : settled(relations_.size() - 1);
         answer.columns = pick(answer.columns, query_.answer);
         if (answer.hasSpans) {
             answer = atEachPulse(draft_, pulses_, answer);
@@ -93,22 +95,33 @@ public:
     }
 
 private:
-    /// It may have spans.
     [[nodiscard]] const Relation& rawInput(std::size_t place) const {
         return relations_[step_->inputs[place]];
     }
 
-    /// It has none. Repeated rows are then lost, but only those of a set are ever counted.
-    const Relation& input(std::size_t place = 0) {
-        if (!rawInput(place).hasSpans) {
-            return rawInput(place);
+    [[nodiscard]] bool areColumns(const Row& values) const {
+        return std::ranges::all_of(partsOf(values), [&](const std::string& part) {
+            return draft_.stemOf(part) != nullptr;
+        });
+    }
+
+    /// The rows of a step without spans, and with a column for each part. Spans lose their repeated
+    /// rows on the way, but only those of a set are ever counted.
+    const Relation& settled(std::size_t step) {
+        const Relation& rows = relations_[step];
+        if (!rows.hasSpans && areColumns(rows.columns)) {
+            return rows;
         }
-        const auto [entry, fresh] = atPulses_.try_emplace(step_->inputs[place]);
+        const auto [entry, fresh] = settled_.try_emplace(step);
         if (fresh) {
-            entry->second = atEachPulse(draft_, pulses_, rawInput(place));
+            entry->second = rows.hasSpans
+                                ? atEachPulse(draft_, pulses_, rows)
+                                : Select(draft_, rows).give("extend", rows.times, rows.columns);
         }
         return entry->second;
     }
+
+    const Relation& input(std::size_t place = 0) { return settled(step_->inputs[place]); }
 
     Relation inputWith(const Columns& columns, std::size_t place = 0) {
         return {input(place).name, input(place).times, pick(input(place).columns, columns)};
@@ -158,11 +171,16 @@ private:
             .give("filter", input().times, input().columns);
     }
 
+    /// It leaves its value an expression, so that many such steps make one query.
     Relation translated(const ExtendStep& extend) {
-        Select select(draft_, input());
-        const Value value =
-            select.add(evaluated(target_, extend.value, input().columns), step_->columns.back());
-        return select.give("extend", input().times, input().columns + Row{value});
+        const Relation& raw = rawInput(0);
+        const bool ready =
+            !raw.hasSpans && std::ranges::all_of(variablesOf(extend.value), [&](Variable each) {
+                return areColumns({raw.columns[static_cast<std::size_t>(each)]});
+            });
+        Relation rows = ready ? raw : input();
+        rows.columns.push_back(evaluated(target_, extend.value, rows.columns));
+        return rows;
     }
 
     Relation translated(const UnionStep& step) {
@@ -220,14 +238,14 @@ private:
         }
         const auto& window = std::get<WindowStep>(before->kind);
         return slidingGroups(draft_, pulses_, group, windowOf(window.source),
-                             factsOf(draft_, window, relations_[before->inputs.front()]));
+                             factsOf(draft_, window, settled(before->inputs.front())));
     }
 
     Relation translated(const ChainStep& chain) {
         std::vector<Relation> tracks;
         tracks.reserve(chain.tracks.size());
         for (const std::size_t track : step_->inputs) {
-            tracks.push_back(relations_[track]);
+            tracks.push_back(settled(track));
         }
         return chained(draft_, chain, windowOf(chain.source), tracks);
     }
@@ -268,9 +286,9 @@ private:
     const Bounds& bounds_;
     Pulses pulses_;
     Scans scans_;
-    std::vector<Relation> relations_;           ///< By step.
-    std::map<std::size_t, Relation> atPulses_;  ///< For those with spans, once a step has asked.
-    const Step* step_ = nullptr;                ///< The one at hand.
+    std::vector<Relation> relations_;  ///< By step.
+    std::map<std::size_t, Relation> settled_;
+    const Step* step_ = nullptr;  ///< The one at hand.
 };
 
 }  // namespace

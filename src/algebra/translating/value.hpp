@@ -86,6 +86,7 @@ struct Value {
     [[nodiscard]] const std::string& onlyPart() const { return parts.begin()->second; }
 };
 
+using Part = decltype(Value::parts)::value_type;
 using Row = std::vector<Value>;
 
 /// For an expression that is never null.
