@@ -69,6 +69,12 @@ class Benchmark:
         met = at_least <= ratio <= (at_most or ratio)
         self.target(claim, f"{ratio:8.2f} x", target, met)
 
+    def linear(self, seconds: list[float]) -> None:
+        """Takes a time for each of `sizes`."""
+        sizes = self.sizes()
+        per_day = (seconds[-1] / sizes[-1]) / (seconds[0] / sizes[0])
+        self.ratio(f"time per day, {sizes[-1]} days / {sizes[0]}", per_day, at_most=1.2)
+
     def figure(self, claim: str, value: float, unit: str, under: float = 0) -> None:
         figure = f"{value:8,}" if isinstance(value, int) else f"{value:8.2f}"
         target = f"under {under:g} {unit}" if under else ""

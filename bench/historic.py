@@ -63,9 +63,7 @@ def growth(bench: Benchmark) -> None:
     query = query_text("monotonic")
     sizes = bench.sizes()
     subjects = [(bench.data(days), untyped(f"{days} days", query, SERIAL)) for days in sizes]
-    seconds = bench.time("monotonic", *subjects)
-    per_day = (seconds[-1] / sizes[-1]) / (seconds[0] / sizes[0])
-    bench.ratio(f"time per day, {sizes[-1]} days / {sizes[0]}", per_day, at_most=1.2)
+    bench.linear(bench.time("monotonic", *subjects))
     state = [bench.memory(data, program.label, query, SERIAL) for data, program in subjects]
     bench.ratio(f"state, {sizes[-1]} days / {sizes[0]}", state[-1] / max(1, state[0]), at_most=1.1)
 

@@ -90,9 +90,7 @@ def spark(bench: Benchmark) -> None:
                 same = files.run(program.select)["digest"] == digest_of(data, typed(data, name))
                 bench.check(f"{name}, {days} days: Spark = typed", same)
                 subjects.append((files, program))
-            seconds = bench.time(name, *subjects)
-            per_day = (seconds[-1] / sizes[-1]) / (seconds[0] / sizes[0])
-            bench.ratio(f"time per day, {sizes[-1]} days / {sizes[0]}", per_day, at_most=1.2)
+            bench.linear(bench.time(name, *subjects))
             print()
 
 

@@ -5,6 +5,7 @@
 #include "algebra/planning/conjunction.hpp"
 #include "algebra/planning/positions.hpp"
 #include "algebra/references.hpp"
+#include "algebra/step_kinds.hpp"
 #include "base/indexes.hpp"
 #include "base/interrupt.hpp"
 #include "base/overloaded.hpp"
@@ -53,12 +54,7 @@ Columns answerKeyOf(const QueryPlan& query) {
         return {query.answer.begin(),
                 query.answer.begin() + static_cast<std::ptrdiff_t>(query.width)};
     }
-    const Step* step = &query.steps.back();
-    while (std::holds_alternative<FilterStep>(step->kind) ||
-           std::holds_alternative<ExtendStep>(step->kind)) {
-        step = &query.steps[step->inputs.front()];
-    }
-    const auto* group = std::get_if<GroupStep>(&step->kind);
+    const auto* group = std::get_if<GroupStep>(&originOfAnswer(query).kind);
     if (group == nullptr || query.timing.emission != Emission::All) {
         return query.answer;
     }

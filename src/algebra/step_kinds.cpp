@@ -30,6 +30,14 @@ std::optional<std::size_t> expiresWith(const StepKind& step, std::span<const Sou
         [](const auto&) { return Found(); });
 }
 
+const Step& originOfAnswer(const QueryPlan& query) {
+    const Step* step = &query.steps.back();
+    while (isOneOf<FilterStep, ExtendStep>(step->kind)) {
+        step = &query.steps[step->inputs.front()];
+    }
+    return *step;
+}
+
 bool mayRetract(const StepKind& step, std::span<const Source> sources) {
     if (const auto* join = std::get_if<JoinStep>(&step)) {
         return join->mode == JoinMode::Symmetric && join->type != JoinType::Inner;

@@ -15,6 +15,10 @@ bool followsTime(const StepKind& step);
 /// The source whose window makes the step retract rows as it moves, if there is one.
 std::optional<std::size_t> expiresWith(const StepKind& step, std::span<const Source> sources);
 
+/// The last step that does more than drop rows or add a column. Its columns come first in those of
+/// the query's last step.
+const Step& originOfAnswer(const QueryPlan& query);
+
 /// Whether it may retract a row although none of its inputs does.
 bool mayRetract(const StepKind& step, std::span<const Source> sources);
 

@@ -27,20 +27,12 @@ public:
         const Link link = linkAt(last);
         Select select(draft_, std::vector{link.from});
         end(select, {.key = link.key, .newest = link.time}, link, last);
-        bool several = false;
         for (std::size_t index = last; index-- > 0;) {
-            several = several || !followsGap(index);
             join(index);
         }
-        const Row outputs = pick(partial_.kept + partial_.key, step_.outputs);
-        if (!several) {
-            return {name_, {partial_.oldest, partial_.newest}, outputs};
-        }
-        // Of the matches that end together, the one that begins last holds longest.
-        const Value oldest = timeAt(fmt::format("max({})", partial_.oldest.onlyPart()));
-        return Select(draft_, std::vector{name_})
-            .groupBy(Row{partial_.newest} + outputs)
-            .give("chain", {oldest, partial_.newest}, outputs);
+        return {name_,
+                {partial_.oldest, partial_.newest},
+                pick(partial_.kept + partial_.key, step_.outputs)};
     }
 
 private:

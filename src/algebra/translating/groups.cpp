@@ -60,9 +60,7 @@ std::string isFirst(const Target& /*target*/, Select& select, const Row& group,
 /// Whether a row has one of the middle two numbers of its group, or no number, which spoils it.
 std::string isMiddle(const Target& target, Select& select, const Row& group, const Row& arguments) {
     const std::string number = asNumber(target, arguments.front(), Family::Double);
-    // Ties go by exact value, and put the greater family last.
-    std::vector<std::string> order = partsOf(arguments);
-    order.insert(order.begin(), number);
+    const std::vector<std::string> order = orderOf(target, arguments.front());
     const std::string place =
         select.add("row_number()" +
                        over(group, fmt::format("{} NULLS LAST", fmt::join(order, " NULLS LAST, "))),

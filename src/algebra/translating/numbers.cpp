@@ -60,6 +60,14 @@ std::string asNumber(const Target& target, const Value& value, Family family) {
     return numbers.empty() ? converted(target, plain(family), "NULL") : firstKnown(numbers);
 }
 
+std::vector<std::string> orderOf(const Target& target, const Value& value) {
+    std::vector<std::string> order = partsOf({value});
+    if (order.size() != 1) {
+        order.insert(order.begin(), asNumber(target, value, Family::Double));
+    }
+    return order;
+}
+
 std::string secondsOf(const Target& target, const std::string& time) {
     return target.asDecimal(infix(target.asWideInteger(time), "*", "0.000001"));
 }

@@ -1,8 +1,8 @@
 // Arithmetic as engine/arithmetic.hpp defines it, within the ranges of SQL's numbers.
 #pragma once
 
-#include <optional>
 #include <string>
+#include <vector>
 
 #include "algebra/translating/value.hpp"
 
@@ -22,6 +22,10 @@ std::string byDigits(const Target& target, const std::string& real);
 
 /// The value in one family if it is a number, and otherwise null.
 std::string asNumber(const Target& target, const Value& value, Family family);
+
+/// What to sort by, to put the value's numbers in order, or its terms if they have one type. Equal
+/// doubles go by their exact values.
+std::vector<std::string> orderOf(const Target& target, const Value& value);
 
 /// A time, or the difference of two, as a decimal.
 std::string secondsOf(const Target& target, const std::string& time);

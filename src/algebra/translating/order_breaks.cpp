@@ -64,15 +64,6 @@ bool isOrdered(const Value& value) {
            (value.isSimple() && value.parts.begin()->first.isOrdered());
 }
 
-/// The order of the facts of one state, from the least value.
-std::vector<std::string> orderOf(const Target& target, const Value& value) {
-    std::vector<std::string> order = partsOf({value});
-    if (order.size() > 1) {
-        order.insert(order.begin(), asNumber(target, value, Family::Double));
-    }
-    return order;
-}
-
 /// The last fact of a state meets the first of the next, so those must be the likeliest to break
 /// the order. A NaN is left out, or if it does break it, put at both ends.
 Relation breaksIn(Draft& draft, const Break& sought, const Relation& facts) {

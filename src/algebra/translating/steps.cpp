@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "algebra/print_plan.hpp"
+#include "algebra/step_kinds.hpp"
 #include "algebra/translating/chains.hpp"
 #include "algebra/translating/expressions.hpp"
 #include "algebra/translating/groups.hpp"
@@ -47,17 +48,13 @@ std::vector<bool> neededSteps(const QueryPlan& query) {
 
 /// Whether the answer is sure to have no row twice at one pulse, as it stands.
 bool isDistinct(const QueryPlan& query) {
-    const Step* step = &query.steps.back();
-    while (std::holds_alternative<FilterStep>(step->kind) ||
-           std::holds_alternative<ExtendStep>(step->kind)) {
-        step = &query.steps[step->inputs.front()];
-    }
-    const auto* group = std::get_if<GroupStep>(&step->kind);
-    const bool isSet = std::holds_alternative<PresenceStep>(step->kind) ||
-                       std::holds_alternative<DistinctStep>(step->kind);
+    const Step& step = originOfAnswer(query);
+    const auto* group = std::get_if<GroupStep>(&step.kind);
+    const bool isSet = std::holds_alternative<PresenceStep>(step.kind) ||
+                       std::holds_alternative<DistinctStep>(step.kind);
     return (group != nullptr || isSet) &&
            std::ranges::all_of(
-               indexesBelow(isSet ? step->columns.size() : group->keys.size()),
+               indexesBelow(isSet ? step.columns.size() : group->keys.size()),
                [&](std::size_t column) { return std::ranges::count(query.answer, column) > 0; });
 }
 
