@@ -79,6 +79,13 @@ class Database:
         """The last line that the script prints."""
         return self.run(script).splitlines()[-1]
 
+    def warm(self) -> None:
+        """Reads the readings and their time index into the server's cache."""
+        self.run(
+            """SELECT pg_prewarm(oid) FROM pg_class
+               WHERE relname IN ('stream', 'stream_timestamp_idx');"""
+        )
+
     def register(self, query: str) -> str:
         """Returns the call of the query's typed function."""
         name = self.value(f"SELECT 'query_' || md5({quote(query)});")
@@ -143,10 +150,8 @@ def scratch_database() -> Iterator[Database]:
         psql("postgres", f"DROP DATABASE {database.name} WITH (FORCE);")
 
 
-@functools.cache
-def data_set(minutes: int, sensors: int = 20, jitter: bool = False) -> Database:
-    """Generates the data unless the cluster has it, and loads the model over it."""
-    name = f"bench_{sensors}_sensors_{minutes}_minutes{'_jittered' if jitter else ''}"
+def prepared(name: str, script: str, template: str = "template1") -> Database:
+    """Makes the data with `script` unless the cluster has it, and loads the model over it."""
     if not psql("postgres", f"SELECT 1 FROM pg_database WHERE datname = '{name}';"):
         print(f"  (generating {name})", file=sys.stderr, flush=True)
         # Only a complete data set gets its name.
@@ -154,21 +159,34 @@ def data_set(minutes: int, sensors: int = 20, jitter: bool = False) -> Database:
             "postgres",
             f"""SET client_min_messages = warning;
                 DROP DATABASE IF EXISTS bench_incomplete;
-                CREATE DATABASE bench_incomplete;
+                CREATE DATABASE bench_incomplete TEMPLATE {template} STRATEGY file_copy;
                 \\connect bench_incomplete
                 SET client_min_messages = warning;
-                \\set minutes {minutes}
-                \\set sensors {sensors}
-                \\set jitter {jitter}
-                \\i generate.sql
+                DROP EXTENSION IF EXISTS starql CASCADE;
+                {script}
                 \\connect postgres
                 ALTER DATABASE bench_incomplete RENAME TO {name};
                 CHECKPOINT;""",
         )
     database = Database(name)
-    database.run(
-        """\\i model.sql
-           CREATE EXTENSION IF NOT EXISTS pg_prewarm;
-           SELECT pg_prewarm('stream'), pg_prewarm('stream_timestamp_idx');"""
-    )
+    database.run("\\i model.sql\nCREATE EXTENSION IF NOT EXISTS pg_prewarm;")
+    database.warm()
     return database
+
+
+@functools.cache
+def data_set(minutes: int, sensors: int = 20, jitter: bool = False) -> Database:
+    return prepared(
+        f"bench_{sensors}_sensors_{minutes}_minutes{'_jittered' if jitter else ''}",
+        f"""\\set minutes {minutes}
+            \\set sensors {sensors}
+            \\set jitter {jitter}
+            \\i generate.sql""",
+    )
+
+
+@functools.cache
+def variant_of(original: Database, variant: str) -> Database:
+    """A copy, changed by a script in `variants`."""
+    script = f"\\i variants/{variant}.sql\nVACUUM (FREEZE, ANALYZE);"
+    return prepared(f"{original.name}_{variant}", script, template=original.name)

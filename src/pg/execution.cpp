@@ -8,6 +8,7 @@ namespace {
 
 void addTo(ProcessReport& total, const ProcessReport& part) {
     total.rows += part.rows;
+    total.directRows += part.directRows;
     total.peakBytes = std::max(total.peakBytes, part.peakBytes);
     for (std::size_t query = 0; query < part.statistics.size(); ++query) {
         for (std::size_t step = 0; step < part.statistics[query].size(); ++step) {
@@ -64,7 +65,8 @@ RunReport Execution::run(ResultSet* result) {
         });
     }
     database_.closePortals();
-    RunReport report{{evaluation_->statistics(), workspace_.budget().peak(), leader.rows},
+    RunReport report{{evaluation_->statistics(), workspace_.budget().peak(), leader.rows,
+                      database_.directRows()},
                      workers.size()};
     for (const ProcessReport& worker : workers) {
         addTo(report.total, worker);

@@ -193,6 +193,7 @@ std::string explainAsJson(const Explanation& explanation) {
                  {"notes", explanation.notes}};
     if (const auto& report = explanation.report) {
         json.update({{"rows", report->total.rows},
+                     {"rows_read_directly", report->total.directRows},
                      {"time_ms", explanation.milliseconds},
                      {"workers_launched", report->workersLaunched},
                      {"peak_state_bytes", report->total.peakBytes}});

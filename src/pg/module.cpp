@@ -71,6 +71,11 @@ void defineSettings() {
                              "When off, the reference evaluator computes each window afresh.",
                              &current.enableIncremental, defaults.enableIncremental, PGC_USERSET, 0,
                              nullptr, nullptr, nullptr);
+    DefineCustomBoolVariable("starql.enable_direct_scan",
+                             "Enables reading a table's pages in place of a plain index scan.",
+                             "When off, every row comes through the executor.",
+                             &current.enableDirectScan, defaults.enableDirectScan, PGC_USERSET, 0,
+                             nullptr, nullptr, nullptr);
     DefineCustomIntVariable("starql.max_state_memory",
                             "Sets the memory that the operators of a run may hold in each process.",
                             nullptr, &current.maxStateKilobytes, defaults.maxStateKilobytes,

@@ -28,6 +28,7 @@ struct ProcessReport {
     engine::Statistics statistics;
     std::uint64_t peakBytes = 0;
     std::uint64_t rows = 0;
+    std::uint64_t directRows = 0;  ///< Of its input, read without the executor.
 };
 
 /// The leader's own means of evaluation.

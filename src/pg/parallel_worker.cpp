@@ -77,8 +77,8 @@ void work(dsm_segment* segment, shm_toc* contents) {
         outbox.send({MessageHeader::Kind::LastTuples, *slice});
     }
     database.closePortals();
-    outbox.body() =
-        pack(ProcessReport{evaluation.statistics(), workspace.budget().peak(), rowCount});
+    outbox.body() = pack(ProcessReport{evaluation.statistics(), workspace.budget().peak(), rowCount,
+                                       database.directRows()});
     outbox.send({MessageHeader::Kind::Report, 0});
 }
 

@@ -1,6 +1,6 @@
 // A cursor's rows go from the executor straight into the engine's batch, through a `DestReceiver`:
 // no tuple is copied. One statement covers a whole range, so the planner chooses between an index
-// and a sort by its statistics.
+// and a sort by its statistics. Where it chooses a plain index scan, a `DirectScan` takes over.
 #include "pg/server_database.hpp"
 
 #include <boost/container_hash/hash.hpp>
@@ -8,8 +8,9 @@
 #include "pg/column_reader.hpp"
 #include "pg/convert.hpp"
 #include "pg/guard.hpp"
+#include "pg/settings.hpp"
 
-#include "pg/postgres.hpp"
+#include "pg/direct_scan.hpp"
 
 extern "C" {
 #include "catalog/pg_type_d.h"
@@ -71,8 +72,13 @@ std::size_t hashOf(const TupleTableSlot& slot) {
 
 class PortalCursor final : public engine::Cursor {
 public:
-    PortalCursor(std::shared_ptr<Portal> portal, const algebra::Read& read, engine::TermPool& terms)
-        : portal_(std::move(portal)), timed_(!read.stream.empty()), mappings_(read.mappings) {
+    /// Adds the rows that it reads directly to `directRows`.
+    PortalCursor(std::shared_ptr<Portal> portal, const algebra::Read& read, engine::TermPool& terms,
+                 std::uint64_t& directRows)
+        : portal_(std::move(portal)),
+          timed_(!read.stream.empty()),
+          mappings_(read.mappings),
+          directRows_(directRows) {
         TupleDesc columns = (*portal_)->tupDesc;
         for (int i = timed_ ? 1 : 0; i < columns->natts; ++i) {
             readers_.emplace_back(TupleDescAttr(columns, i)->atttypid,
@@ -85,25 +91,52 @@ public:
     }
 
     Instant fetch(engine::Rows& rows, std::size_t limit) override {
-        const std::size_t count =
-            fetchInto(*portal_, limit, [&](const TupleTableSlot& slot) { receive(slot, rows); });
+        const std::size_t full = rows.size() + limit;
+        if (!std::exchange(started_, true) && settings().enableDirectScan &&
+            DirectScan::suits(**portal_)) {
+            if (fetchFromExecutor(rows, 1) == 0) {
+                return endOfTime;
+            }
+            direct_.emplace(**portal_);
+        }
+        if (direct_) {
+            fetchDirectly(*direct_, rows, full);
+        } else {
+            fetchFromExecutor(rows, limit);
+        }
         MemoryContextReset(scratch_);
         // More rows of the last time may follow.
-        return count < limit ? endOfTime : rows.tag(rows.size() - 1) - 1;
+        return rows.size() < full ? endOfTime : rows.tag(rows.size() - 1) - 1;
     }
 
 private:
-    void receive(const TupleTableSlot& slot, engine::Rows& rows) {
-        MemoryContext executorContext = MemoryContextSwitchTo(scratch_);
-        engine::Value* value =
-            rows.append(timed_ ? toInstant(DatumGetTimestampTz(slot.tts_values[0])) : 0);
+    std::size_t fetchFromExecutor(engine::Rows& rows, std::size_t limit) {
+        return fetchInto(*portal_, limit, [&](const TupleTableSlot& slot) {
+            MemoryContext executorContext = MemoryContextSwitchTo(scratch_);
+            append(slot.tts_values, slot.tts_isnull, rows);
+            MemoryContextSwitchTo(executorContext);
+        });
+    }
+
+    void fetchDirectly(DirectScan& scan, engine::Rows& rows, std::size_t full) {
+        MemoryContext callerContext = MemoryContextSwitchTo(scratch_);
+        const std::size_t before = rows.size();
+        while (rows.size() < full && !scan.exhausted()) {
+            checkInterrupt();
+            scan.next(full - rows.size(),
+                      [&](const Datum* values, const bool* nulls) { append(values, nulls, rows); });
+        }
+        directRows_ += rows.size() - before;
+        MemoryContextSwitchTo(callerContext);
+    }
+
+    void append(const Datum* datums, const bool* nulls, engine::Rows& rows) {
+        engine::Value* value = rows.append(timed_ ? toInstant(DatumGetTimestampTz(datums[0])) : 0);
         int column = timed_ ? 1 : 0;
         for (ColumnReader& reader : readers_) {
-            *value++ =
-                slot.tts_isnull[column] ? engine::Value() : reader.read(slot.tts_values[column]);
+            *value++ = nulls[column] ? engine::Value() : reader.read(datums[column]);
             ++column;
         }
-        MemoryContextSwitchTo(executorContext);
     }
 
     std::shared_ptr<Portal> portal_;
@@ -111,6 +144,9 @@ private:
     std::vector<std::string> mappings_;
     std::vector<ColumnReader> readers_;
     MemoryContext scratch_;
+    bool started_ = false;
+    std::optional<DirectScan> direct_;
+    std::uint64_t& directRows_;
 };
 
 }  // namespace
@@ -142,7 +178,7 @@ std::unique_ptr<engine::Cursor> ServerDatabase::open(const algebra::Read& read, 
     const bool timed = !read.stream.empty();
     portals_.push_back(std::make_shared<Portal>(
         openPortal(read.sql, timed ? std::optional(range) : std::nullopt)));
-    return std::make_unique<PortalCursor>(portals_.back(), read, terms_);
+    return std::make_unique<PortalCursor>(portals_.back(), read, terms_, directRows_);
 }
 
 std::optional<TimeRange> ServerDatabase::extent(const algebra::Source& source) {

@@ -32,11 +32,15 @@ public:
     /// fail; after an error, the abort does it.
     void closePortals();
 
+    /// How many rows its cursors have read without the executor.
+    [[nodiscard]] std::uint64_t directRows() const { return directRows_; }
+
 private:
     Spi spi_;
     engine::TermPool& terms_;
     std::vector<std::shared_ptr<PortalData*>> portals_;  ///< Each shared with its cursor.
     std::map<std::string, std::optional<TimeRange>> extents_;
+    std::uint64_t directRows_ = 0;
 };
 
 }  // namespace starql::pg

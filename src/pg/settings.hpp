@@ -12,6 +12,7 @@ struct Settings {
     int maxParallelWorkers = 2;
     int minParallelRows = 200'000;
     bool enableIncremental = true;
+    bool enableDirectScan = true;
     int maxStateKilobytes = 1024 * 1024;
     int maxLiveWorkers = 2;
     int pollMilliseconds = 100;

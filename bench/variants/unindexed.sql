@@ -1,0 +1,2 @@
+-- The readings lie in time order, but no index says so.
+DROP INDEX stream_timestamp_idx;

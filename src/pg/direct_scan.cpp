@@ -1,0 +1,137 @@
+#include "pg/direct_scan.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "pg/guard.hpp"
+
+#include "pg/describe_tree.hpp"
+
+extern "C" {
+#include "access/tableam.h"
+#include "catalog/pg_am_d.h"
+#include "executor/executor.h"
+#include "nodes/nodeFuncs.h"
+#include "utils/lsyscache.h"
+#include "utils/portal.h"
+#include "utils/rel.h"
+#include "utils/snapmgr.h"
+}
+
+namespace starql::pg {
+namespace {
+
+IndexScanState& scanOf(const PortalData& portal) {
+    return *reinterpret_cast<IndexScanState*>(portal.queryDesc->planstate);
+}
+
+/// The column of the table, from zero, if that is all that the expression is.
+std::optional<int> columnOf(const Expr* expression) {
+    const auto* column = reinterpret_cast<const Var*>(expression);
+    return IsA(expression, Var) && column->varattno > 0 ? std::optional(column->varattno - 1)
+                                                        : std::nullopt;
+}
+
+bool outlastsItsRow(const TargetEntry* output) {
+    return columnOf(output->expr) ||
+           server([&] { return get_typbyval(exprType(asNode(output->expr))); });
+}
+
+bool onlyRejectsNull(const Expr* condition) {
+    const auto* test = reinterpret_cast<const NullTest*>(condition);
+    return IsA(condition, NullTest) && test->nulltesttype == IS_NOT_NULL && !test->argisrow &&
+           columnOf(test->arg);
+}
+
+std::optional<TupleLayout> layoutOf(const IndexScanState& node, std::size_t width) {
+    const Plan& plan = *node.ss.ps.plan;
+    if (!std::ranges::all_of(itemsOf<Expr>(plan.qual), onlyRejectsNull)) {
+        return std::nullopt;
+    }
+    // Those that serve only the order come last.
+    std::vector<TargetEntry*> outputs = itemsOf<TargetEntry>(plan.targetlist);
+    outputs.resize(width);
+    std::vector<int> columns;
+    for (const TargetEntry* output : outputs) {
+        const std::optional<int> column = columnOf(output->expr);
+        if (!column) {
+            return std::nullopt;
+        }
+        columns.push_back(*column);
+    }
+    return TupleLayout(RelationGetDescr(node.ss.ss_currentRelation), columns);
+}
+
+/// Calls the server as a fetch from the portal does. After an error, the abort restores the state.
+template <typename Body>
+auto withinPortal(PortalData& portal, Body body) {
+    return server([&] {
+        ResourceOwner callerOwner = std::exchange(CurrentResourceOwner, portal.resowner);
+        MemoryContext callerContext = MemoryContextSwitchTo(portal.queryDesc->estate->es_query_cxt);
+        const auto result = body();
+        MemoryContextSwitchTo(callerContext);
+        CurrentResourceOwner = callerOwner;
+        return result;
+    });
+}
+
+}  // namespace
+
+bool DirectScan::suits(const PortalData& portal) {
+    if (portal.strategy != PORTAL_ONE_SELECT || !IsA(portal.queryDesc->planstate, IndexScanState)) {
+        return false;
+    }
+    const IndexScanState& node = scanOf(portal);
+    const auto& plan = *reinterpret_cast<const IndexScan*>(node.ss.ps.plan);
+    const RelationData& table = *node.ss.ss_currentRelation;
+    return table.rd_tableam == GetHeapamTableAmRoutine() && !table.rd_rel->relrowsecurity &&
+           node.iss_RelationDesc->rd_rel->relam == BTREE_AM_OID &&
+           !ScanDirectionIsBackward(plan.indexorderdir) &&
+           std::ranges::all_of(itemsOf<TargetEntry>(plan.scan.plan.targetlist), outlastsItsRow);
+}
+
+DirectScan::DirectScan(PortalData& portal)
+    : portal_(portal),
+      node_(scanOf(portal)),
+      width_(portal.tupDesc->natts),
+      pages_(node_.iss_ScanDesc),
+      layout_(layoutOf(node_, width_)) {}
+
+std::size_t DirectScan::readPage(std::size_t limit) {
+    limit = std::min(limit, HeapPages::maxTuples);
+    // Rows without columns point to one datum.
+    values_.resize(std::max(values_.size(), limit * width_ + 1));
+    nulls_.assign(values_.size(), false);
+    return withinPortal(portal_, [&] {
+        PushActiveSnapshot(portal_.queryDesc->snapshot);
+        std::size_t count = 0;
+        for (HeapTupleData& tuple : pages_.next(limit)) {
+            if (layout_ && layout_->fits(*tuple.t_data)) {
+                layout_->read(*tuple.t_data, &values_[count++ * width_]);
+            } else if (evaluate(tuple, &values_[count * width_], &nulls_[count * width_])) {
+                ++count;
+            }
+        }
+        PopActiveSnapshot();
+        return count;
+    });
+}
+
+bool DirectScan::evaluate(HeapTupleData& tuple, Datum* values, bool* nulls) {
+    PlanState& state = node_.ss.ps;
+    ExprContext* context = state.ps_ExprContext;
+    ResetExprContext(context);
+    TupleTableSlot* row =
+        ExecStoreBufferHeapTuple(&tuple, node_.ss.ss_ScanTupleSlot, pages_.buffer());
+    context->ecxt_scantuple = row;
+    if (!ExecQual(state.qual, context)) {
+        return false;
+    }
+    row = state.ps_ProjInfo != nullptr ? ExecProject(state.ps_ProjInfo) : row;
+    slot_getallattrs(row);
+    std::copy_n(row->tts_values, width_, values);
+    std::copy_n(row->tts_isnull, width_, nulls);
+    return true;
+}
+
+}  // namespace starql::pg

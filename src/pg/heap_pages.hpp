@@ -1,0 +1,47 @@
+// The visible tuples that an index scan points to, a page of the table at a time.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <span>
+
+#include "pg/postgres.hpp"
+
+extern "C" {
+#include "access/genam.h"
+#include "access/htup_details.h"
+#include "storage/buf.h"
+}
+
+namespace starql::pg {
+
+/// Locks each page once for all its entries that follow each other in the index, where the executor
+/// locks it for each row. It is called within `server`, under the scan's resource owner.
+class HeapPages {
+public:
+    static constexpr std::size_t maxTuples = MaxHeapTuplesPerPage;
+
+    /// Goes on with a forward scan of a B-tree over a heap, under an MVCC snapshot. The scan holds
+    /// the pin of the current page, and so releases it when it ends.
+    explicit HeapPages(IndexScanDesc scan) : scan_(scan) {}
+
+    [[nodiscard]] bool exhausted() const { return started_ && next_ == nullptr; }
+
+    /// Follows at most `limit` entries. The tuples come in the order of the index,
+    /// and last until the next call.
+    std::span<HeapTupleData> next(std::size_t limit);
+
+    [[nodiscard]] Buffer buffer() const;
+
+private:
+    std::size_t takeEntries(BlockNumber block, std::size_t limit);
+    void pin(BlockNumber block);
+    std::size_t keepVisible(std::size_t entries);
+
+    IndexScanDesc scan_;
+    bool started_ = false;
+    ItemPointer next_ = nullptr;
+    std::array<HeapTupleData, maxTuples> tuples_{};
+};
+
+}  // namespace starql::pg
