@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
 #include <utility>
 
 #include "engine/arithmetic.hpp"
@@ -58,6 +59,34 @@ int exactSign(const Value& left, const Value& right) {
     ExactNumber difference = toExact(left);
     difference.add(toExact(right), -1);
     return difference.sign();
+}
+
+/// Of two values that are integers or decimals, unless their scales lie far apart.
+std::optional<std::strong_ordering> orderDecimals(const Value& left, const Value& right) {
+    static constexpr auto powersOfTen = [] {
+        std::array<std::int64_t, 19> powers{1};
+        for (std::size_t power = 1; power < powers.size(); ++power) {
+            powers.at(power) = 10 * powers.at(power - 1);
+        }
+        return powers;
+    }();
+    const auto isDecimal = [](const Value& value) {
+        return value.kind() == Kind::Integer || value.kind() == Kind::Decimal;
+    };
+    if (!isDecimal(left) || !isDecimal(right)) {
+        return std::nullopt;
+    }
+    const rdf::Decimal first = left.asDecimal();
+    const rdf::Decimal second = right.asDecimal();
+    const int scale = std::max(first.scale, second.scale);
+    if (scale - std::min(first.scale, second.scale) >= std::ssize(powersOfTen)) {
+        return std::nullopt;
+    }
+    const auto scaled = [=](rdf::Decimal number) {
+        return __int128_t{number.units} *
+               powersOfTen[static_cast<std::size_t>(scale - number.scale)];
+    };
+    return scaled(first) <=> scaled(second);
 }
 
 Comparison compareNumbers(const Value& left, const Value& right) {
@@ -152,6 +181,10 @@ std::strong_ordering orderWithin(Family family, const Value& left, const Value& 
 }  // namespace
 
 Comparison detail::compareAny(const Value& left, const Value& right) {
+    if (const auto decimals = orderDecimals(left, right)) {
+        return compareScalars(static_cast<int>(std::is_gt(*decimals)),
+                              static_cast<int>(std::is_lt(*decimals)));
+    }
     if (meetAsDoubles(left, right)) {
         return compareScalars(toDouble(left), toDouble(right));
     }
@@ -203,6 +236,9 @@ bool sameValue(const Value& left, const Value& right) {
 }
 
 std::strong_ordering detail::orderAny(const Value& left, const Value& right, const TermPool& pool) {
+    if (const auto decimals = orderDecimals(left, right); decimals && std::is_neq(*decimals)) {
+        return *decimals;
+    }
     const Family family = familyOf(left.meaning());
     if (const auto families = family <=> familyOf(right.meaning()); std::is_neq(families)) {
         return families;

@@ -29,14 +29,18 @@ namespace detail {
 
 template <typename T>
 Comparison compareScalars(const T& left, const T& right) {
-    if (left < right) {
-        return Comparison::Less;
-    }
-    if (right < left) {
-        return Comparison::Greater;
-    }
-    return left == right ? Comparison::Equal : Comparison::Unordered;
+    // Without a branch, which measured values would often mispredict.
+    const auto number = [](bool holds, Comparison outcome) {
+        return static_cast<unsigned>(holds) * static_cast<unsigned>(outcome);
+    };
+    const bool notLess = left >= right;
+    const bool notGreater = left <= right;
+    return static_cast<Comparison>(number(notLess & notGreater, Comparison::Equal) +
+                                   number(notLess & !notGreater, Comparison::Greater) +
+                                   number(!notLess & !notGreater, Comparison::Unordered));
 }
+
+static_assert(Comparison::Less == Comparison{});
 
 Comparison compareAny(const Value& left, const Value& right);
 std::strong_ordering orderAny(const Value& left, const Value& right, const TermPool& pool);

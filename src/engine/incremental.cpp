@@ -173,17 +173,22 @@ private:
     void advanceStages(bool continues) {
         using Clock = std::chrono::steady_clock;
         const bool filled = windows_ == targets_;
-        std::size_t step = 0;
+        const bool staticDone = std::exchange(staticDone_, !continues);
+        std::size_t next = 0;
         for (Stage& stage : stages_) {
-            const Clock::time_point start = timed_ ? Clock::now() : Clock::time_point();
+            const std::size_t step = next++;
             stage.output.clear();
+            if (stage.constant && staticDone) {
+                continue;
+            }
+            const Clock::time_point start = timed_ ? Clock::now() : Clock::time_point();
             if ((continues && !stage.whole) || (!filled && !stage.constant)) {
                 stage.implementation->absorb(windows_);
             } else {
                 stage.implementation->advance(windows_);
             }
             clock_.note(step, stage.output);
-            StepStatistics& statistics = statistics_[step++];
+            StepStatistics& statistics = statistics_[step];
             statistics.rows += stage.output.size();
             if (timed_) {
                 statistics.nanoseconds += std::chrono::nanoseconds(Clock::now() - start).count();
@@ -235,6 +240,7 @@ private:
     std::vector<TimeRange> targets_;  ///< The windows at the pulse,
     std::vector<TimeRange> windows_;  ///< as far as this round fills them,
     std::vector<TimeRange> reached_;  ///< and as far as the last one did.
+    bool staticDone_ = false;         ///< The last round with static rows is over.
     bool newFacts_ = false;           ///< Since the last pulse.
 };
 

@@ -4,59 +4,68 @@
 
 namespace starql::engine {
 
-/// Facts in time order: new ones join at the back, expired ones leave from the front.
+/// Facts in time order: new ones join at the back, expired ones leave from the front. A fact keeps
+/// its position for as long as it is held, and is not moved unless the queue grows.
 class RowQueue {
 public:
-    RowQueue(std::size_t width, std::pmr::memory_resource* memory) : rows_(width, memory) {}
+    using Position = std::size_t;
 
-    [[nodiscard]] std::size_t size() const { return rows_.size() - head_; }
-    [[nodiscard]] bool empty() const { return size() == 0; }
-    Row operator[](std::size_t index) const { return rows_[head_ + index]; }
-    [[nodiscard]] Instant time(std::size_t index) const { return rows_.tag(head_ + index); }
+    RowQueue(std::size_t width, std::pmr::memory_resource* memory)
+        : width_(width), values_(memory), times_(memory) {}
 
-    /// How many facts are no newer than `newest`. Usually that is all, or all but one.
-    [[nodiscard]] std::size_t countThrough(Instant newest) const {
-        std::size_t high = size();
-        for (int probe = 0; probe < 2; ++probe, --high) {
-            if (high == 0 || time(high - 1) <= newest) {
-                return high;
+    [[nodiscard]] Position begin() const { return begin_; }
+    [[nodiscard]] Position end() const { return end_; }
+    [[nodiscard]] bool empty() const { return begin_ == end_; }
+    /// Whether one more fact would make it grow.
+    [[nodiscard]] bool full() const { return end_ - begin_ == mask_ + 1; }
+
+    Row operator[](Position at) const { return {values_.data() + (at & mask_) * width_, width_}; }
+    [[nodiscard]] Instant time(Position at) const { return times_[at & mask_]; }
+
+    /// The end of the facts that are no newer than `newest`, of which none lies at `bound` or
+    /// beyond. Usually it is `bound`, or the position before.
+    [[nodiscard]] Position endThrough(Instant newest, Position bound) const {
+        for (int probe = 0; probe < 2; ++probe, --bound) {
+            if (bound <= begin_ || time(bound - 1) <= newest) {
+                return bound;
             }
         }
-        std::size_t low = 0;
-        while (low < high) {
-            const std::size_t middle = (low + high) / 2;
-            if (time(middle) <= newest) {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
-        return low;
+        return bisect(newest, bound);
     }
 
-    Value* append(Instant time) { return rows_.append(time); }
-    void dropLast() { rows_.dropLast(); }
+    /// Adds a fact whose every value the caller must assign.
+    Value* append(Instant time) {
+        if (full()) [[unlikely]] {
+            grow();
+        }
+        const std::size_t place = end_++ & mask_;
+        times_[place] = time;
+        return values_.data() + place * width_;
+    }
+
+    void dropFirst() { ++begin_; }
+    void dropLast() { --end_; }
 
     void dropBefore(Instant oldest) {
-        while (!empty() && time(0) < oldest) {
-            ++head_;
+        Position first = begin_;
+        while (first != end_ && time(first) < oldest) {
+            ++first;
         }
-        // Moving the rest only when most rows are dead costs less than one move per row.
-        if (head_ >= minCompaction && head_ > size()) {
-            rows_.dropFirst(std::exchange(head_, 0));
-        }
+        begin_ = first;
     }
 
-    void clear() {
-        rows_.clear();
-        head_ = 0;
-    }
+    void clear() { begin_ = end_; }
 
 private:
-    static constexpr std::size_t minCompaction = 6;
+    [[nodiscard]] Position bisect(Instant newest, Position bound) const;
+    void grow();
 
-    Rows rows_;
-    std::size_t head_ = 0;
+    std::size_t width_;
+    std::size_t mask_ = ~std::size_t{0};  ///< One less than the capacity, a power of two or zero.
+    Position begin_ = 0;
+    Position end_ = 0;
+    std::pmr::vector<Value> values_;
+    std::pmr::vector<Instant> times_;
 };
 
 }  // namespace starql::engine

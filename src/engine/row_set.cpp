@@ -7,6 +7,10 @@ namespace starql::engine {
 RowSet::RowSet(std::size_t width, std::pmr::memory_resource* memory)
     : rows_(width, memory), free_(memory), index_(0, Hash{&rows_}, Equal{&rows_}, memory) {}
 
+Slot RowSet::findWide(Row row, ColumnList columns) const {
+    return lookUp(Probe{row, columns, hashOf(row.data(), columns)});
+}
+
 Slot RowSet::add(Row row, ColumnList columns) {
     const auto hash = static_cast<std::int64_t>(hashOf(row.data(), columns));
     auto slot = static_cast<Slot>(rows_.size());

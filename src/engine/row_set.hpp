@@ -29,11 +29,11 @@ public:
     Row operator[](Slot slot) const { return rows_[slot]; }
 
     /// The slot of the given columns of `row`, or `noSlot`.
-    [[nodiscard]] Slot find(Row row, ColumnList columns) const {
+    [[nodiscard, gnu::always_inline]] Slot find(Row row, ColumnList columns) const {
         if (columns.size() == 1) {
             return lookUp(row[columns.front()]);
         }
-        return lookUp(Probe{row, columns, hashOf(row.data(), columns)});
+        return findWide(row, columns);
     }
 
     struct Insertion {
@@ -41,7 +41,7 @@ public:
         bool fresh;
     };
 
-    Insertion insert(Row row, ColumnList columns) {
+    [[gnu::always_inline]] Insertion insert(Row row, ColumnList columns) {
         const Slot slot = find(row, columns);
         return slot != noSlot ? Insertion{slot, false} : Insertion{add(row, columns), true};
     }
@@ -88,11 +88,12 @@ private:
 
     /// Most keys have one column, which is looked up as a plain `Value`.
     template <typename Key>
-    [[nodiscard]] Slot lookUp(const Key& key) const {
+    [[nodiscard, gnu::always_inline]] Slot lookUp(const Key& key) const {
         const auto found = index_.find(key);
         return found == index_.end() ? noSlot : *found;
     }
 
+    [[nodiscard]] Slot findWide(Row row, ColumnList columns) const;
     Slot add(Row row, ColumnList columns);
 
     Rows rows_;  ///< Tagged with their hashes.
@@ -107,12 +108,10 @@ public:
     RowMap(std::size_t width, std::pmr::memory_resource* memory)
         : RowSet(width, memory), data_(memory) {}
 
-    Insertion insert(Row row, ColumnList columns) {
+    [[gnu::always_inline]] Insertion insert(Row row, ColumnList columns) {
         const Insertion insertion = RowSet::insert(row, columns);
-        if (insertion.slot == data_.size()) {
-            data_.emplace_back();
-        } else if (insertion.fresh) {
-            data_[insertion.slot] = T();
+        if (insertion.fresh) {
+            reset(insertion.slot);
         }
         return insertion;
     }
@@ -121,6 +120,14 @@ public:
     [[nodiscard]] const T& at(Slot slot) const { return data_[slot]; }
 
 private:
+    void reset(Slot slot) {
+        if (slot == data_.size()) {
+            data_.emplace_back();
+        } else {
+            data_[slot] = T();
+        }
+    }
+
     std::pmr::vector<T> data_;
 };
 

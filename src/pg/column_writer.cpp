@@ -197,12 +197,21 @@ ColumnWriter::ColumnWriter(const FormData_pg_attribute& attribute, const engine:
     case FLOAT8OID: nativeKind_ = Kind::Double; break;
     case INT8OID: nativeKind_ = Kind::Integer; break;
     case BOOLOID: nativeKind_ = Kind::Boolean; break;
+    case TEXTOID: plainText_ = true; break;
     default: break;
     }
 }
 
 ColumnWriter::ColumnWriter(ColumnWriter&& other) noexcept = default;
 ColumnWriter::~ColumnWriter() = default;
+
+Datum ColumnWriter::writeText(const Value& value) {
+    return pointerTo(images_.get(value, [&](Image& image) {
+        image.bytes.resize(VARHDRSZ);
+        appendText(image.bytes, value, *pool_);
+        SET_VARSIZE(image.bytes.data(), image.bytes.size());
+    }));
+}
 
 Datum ColumnWriter::convert(const Value& value) {
     if (routines_->type == TIMESTAMPTZOID && routines_->modifier < 0 && isTimestamp(value)) {
@@ -220,12 +229,7 @@ std::optional<Datum> ColumnWriter::writeDirectly(const Value& value) {
     switch (routines_->baseType) {
     case TEXTOID:
     case VARCHAROID:
-    case BPCHAROID:
-        return pointerTo(images_.get(value, [&](Image& image) {
-            image.bytes.resize(VARHDRSZ);
-            appendText(image.bytes, value, *pool_);
-            SET_VARSIZE(image.bytes.data(), image.bytes.size());
-        }));
+    case BPCHAROID: return writeText(value);
     case JSONBOID:
         return pointerTo(images_.get(
             value, [&](Image& image) { writeJsonbScalar(image.bytes, value, *pool_); }));

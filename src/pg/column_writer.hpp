@@ -28,7 +28,7 @@ public:
         if (value.kind() == nativeKind_) {
             return value.bits();
         }
-        return convert(value);
+        return plainText_ && value.bound() ? writeText(value) : convert(value);
     }
 
     /// For a list of bound values: an SQL array if the column is one, else a JSON array or its
@@ -38,6 +38,7 @@ public:
 private:
     struct Routines;
 
+    Datum writeText(const engine::Value& value);
     Datum convert(const engine::Value& value);
     std::optional<Datum> writeDirectly(const engine::Value& value);
     std::optional<Datum> writeByMeaning(const engine::Value& value);
@@ -47,6 +48,7 @@ private:
     const engine::TermPool* pool_;
     std::unique_ptr<Routines> routines_;
     std::optional<engine::Value::Kind> nativeKind_;  ///< Its values are datums as they are.
+    bool plainText_ = false;                         ///< The type is `text` itself.
     ImageCache images_;
     JsonArrayWriter arrays_;
 };

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "pg/guard.hpp"
+#include "pg/settings.hpp"
 
 #include "pg/describe_tree.hpp"
 
@@ -78,7 +79,8 @@ auto withinPortal(PortalData& portal, Body body) {
 }  // namespace
 
 bool DirectScan::suits(const PortalData& portal) {
-    if (portal.strategy != PORTAL_ONE_SELECT || !IsA(portal.queryDesc->planstate, IndexScanState)) {
+    if (!settings().enableDirectScan || portal.strategy != PORTAL_ONE_SELECT ||
+        !IsA(portal.queryDesc->planstate, IndexScanState)) {
         return false;
     }
     const IndexScanState& node = scanOf(portal);
@@ -115,6 +117,12 @@ std::size_t DirectScan::readPage(std::size_t limit) {
         PopActiveSnapshot();
         return count;
     });
+}
+
+std::vector<BlockNumber> DirectScan::pagesOfNext(std::size_t count) {
+    std::vector<BlockNumber> pages(count);
+    pages.resize(withinPortal(portal_, [&] { return pages_.skip(pages); }));
+    return pages;
 }
 
 bool DirectScan::evaluate(HeapTupleData& tuple, Datum* values, bool* nulls) {

@@ -22,8 +22,8 @@ namespace starql::pg {
 
 class DirectScan {
 public:
-    /// Whether the statement is one B-tree scan of a heap that has no row security, and computes no
-    /// column that needs memory.
+    /// Whether the setting allows it, and the statement is one B-tree scan of a heap that has no
+    /// row security, and computes no column that needs memory.
     static bool suits(const PortalData& portal);
 
     /// The portal must suit, must have given a row, and must not be fetched from again.
@@ -39,6 +39,9 @@ public:
             body(&values_[row * width_], &nulls_[row * width_]);
         }
     }
+
+    /// The numbers of the pages that the next `count` entries of the index lead to, which it skips.
+    std::vector<BlockNumber> pagesOfNext(std::size_t count);
 
 private:
     std::size_t readPage(std::size_t limit);

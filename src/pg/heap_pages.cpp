@@ -25,11 +25,24 @@ Buffer HeapPages::buffer() const {
     return pinOf(scan_);
 }
 
-std::span<HeapTupleData> HeapPages::next(std::size_t limit) {
+ItemPointer HeapPages::upcoming() {
     if (!std::exchange(started_, true)) {
         next_ = index_getnext_tid(scan_, ForwardScanDirection);
     }
-    if (exhausted()) {
+    return next_;
+}
+
+std::size_t HeapPages::skip(std::span<BlockNumber> pages) {
+    std::size_t count = 0;
+    while (count < pages.size() && upcoming() != nullptr) {
+        pages[count++] = ItemPointerGetBlockNumber(next_);
+        next_ = index_getnext_tid(scan_, ForwardScanDirection);
+    }
+    return count;
+}
+
+std::span<HeapTupleData> HeapPages::next(std::size_t limit) {
+    if (upcoming() == nullptr) {
         return {};
     }
     const BlockNumber block = ItemPointerGetBlockNumber(next_);
@@ -77,6 +90,8 @@ std::size_t HeapPages::keepVisible(std::size_t entries) {
         if (allVisible && offset <= lastOffset && ItemIdIsNormal(PageGetItemId(page, offset))) {
             ItemId item = PageGetItemId(page, offset);
             tuple.t_data = reinterpret_cast<HeapTupleHeader>(PageGetItem(page, item));
+            // The reader would otherwise wait for memory at each tuple in turn.
+            __builtin_prefetch(tuple.t_data);
             tuple.t_len = ItemIdGetLength(item);
             tuple.t_tableOid = RelationGetRelid(table);
         } else if (!heap_hot_search_buffer(&place, table, buffer(), scan_->xs_snapshot, &tuple,

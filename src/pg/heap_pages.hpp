@@ -31,9 +31,14 @@ public:
     /// and last until the next call.
     std::span<HeapTupleData> next(std::size_t limit);
 
+    /// Passes over the next entries, and notes the page of each. Returns their number.
+    std::size_t skip(std::span<BlockNumber> pages);
+
     [[nodiscard]] Buffer buffer() const;
 
 private:
+    /// The entry that comes next, or null.
+    ItemPointer upcoming();
     std::size_t takeEntries(BlockNumber block, std::size_t limit);
     void pin(BlockNumber block);
     std::size_t keepVisible(std::size_t entries);

@@ -24,10 +24,17 @@ public:
     /// The image of a bound value, which lasts until the next call. `write` fills an empty one.
     template <typename Write>
     const Image& get(const engine::Value& value, Write write) {
-        Slot& slot = slots_[value.hash() % slots_.size()];
-        if (slot.value == value) {
-            return slot.image;
+        // With two places for each value, a few dozen values do not push each other out.
+        const std::uint64_t hash = value.hash();
+        Slot& first = slots_[hash % slots_.size()];
+        if (first.value == value) {
+            return first.image;
         }
+        Slot& second = slots_[(hash >> 32U) % slots_.size()];
+        if (second.value == value) {
+            return second.image;
+        }
+        Slot& slot = first.value.bound() && !second.value.bound() ? second : first;
         // The cache keeps terms and buffers alive, so it takes only short ones.
         const bool isLong = value.kind() == engine::Value::Kind::Shared &&
                             value.asShared().textSize > maxCachedSize;

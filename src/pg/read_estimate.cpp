@@ -5,9 +5,9 @@
 
 #include "pg/convert.hpp"
 #include "pg/guard.hpp"
-#include "pg/server_database.hpp"
 
 #include "pg/describe_tree.hpp"
+#include "pg/portal.hpp"
 
 extern "C" {
 #include "catalog/pg_class.h"

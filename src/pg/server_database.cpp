@@ -1,6 +1,5 @@
-// A cursor's rows go from the executor straight into the engine's batch, through a `DestReceiver`:
-// no tuple is copied. One statement covers a whole range, so the planner chooses between an index
-// and a sort by its statistics. Where it chooses a plain index scan, a `DirectScan` takes over.
+// A cursor's rows go from the executor, or from a `DirectScan`, straight into the engine's batch:
+// no tuple is copied.
 #include "pg/server_database.hpp"
 
 #include <boost/container_hash/hash.hpp>
@@ -8,14 +7,12 @@
 #include "pg/column_reader.hpp"
 #include "pg/convert.hpp"
 #include "pg/guard.hpp"
-#include "pg/settings.hpp"
 
+#include "pg/access_path.hpp"
 #include "pg/direct_scan.hpp"
+#include "pg/portal.hpp"
 
 extern "C" {
-#include "catalog/pg_type_d.h"
-#include "executor/spi.h"
-#include "tcop/pquery.h"
 #include "utils/datum.h"
 #include "utils/memutils.h"
 #include "utils/timestamp.h"
@@ -24,38 +21,20 @@ extern "C" {
 namespace starql::pg {
 namespace {
 
-Portal openPortal(const std::string& sql, std::optional<TimeRange> range) {
-    const std::string text = toServer(sql);
-    ParamListInfo parameters = range ? rangeParameters(*range) : nullptr;
-    return server([&] {
-        const SPIParseOpenOptions options{
-            .params = parameters, .cursorOptions = CURSOR_OPT_NO_SCROLL, .read_only = true};
-        return SPI_cursor_parse_open(nullptr, text.c_str(), &options);
-    });
+/// The planner's cost of a statement that finds the ends of its tables through indexes is far less.
+constexpr double costOfSeeking = 1000;
+
+double costOf(Portal portal) {
+    return portal->queryDesc->plannedstmt->planTree->total_cost;
 }
 
-/// Calls `body(slot)` for each of the next `limit` rows, and returns their number.
-template <typename Body>
-std::size_t fetchInto(Portal portal, std::size_t limit, Body body) {
-    struct Receiver {
-        DestReceiver base;
-        Body* body;
-    };
-    Receiver receiver{{.receiveSlot =
-                           [](TupleTableSlot* slot, DestReceiver* self) {
-                               slot_getallattrs(slot);
-                               entry([&] { (*reinterpret_cast<Receiver*>(self)->body)(*slot); });
-                               return true;
-                           },
-                       .rStartup = [](DestReceiver*, int, TupleDesc) {},
-                       .rShutdown = [](DestReceiver*) {},
-                       .rDestroy = [](DestReceiver*) {},
-                       // Not DestNone, whose rows a portal would skip.
-                       .mydest = DestTuplestore},
-                      &body};
-    return server([&] {
-        return PortalRunFetch(portal, FETCH_FORWARD, static_cast<long>(limit), &receiver.base);
-    });
+/// Closes the other.
+Portal cheaperOf(Portal one, Portal other) {
+    if (costOf(other) < costOf(one)) {
+        std::swap(one, other);
+    }
+    closePortal(other);
+    return one;
 }
 
 std::size_t hashOf(const TupleTableSlot& slot) {
@@ -92,8 +71,7 @@ public:
 
     Instant fetch(engine::Rows& rows, std::size_t limit) override {
         const std::size_t full = rows.size() + limit;
-        if (!std::exchange(started_, true) && settings().enableDirectScan &&
-            DirectScan::suits(**portal_)) {
+        if (!std::exchange(started_, true) && DirectScan::suits(**portal_)) {
             if (fetchFromExecutor(rows, 1) == 0) {
                 return endOfTime;
             }
@@ -151,33 +129,21 @@ private:
 
 }  // namespace
 
-ParamListInfo rangeParameters(TimeRange range) {
-    ParamListInfo parameters = server([] { return makeParamList(2); });
-    ParamExternData* parameter = parameters->params;
-    for (const Instant bound : {range.first, range.last}) {
-        *parameter++ = {.value = TimestampTzGetDatum(toTimestamp(bound)),
-                        .isnull = false,
-                        .pflags = PARAM_FLAG_CONST,
-                        .ptype = TIMESTAMPTZOID};
-    }
-    return parameters;
-}
-
 std::uint64_t digestOfRows(const std::string& sql) {
     const Spi spi;
     Portal portal = openPortal(sql, std::nullopt);
     std::uint64_t digest = 0;
     fetchInto(portal, FETCH_ALL,
               [&](const TupleTableSlot& slot) { digest += server([&] { return hashOf(slot); }); });
-    server([&] { SPI_cursor_close(portal); });
+    closePortal(portal);
     return digest;
 }
 
 std::unique_ptr<engine::Cursor> ServerDatabase::open(const algebra::Read& read, TimeRange range) {
     closePortals();
-    const bool timed = !read.stream.empty();
-    portals_.push_back(std::make_shared<Portal>(
-        openPortal(read.sql, timed ? std::optional(range) : std::nullopt)));
+    portals_.push_back(std::make_shared<Portal>(read.stream.empty()
+                                                    ? openPortal(read.sql, std::nullopt)
+                                                    : openInTimeOrder(read.sql, range)));
     return std::make_unique<PortalCursor>(portals_.back(), read, terms_, directRows_);
 }
 
@@ -185,13 +151,18 @@ std::optional<TimeRange> ServerDatabase::extent(const algebra::Source& source) {
     const auto [known, fresh] = extents_.try_emplace(toString(sql::extentOf(source.facts)));
     std::optional<TimeRange>& extent = known->second;
     if (fresh) {
-        portals_.push_back(std::make_shared<Portal>(openPortal(known->first, std::nullopt)));
-        fetchInto(*portals_.back(), 1, [&](const TupleTableSlot& slot) {
+        Portal portal = openPortal(known->first, std::nullopt);
+        if (costOf(portal) > costOfSeeking) {
+            portal = cheaperOf(
+                portal, openPortal(toString(sql::extentInOnePass(source.facts)), std::nullopt));
+        }
+        fetchInto(portal, 1, [&](const TupleTableSlot& slot) {
             if (!slot.tts_isnull[0] && !slot.tts_isnull[1]) {
                 extent = {toInstant(DatumGetTimestampTz(slot.tts_values[0])),
                           toInstant(DatumGetTimestampTz(slot.tts_values[1]))};
             }
         });
+        closePortal(portal);
     }
     return extent;
 }
@@ -200,7 +171,7 @@ void ServerDatabase::closePortals() {
     std::erase_if(portals_, [](const std::shared_ptr<Portal>& portal) {
         const bool unused = portal.use_count() == 1;
         if (unused) {
-            server([&] { SPI_cursor_close(*portal); });
+            closePortal(*portal);
         }
         return unused;
     });

@@ -10,12 +10,8 @@
 #include "pg/spi.hpp"
 
 struct PortalData;
-struct ParamListInfoData;
 
 namespace starql::pg {
-
-/// The two bounds of a stream's read, as constants that the planner may look at.
-ParamListInfoData* rangeParameters(TimeRange range);
 
 /// Differs, but for a rare accident, whenever the rows of a static read do.
 std::uint64_t digestOfRows(const std::string& sql);

@@ -211,4 +211,13 @@ Statement extentOf(std::span<const TimedRows> inputs) {
     return {.columns = {column(End::Oldest, "least"), column(End::Newest, "greatest")}};
 }
 
+Statement extentInOnePass(std::span<const TimedRows> inputs) {
+    std::vector<std::string> parts;
+    for (const TimedRows& input : inputs) {
+        parts.push_back(toString(within(input, {})));
+    }
+    return {.columns = {"min(t)", "max(t)"},
+            .from = {fmt::format("({}) times (t)", fmt::join(parts, " UNION ALL "))}};
+}
+
 }  // namespace starql::sql

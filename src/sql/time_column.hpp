@@ -64,4 +64,8 @@ std::string newestBetween(const TimedRows& input, std::string_view first, std::s
 /// Times that are null or lie outside `TimeRange{}` do not count.
 Statement extentOf(std::span<const TimedRows> inputs);
 
+/// The same for one input or more. Where no index finds the ends, it reads each row once, not
+/// twice.
+Statement extentInOnePass(std::span<const TimedRows> inputs);
+
 }  // namespace starql::sql

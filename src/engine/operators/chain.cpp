@@ -23,6 +23,15 @@ Conditions compiled(const std::vector<algebra::Expression>& conditions, ColumnLi
     return result;
 }
 
+bool allHold(const Conditions& conditions, const Value* const* rows) {
+    for (const Evaluator& condition : conditions) {
+        if (!condition.holds(rows)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 class Chain final : public Operator {
 public:
     Chain(const algebra::ChainStep& step, const Wiring& wiring)
@@ -33,8 +42,7 @@ public:
           queues_(&wiring.memory),
           stacks_(&wiring.memory),
           triggers_(&wiring.memory),
-          rows_(step.links.size() + 1),
-          times_(step.links.size()) {
+          rows_(step.links.size() + 1) {
         std::vector<std::size_t> widths;
         widths.reserve(rows_.size());
         for (const algebra::ChainLink& link : step.links) {
@@ -42,8 +50,12 @@ public:
         }
         widths.push_back(step.tracks.front().key.size());
         for (const algebra::ChainLink& link : step.links) {
-            conditions_.push_back(compiled(link.conditions, widths, wiring.terms));
-            reach_.push_back(compiled(link.reach, widths, wiring.terms));
+            links_.push_back({.track = link.track,
+                              .lead = link.strict ? 1 : 0,
+                              .row = &rows_[links_.size()],
+                              .conditions = compiled(link.conditions, widths, wiring.terms),
+                              .reach = compiled(link.reach, widths, wiring.terms)});
+            addGaps(link);
         }
         for (std::size_t column : step.outputs) {
             std::size_t link = 0;
@@ -58,24 +70,41 @@ public:
         oldest_ = windows[step_.source].first;
         triggers_.clear();
         for (std::size_t track = 0; track < inputs_.size(); ++track) {
-            forEach(*inputs_[track], [&](Row row, Instant time) { store(track, row, time); });
+            store(track);
         }
-        const std::size_t last = step_.links.size() - 1;
+        Link& last = links_.back();
         for (const Trigger& trigger : triggers_) {
-            key_ = trigger.key;
-            rows_.back() = keys_[key_].data();
-            tryFact(last, queue(key_, step_.links[last].track), trigger.index);
+            slot_ = trigger.key;
+            key_ = &keys_.at(slot_);
+            tracks_ = &queue(slot_, 0);
+            rows_.back() = keys_[slot_].data();
+            tryFact(last, tracks_[last.track], trigger.position);
         }
-        previousNewest_ = windows[step_.source].last;
         if (keys_.size() >= sweepAt_) {
             sweep();
         }
     }
 
 private:
+    using Position = RowQueue::Position;
+
     static constexpr std::size_t firstSweep = 32;
     static constexpr std::size_t shortSearch = 3;
-    static constexpr std::size_t trimAt = 7;  ///< Useless facts go in bulk, which is cheaper.
+
+    struct Link {
+        std::size_t track = 0;
+        Duration lead = 0;            ///< Its fact is at least so much older than the next link's.
+        bool precedes = false;        ///< It lies before that fact, in the same track,
+        bool adjoins = false;         ///< and no fact of the track has a time in between.
+        const Value** row = nullptr;  ///< Its place in `rows_`.
+        std::vector<algebra::ChainGap> gaps;  ///< The others.
+        Conditions conditions;
+        Conditions reach;
+
+        // Its fact in the current search.
+        Instant time = 0;
+        Position position = 0;
+    };
 
     struct Key {
         /// No fact this old can be part of a match that matters.
@@ -85,7 +114,7 @@ private:
 
     struct Trigger {
         Slot key;
-        std::size_t index;
+        Position position;
     };
 
     struct Place {
@@ -93,26 +122,41 @@ private:
         std::size_t column;
     };
 
+    /// To the link that was added last.
+    void addGaps(const algebra::ChainLink& rule) {
+        Link& link = links_.back();
+        const std::size_t next = links_.size();
+        link.precedes =
+            rule.strict && next < step_.links.size() && step_.links[next].track == rule.track;
+        link.gaps = rule.gaps;
+        link.adjoins =
+            link.precedes && std::erase(link.gaps, algebra::ChainGap{rule.track, next}) > 0;
+    }
+
     RowQueue& queue(Slot key, std::size_t track) { return queues_[key * inputs_.size() + track]; }
 
-    void store(std::size_t track, Row row, Instant time) {
-        const auto [slot, fresh] = keys_.insert(row, step_.tracks[track].key);
-        Key& key = keys_.at(slot);
-        if (fresh) {
-            reset(slot);
-        }
-        key.useless = std::max(key.useless, oldest_ - 1);
-        key.newest = std::max(key.newest, time);
-        RowQueue& facts = queue(slot, track);
-        // Only before a round's first fact, because triggers hold indexes into the queue.
-        if (facts.size() >= trimAt && facts.time(facts.size() - 1) <= previousNewest_ &&
-            facts.time(trimAt - 1) <= key.useless) {
-            facts.dropBefore(key.useless + 1);
-        }
-        if (track == step_.links.back().track) {
-            triggers_.push_back({slot, facts.size()});
-        }
-        gather(row, step_.tracks[track].kept, facts.append(time));
+    void store(std::size_t track) {
+        const ColumnList keyColumns = step_.tracks[track].key;
+        const ColumnList kept = step_.tracks[track].kept;
+        const bool triggers = track == links_.back().track;
+        const Instant expired = oldest_ - 1;
+        forEach(*inputs_[track], [&](Row row, Instant time) {
+            const auto [slot, fresh] = keys_.insert(row, keyColumns);
+            if (fresh) [[unlikely]] {
+                reset(slot);
+            }
+            Key& key = keys_.at(slot);
+            key.useless = std::max(key.useless, expired);
+            key.newest = std::max(key.newest, time);
+            RowQueue& facts = queue(slot, track);
+            if (facts.full()) {
+                facts.dropBefore(key.useless + 1);
+            }
+            if (triggers) {
+                triggers_.push_back({slot, facts.end()});
+            }
+            gather(row, kept, facts.append(time));
+        });
     }
 
     /// A reused slot keeps its storage, so keys that come and go cost no allocation.
@@ -134,84 +178,85 @@ private:
         }
     }
 
-    bool meets(const std::vector<Conditions>& byLink, std::size_t link, Row fact) {
-        rows_[link] = fact.data();
-        return std::ranges::all_of(byLink[link], [&](const Evaluator& condition) {
-            return condition.holds(rows_.data());
-        });
+    bool meets(const Conditions& conditions, Link& link, Row fact) {
+        *link.row = fact.data();
+        return allHold(conditions, rows_.data());
     }
 
     /// Puts a fact in a link whose later ones are filled, and goes on from there if it fits.
-    void tryFact(std::size_t link, const RowQueue& facts, std::size_t index) {
+    [[gnu::always_inline]] void tryFact(Link& link, const RowQueue& facts, Position at) {
         checkInterrupt();
-        if (!meets(conditions_, link, facts[index])) {
+        if (!meets(link.conditions, link, facts[at])) {
             return;
         }
-        times_[link] = facts.time(index);
-        if (link == 0) {
+        link.time = facts.time(at);
+        link.position = at;
+        if (&link == links_.data()) {
             emit();
         } else {
-            search(link - 1);
+            search((&link)[-1], link);
         }
     }
 
-    void search(std::size_t link) {
-        const algebra::ChainLink& rule = step_.links[link];
-        const RowQueue& facts = queue(key_, rule.track);
-        const Instant newest = times_[link + 1] - (rule.strict ? 1 : 0);
-        const std::size_t candidates = facts.countThrough(newest);
-        const Key& key = keys_.at(key_);
-        // Where matches are frequent, few facts are newer than the best, and a stack cannot pay.
-        if (step_.dominance && candidates > shortSearch &&
-            facts.time(candidates - shortSearch - 1) > key.useless &&
-            searchStack(facts, newest, *step_.dominance)) {
+    void search(Link& link, const Link& next) {
+        const RowQueue& facts = tracks_[link.track];
+        const Position begin = facts.begin();
+        const Position end =
+            facts.endThrough(next.time - link.lead, link.precedes ? next.position : facts.end());
+        if (end <= begin) {
             return;
         }
-        const Instant oldest = oldestAllowed(rule);
-        for (std::size_t i = candidates; i-- > 0 && facts.time(i) >= oldest &&
-                                         facts.time(i) > key.useless &&
-                                         meets(reach_, link, facts[i]);) {
-            tryFact(link, facts, i);
+        // Where matches are frequent, few facts are newer than the best, and a stack cannot pay.
+        if (step_.dominance && end - begin > shortSearch &&
+            facts.time(end - shortSearch - 1) > key_->useless &&
+            searchStack(facts, end, *step_.dominance)) {
+            return;
+        }
+        const Instant oldest =
+            std::max(oldestAllowed(link), link.adjoins ? facts.time(end - 1) : oldest_);
+        for (Position at = end; at-- > begin && facts.time(at) >= oldest &&
+                                facts.time(at) > key_->useless &&
+                                meets(link.reach, link, facts[at]);) {
+            tryFact(link, facts, at);
         }
     }
 
     /// False if the stack does not cover all facts that matter.
-    bool searchStack(const RowQueue& facts, Instant newest, const algebra::Dominance& dominance) {
-        DominanceStack& stack = stacks_[key_];
-        const Instant useless = keys_.at(key_).useless;
-        stack.absorb(facts, {useless + 1, newest}, dominance);
-        if (!stack.covers(useless)) {
+    bool searchStack(const RowQueue& facts, Position end, const algebra::Dominance& dominance) {
+        DominanceStack& stack = stacks_[slot_];
+        stack.absorb(facts, end, key_->useless, dominance);
+        if (!stack.covers(key_->useless)) {
             return false;
         }
-        const auto index =
-            stack.newest(dominance, [&](Row fact) { return meets(conditions_, 0, fact); });
-        if (index && meets(reach_, 0, stack.facts()[*index])) {
-            rows_[0] = stack.facts()[*index].data();
-            times_[0] = stack.facts().time(*index);
+        Link& first = links_.front();
+        const auto at =
+            stack.newest(dominance, [&](Row fact) { return meets(first.conditions, first, fact); });
+        if (at && meets(first.reach, first, stack.facts()[*at])) {
+            first.time = stack.facts().time(*at);
             emit();
         }
         return true;
     }
 
     /// A gap lets the link reach back only as far as the fact before the gap's far end.
-    Instant oldestAllowed(const algebra::ChainLink& link) {
+    Instant oldestAllowed(const Link& link) {
         Instant oldest = oldest_;
         for (const algebra::ChainGap& gap : link.gaps) {
-            const RowQueue& facts = queue(key_, gap.track);
-            if (const std::size_t before = facts.countThrough(times_[gap.until] - 1); before > 0) {
-                oldest = std::max(oldest, facts.time(before - 1));
-            }
+            const RowQueue& facts = tracks_[gap.track];
+            const Position end = facts.endThrough(links_[gap.until].time - 1, facts.end());
+            oldest = end > facts.begin() ? std::max(oldest, facts.time(end - 1)) : oldest;
         }
         return oldest;
     }
 
     void emit() {
-        Value* match = output().append(times_.front());
+        const Instant time = links_.front().time;
+        Value* match = output().append(time);
         for (const Place& place : outputs_) {
             *match++ = rows_[place.link][place.column];
         }
         if (step_.bestOnly) {
-            keys_.at(key_).useless = times_.front();
+            key_->useless = time;
         }
     }
 
@@ -228,8 +273,7 @@ private:
 
     const algebra::ChainStep& step_;
     std::vector<const Rows*> inputs_;
-    std::vector<Conditions> conditions_;  ///< By link.
-    std::vector<Conditions> reach_;       ///< By link.
+    std::vector<Link> links_;
     std::vector<Place> outputs_;
 
     RowMap<Key> keys_;
@@ -239,11 +283,11 @@ private:
 
     // The current round and search.
     Instant oldest_ = 0;
-    Instant previousNewest_ = std::numeric_limits<Instant>::min();  ///< The last round's end.
     std::pmr::vector<Trigger> triggers_;
-    Slot key_ = noSlot;
-    std::vector<const Value*> rows_;  ///< By link, and then the key.
-    std::vector<Instant> times_;      ///< By link.
+    Slot slot_ = noSlot;
+    Key* key_ = nullptr;
+    const RowQueue* tracks_ = nullptr;  ///< The key's.
+    std::vector<const Value*> rows_;    ///< By link, and then the key.
 };
 
 }  // namespace

@@ -14,16 +14,21 @@ namespace starql::engine {
 /// stack has the last fact of each run of that term, and is searched from its top.
 class DominanceStack {
 public:
+    using Position = RowQueue::Position;
+
     DominanceStack(std::size_t width, std::pmr::memory_resource* memory) : facts_(width, memory) {}
 
-    /// Comes to stand for the facts within `times`, neither end of which ever moves back.
-    void absorb(const RowQueue& track, TimeRange times, const algebra::Dominance& dominance) {
-        facts_.dropBefore(times.first);
-        const std::size_t end = track.countThrough(times.last);
-        for (auto i = track.countThrough(std::max(absorbed_, times.first - 1)); i < end; ++i) {
-            push(track[i], track.time(i), dominance);
+    /// Comes to stand for the facts of `track` before `end` that are newer than `useless`. Neither
+    /// of the two ever moves back.
+    void absorb(const RowQueue& track, Position end, Instant useless,
+                const algebra::Dominance& dominance) {
+        facts_.dropBefore(useless + 1);
+        for (Position at = std::max(absorbed_, track.begin()); at < end; ++at) {
+            if (track.time(at) > useless) {
+                push(track[at], track.time(at), dominance);
+            }
         }
-        absorbed_ = times.last;
+        absorbed_ = end;
     }
 
     /// Whether it stands for all absorbed facts that are newer than `time`.
@@ -31,17 +36,18 @@ public:
 
     void clear() {
         facts_.clear();
-        absorbed_ = coversAfter_ = never;
+        absorbed_ = 0;
+        coversAfter_ = never;
     }
 
-    /// The index of the newest fact that `meets` the condition.
+    /// The position of the newest fact that `meets` the condition.
     template <typename Predicate>
-    [[nodiscard]] std::optional<std::size_t> newest(const algebra::Dominance& dominance,
-                                                    Predicate meets) const {
+    [[nodiscard]] std::optional<Position> newest(const algebra::Dominance& dominance,
+                                                 Predicate meets) const {
         if (dominance.kind == Kind::Same) {
-            for (std::size_t i = facts_.size(); i-- > 0;) {
-                if (meets(facts_[i])) {
-                    return i;
+            for (Position at = facts_.end(); at-- > facts_.begin();) {
+                if (meets(facts_[at])) {
+                    return at;
                 }
             }
             return std::nullopt;
@@ -49,16 +55,16 @@ public:
         if (facts_.empty()) {
             return std::nullopt;
         }
-        std::size_t high = facts_.size() - 1;
+        Position low = facts_.begin();
+        Position high = facts_.end() - 1;
         if (meets(facts_[high])) {
             return high;
         }
-        if (high == 0 || !meets(facts_[0])) {
+        if (high == low || !meets(facts_[low])) {
             return std::nullopt;
         }
-        std::size_t low = 0;
         while (high - low > 1) {
-            const std::size_t middle = (low + high) / 2;
+            const Position middle = (low + high) / 2;
             (meets(facts_[middle]) ? low : high) = middle;
         }
         return low;
@@ -74,7 +80,7 @@ private:
     void push(Row fact, Instant time, const algebra::Dominance& dominance) {
         const Value& value = fact[dominance.column];
         const auto top = [&]() -> const Value& {
-            return facts_[facts_.size() - 1][dominance.column];
+            return facts_[facts_.end() - 1][dominance.column];
         };
         if (dominance.kind == Kind::Same) {
             if (!facts_.empty() && top() == value) {
@@ -95,7 +101,7 @@ private:
     }
 
     RowQueue facts_;
-    Instant absorbed_ = never;
+    Position absorbed_ = 0;  ///< In the track.
     Instant coversAfter_ = never;
 };
 

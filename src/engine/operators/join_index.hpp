@@ -30,6 +30,11 @@ public:
         return bucket == noSlot ? noSlot : buckets_.at(bucket);
     }
 
+    /// Of a first entry: whether its key has just this row, and has it once.
+    [[nodiscard]] bool isAlone(Slot entry) const {
+        return entries_.at(entry).next == noSlot && entries_.at(entry).multiplicity == 1;
+    }
+
     [[nodiscard]] const RowSet& entries() const { return entries_; }
     Entry& at(Slot entry) { return entries_.at(entry); }
     [[nodiscard]] Row kept(Slot entry) const { return entries_[entry].first(columns_.kept.size()); }

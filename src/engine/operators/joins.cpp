@@ -95,6 +95,7 @@ public:
     PassingJoin(const algebra::JoinStep& step, const Wiring& wiring)
         : Join(step, wiring),
           keepsAll_(step.left.kept.size() == leftInput_.width()),
+          widens_(keepsAll_ && step.type != JoinType::Anti && !step.condition && !step.looseKey),
           kept_(step.left.kept.size()) {}
 
     void advance(Windows /*windows*/) override {
@@ -108,11 +109,30 @@ public:
                 right_.change(entry.slot, facts ? 1 : tag);
             }
         });
-        forEach(leftInput_, [&](Row row, std::int64_t tag) { probe(row, tag); });
+        if (widens_) {
+            widen();
+        } else {
+            forEach(leftInput_, [&](Row row, std::int64_t tag) { probe(row, tag); });
+        }
     }
 
 private:
-    void probe(Row row, std::int64_t tag) {
+    /// The same as `probe` for each row, in a short loop for the rows that have one partner.
+    [[gnu::flatten]] void widen() {
+        const ColumnList key = step_.left.key;
+        Rows& pairs = output();
+        forEach(leftInput_, [&](Row row, std::int64_t tag) {
+            const Slot entry = right_.first(row, key);
+            if (entry != noSlot && right_.isAlone(entry)) [[likely]] {
+                std::ranges::copy(right_.kept(entry),
+                                  std::ranges::copy(row, pairs.append(tag)).out);
+            } else {
+                probe(row, tag);
+            }
+        });
+    }
+
+    [[gnu::noinline]] void probe(Row row, std::int64_t tag) {
         Row left = row;
         if (!keepsAll_) {
             gather(row, step_.left.kept, kept_.data());
@@ -134,6 +154,7 @@ private:
     }
 
     bool keepsAll_;
+    bool widens_;  ///< It only adds the columns of each row with the same key.
     std::vector<Value> kept_;
 };
 

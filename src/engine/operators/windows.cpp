@@ -16,35 +16,59 @@ public:
           input_(*wiring.inputs[0]),
           expires_(wiring.expires),
           facts_(step.columns.size(), &wiring.memory),
-          seen_(step.columns.size(), &wiring.memory) {}
+          seen_(step.columns.size(), &wiring.memory),
+          fingerprints_(&wiring.memory) {}
 
     void advance(Windows windows) override {
         const Instant oldest = windows[step_.source].first;
-        for (std::size_t i = 0; i < facts_.size() && facts_.time(i) < oldest; ++i) {
-            output().append(-1, facts_[i]);
+        for (; Window::oldestFact() < oldest; facts_.dropFirst()) {
+            checkInterrupt();
+            output().append(-1, facts_[facts_.begin()]);
         }
-        facts_.dropBefore(oldest);
+        const ColumnList columns = step_.columns;
+        const bool repeats = step_.state && mayRepeat(input_, columns);
         seen_.clear();
         forEach(input_, [&](Row row, Instant time) {
-            if (!step_.state || seen_.insert(row, step_.columns).fresh) {
+            if (!repeats || seen_.insert(row, columns).fresh) {
                 if (expires_) {
-                    gather(row, step_.columns, facts_.append(time));
+                    gather(row, columns, facts_.append(time));
                 }
-                gather(row, step_.columns, output().append(1));
+                gather(row, columns, output().append(1));
             }
         });
     }
 
     [[nodiscard]] Instant oldestFact() const override {
-        return facts_.empty() ? endOfTime : facts_.time(0);
+        return facts_.empty() ? endOfTime : facts_.time(facts_.begin());
     }
 
 private:
+    /// False if the rows have different fingerprints, which is far cheaper to see than whether they
+    /// differ.
+    bool mayRepeat(const Rows& rows, ColumnList columns) {
+        fingerprints_.assign(std::bit_ceil(4 * rows.size()), 0);
+        const std::size_t mask = fingerprints_.size() - 1;
+        for (std::size_t i = 0, size = rows.size(); i < size; ++i) {
+            checkInterrupt();
+            const std::uint64_t hash = hashOf(rows[i].data(), columns);
+            const auto fingerprint = static_cast<std::uint32_t>(hash) | 1U;
+            std::size_t place = (hash >> 32) & mask;
+            for (; fingerprints_[place] != 0; place = (place + 1) & mask) {
+                if (fingerprints_[place] == fingerprint) {
+                    return true;
+                }
+            }
+            fingerprints_[place] = fingerprint;
+        }
+        return false;
+    }
+
     const algebra::WindowStep& step_;
     const Rows& input_;
     bool expires_;
     RowQueue facts_;
     RowSet seen_;
+    std::pmr::vector<std::uint32_t> fingerprints_;
 };
 
 /// A newer fact only overwrites its row's time. The row's one entry in the heap is corrected when

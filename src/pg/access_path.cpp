@@ -1,0 +1,61 @@
+#include "pg/access_path.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "pg/convert.hpp"
+#include "pg/scope.hpp"
+
+#include "pg/direct_scan.hpp"
+#include "pg/portal.hpp"
+
+extern "C" {
+#include "catalog/namespace.h"
+#include "utils/rel.h"
+}
+
+namespace starql::pg {
+namespace {
+
+constexpr std::size_t sampledRows = 1000;
+/// Fewer pages stay in the processor's caches, whatever their order.
+constexpr BlockNumber largeTablePages = 2 * sampledRows;
+/// A row from another page costs as much as passing over so many rows of the table.
+constexpr double rowsPerJump = 12;
+
+bool readsMuchOfLargeTable(const PortalData& portal) {
+    const auto& scan = *reinterpret_cast<const ScanState*>(portal.queryDesc->planstate);
+    const FormData_pg_class& table = *scan.ss_currentRelation->rd_rel;
+    return static_cast<BlockNumber>(table.relpages) >= largeTablePages &&
+           scan.ps.plan->plan_rows * rowsPerJump >= table.reltuples;
+}
+
+/// Uses the portal up. Rows that take turns among a few pages do not count as scattered.
+bool hasScatteredRows(Portal portal) {
+    if (fetchInto(portal, 1, [](const TupleTableSlot& /*row*/) {}) == 0) {
+        return false;
+    }
+    std::vector<BlockNumber> pages = DirectScan(*portal).pagesOfNext(sampledRows);
+    std::ranges::sort(pages);
+    pages.erase(std::ranges::unique(pages).begin(), pages.end());
+    return pages.size() > sampledRows / 2;
+}
+
+}  // namespace
+
+Portal openInTimeOrder(const std::string& sql, TimeRange range) {
+    Portal portal = openPortal(sql, range);
+    if (!DirectScan::suits(*portal) || !readsMuchOfLargeTable(*portal)) {
+        return portal;
+    }
+    const bool scattered = hasScatteredRows(portal);
+    closePortal(portal);
+    if (!scattered) {
+        return openPortal(sql, range);
+    }
+    const SettingsScope sorting(
+        {{"enable_indexscan", "off"}, {"search_path", fromServer(namespace_search_path)}});
+    return openPortal(sql, range);
+}
+
+}  // namespace starql::pg

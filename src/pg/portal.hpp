@@ -1,0 +1,51 @@
+// Statements whose rows are fetched in batches, under the active snapshot. All needs an `Spi`.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "base/time.hpp"
+#include "pg/guard.hpp"
+
+#include "pg/postgres.hpp"
+
+extern "C" {
+#include "tcop/pquery.h"
+}
+
+namespace starql::pg {
+
+/// The two bounds of a stream's read, as constants that the planner may look at.
+ParamListInfo rangeParameters(TimeRange range);
+
+/// Plans the statement and starts it, which checks the caller's privileges. After an error, the
+/// abort closes the portal.
+Portal openPortal(const std::string& sql, std::optional<TimeRange> range);
+void closePortal(Portal portal);
+
+/// Calls `body(slot)` for each of the next `limit` rows, and returns their number.
+template <typename Body>
+std::size_t fetchInto(Portal portal, std::size_t limit, Body body) {
+    struct Receiver {
+        DestReceiver base;
+        Body* body;
+    };
+    Receiver receiver{{.receiveSlot =
+                           [](TupleTableSlot* slot, DestReceiver* self) {
+                               slot_getallattrs(slot);
+                               entry([&] { (*reinterpret_cast<Receiver*>(self)->body)(*slot); });
+                               return true;
+                           },
+                       .rStartup = [](DestReceiver*, int, TupleDesc) {},
+                       .rShutdown = [](DestReceiver*) {},
+                       .rDestroy = [](DestReceiver*) {},
+                       // Not DestNone, whose rows a portal would skip.
+                       .mydest = DestTuplestore},
+                      &body};
+    return server([&] {
+        return PortalRunFetch(portal, FETCH_FORWARD, static_cast<long>(limit), &receiver.base);
+    });
+}
+
+}  // namespace starql::pg
