@@ -50,6 +50,17 @@ void Answer::settle(bool emits) {
 
 void Answer::give(Instant stamp, Rows& rows, std::size_t limit) {
     const Factor& first = factors_.front();
+    if (!multiplies() && first.rows.distinct()) {
+        const std::span slots = first.emitted.subspan(next_);
+        const RowsToFill given = rows.extend(std::min(limit, slots.size()));
+        std::fill_n(given.tags, given.size, stamp);
+        Value* target = given.values;
+        for (const Slot slot : slots.first(given.size)) {
+            target = copy(first.rows[slot].first(given.width), target);
+        }
+        next_ += given.size;
+        return;
+    }
     for (const std::size_t full = rows.size() + limit; emitting() && rows.size() < full;) {
         checkInterrupt();
         const Slot slot = first.emitted[next_];

@@ -25,13 +25,16 @@ AnswerRows::AnswerRows(algebra::Columns columns, algebra::Columns key,
 
 void AnswerRows::apply(const Rows& changes) {
     forgetEmitted();
-    for (std::size_t i = 0; i < changes.size(); ++i) {
+    const RowsToRead rows = changes.all();
+    const ColumnList key = key_;
+    const ColumnList columns = columns_;
+    for (std::size_t i = 0; i < rows.size; ++i) {
         checkInterrupt();
-        const Slot slot = keys_.insert(changes[i], key_).slot;
+        const Slot slot = keys_.insert(rows[i], key).slot;
         State& state = keys_.at(slot);
-        state.count += changes.tag(i);
-        if (rows_ && changes.tag(i) > 0) {
-            gather(changes[i], columns_,
+        state.count += rows.tags[i];
+        if (rows.tags[i] > 0 && rows_) {
+            gather(rows[i], columns,
                    slot < rows_->size() ? rows_->overwrite(slot, 0) : rows_->append(0));
         }
         if (!std::exchange(state.touched, true)) {

@@ -20,6 +20,7 @@ public:
     std::span<const Slot> settle();
 
     Row operator[](Slot slot) const { return rows_ ? (*rows_)[slot] : keys_[slot]; }
+    [[nodiscard]] bool distinct() const { return distinct_; }
     /// How often the row is emitted.
     [[nodiscard]] std::int64_t copies(Slot slot) const {
         return distinct_ ? 1 : keys_.at(slot).count;

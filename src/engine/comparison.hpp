@@ -49,10 +49,10 @@ std::strong_ordering orderAny(const Value& left, const Value& right, const TermP
 
 /// Numbers are promoted as in XPath, strings compare by code point, and states and moments in
 /// time, those without a zone as if in UTC.
-inline Comparison compare(const Value& left, const Value& right) {
+[[gnu::always_inline]] inline Comparison compare(const Value& left, const Value& right) {
     const Value::Kind kind = left.kind();
-    if (kind == right.kind()) {
-        if (kind == Value::Kind::Double) {
+    if (kind == right.kind()) [[likely]] {
+        if (kind == Value::Kind::Double) [[likely]] {
             return detail::compareScalars(left.asDouble(), right.asDouble());
         }
         if (kind == Value::Kind::Integer || kind == Value::Kind::State) {

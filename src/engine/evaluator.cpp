@@ -125,10 +125,6 @@ Value Evaluator::evaluate(const Value* const* rows) const {
     return truth == Truth::Unknown ? Value() : Value::boolean(truth == Truth::True);
 }
 
-const Value& Evaluator::view(const Value* const* rows, Value& scratch) const {
-    return isLeaf() ? leaf(rows) : scratch = evaluate(rows);
-}
-
 Value Evaluator::calculate(const Value* const* rows, Operation operation) const {
     Value left;
     Value right;

@@ -27,9 +27,14 @@ public:
     /// `rows[i]` points to the first value of row i.
     [[nodiscard]] Value evaluate(const Value* const* rows) const;
 
+    /// The same, which is put in `scratch` unless it already lies somewhere.
+    const Value& view(const Value* const* rows, Value& scratch) const {
+        return isLeaf() ? leaf(rows) : scratch = evaluate(rows);
+    }
+
     /// Whether the effective boolean value (SPARQL 1.1, section 17.2.2) is true.
-    [[nodiscard]] bool holds(const Value* const* rows) const {
-        if (comparesLeaves_) {
+    [[nodiscard, gnu::always_inline]] bool holds(const Value* const* rows) const {
+        if (comparesLeaves_) [[likely]] {
             return contains(trueOn_, compare(operands_[0].leaf(rows), operands_[1].leaf(rows)));
         }
         return test(rows) == Truth::True;
@@ -59,8 +64,6 @@ private:
 
     void locate(std::size_t column, std::span<const std::size_t> widths);
 
-    /// The value, which is put in `scratch` unless it already lies somewhere.
-    const Value& view(const Value* const* rows, Value& scratch) const;
     [[nodiscard]] Value calculate(const Value* const* rows, Operation operation) const;
     [[nodiscard]] Value choose(const Value* const* rows) const;
     [[nodiscard]] Value firstBound(const Value* const* rows) const;

@@ -19,9 +19,12 @@ public:
     /// Makes the rows through `last`, which must be prepared, the current ones.
     void take(Instant last) {
         begin_ = end_;
-        while (end_ < buffer_.size() && time(end_) <= last) {
-            ++end_;
+        const RowsToRead rows = buffer_.all();
+        std::size_t end = end_;
+        while (end < rows.size && rows.tags[end] + lag_ <= last) {
+            ++end;
         }
+        end_ = end;
     }
 
     /// No row that is still to come is older.
@@ -29,12 +32,13 @@ public:
         return end_ < buffer_.size() ? time(end_) : std::min(complete_ + 1, endOfTime);
     }
 
-    [[nodiscard]] std::size_t begin() const { return begin_; }
-    [[nodiscard]] std::size_t end() const { return end_; }
-    [[nodiscard]] Row row(std::size_t index) const { return buffer_[index]; }
-    [[nodiscard]] Instant time(std::size_t index) const { return buffer_.tag(index) + lag_; }
+    /// Their tags are without the lag.
+    [[nodiscard]] RowsToRead current() const { return buffer_.range(begin_, end_); }
+    [[nodiscard]] Duration lag() const { return lag_; }
 
 private:
+    [[nodiscard]] Instant time(std::size_t index) const { return buffer_.tag(index) + lag_; }
+
     std::unique_ptr<Cursor> cursor_;
     Rows buffer_;
     std::size_t batchRows_;

@@ -159,7 +159,7 @@ private:
             }
             for (Input& input : inputs_) {
                 input.feed.take(windows_[input.window].last);
-                newFacts_ = newFacts_ || input.feed.begin() < input.feed.end();
+                newFacts_ = newFacts_ || input.feed.current().size > 0;
             }
             const bool continues = tables_.continues();
             advanceStages(continues);

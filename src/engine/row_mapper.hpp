@@ -19,6 +19,7 @@ public:
         }
     }
 
+    [[nodiscard]] bool admitsAll() const { return present_.empty() && truths_.empty(); }
     [[nodiscard]] bool admits(Row row) const {
         return std::ranges::all_of(present_, [&](std::size_t at) { return row[at].bound(); }) &&
                std::ranges::all_of(truths_, [&](std::size_t at) { return row[at].isTrue(); });
@@ -27,6 +28,13 @@ public:
     void map(Row row, Value* terms) {
         for (TermBuilder& builder : builders_) {
             *terms++ = builder.build(row.data());
+        }
+    }
+
+    /// The same for each row, into the columns from `first` on.
+    void map(RowsToRead rows, RowsToFill terms, std::size_t first) {
+        for (TermBuilder& builder : builders_) {
+            builder.build(rows, terms.values + first++, terms.width);
         }
     }
 

@@ -43,7 +43,9 @@ public:
         return values_.data() + place * width_;
     }
 
-    void dropFirst() { ++begin_; }
+    /// Their tags are their times.
+    void append(RowsToRead facts);
+
     void dropLast() { --end_; }
 
     void dropBefore(Instant oldest) {
@@ -53,6 +55,10 @@ public:
         }
         begin_ = first;
     }
+
+    /// Gives away the values of the facts from `first` on that have been dropped since the last
+    /// `append`.
+    void moveDropped(Position first, Value* target);
 
     void clear() { begin_ = end_; }
 

@@ -3,12 +3,36 @@
 #include "base/error.hpp"
 
 namespace starql::engine {
+namespace {
+
+constexpr std::size_t hintsPerSlot = 8;
+/// In a larger set, a wrong hint would cost a wait for memory.
+constexpr std::size_t maxHintedSlots = 512;
+
+}  // namespace
 
 RowSet::RowSet(std::size_t width, std::pmr::memory_resource* memory)
-    : rows_(width, memory), free_(memory), index_(0, Hash{&rows_}, Equal{&rows_}, memory) {}
+    : rows_(width, memory),
+      free_(memory),
+      index_(0, Hash{&rows_}, Equal{&rows_}, memory),
+      hints_(width == 1 ? 1 : 0, noSlot, memory) {}
 
-Slot RowSet::findWide(Row row, ColumnList columns) const {
-    return lookUp(Probe{row, columns, hashOf(row.data(), columns)});
+Slot RowSet::search(Row row, ColumnList columns) const {
+    const auto found = index_.find(Probe{row, columns, hashOf(row.data(), columns)});
+    if (found == index_.end()) {
+        return noSlot;
+    }
+    if (columns.size() == 1) {
+        hintFor(row[columns.front()]) = *found;
+    }
+    return *found;
+}
+
+void RowSet::resizeHints() {
+    hintedSlots_ = 2 * rows_.size();
+    hints_.assign(hintedSlots_ <= maxHintedSlots ? std::bit_ceil(hintsPerSlot * hintedSlots_) : 1,
+                  noSlot);
+    hintMask_ = hints_.size() - 1;
 }
 
 Slot RowSet::add(Row row, ColumnList columns) {
@@ -24,10 +48,19 @@ Slot RowSet::add(Row row, ColumnList columns) {
         throw Error(ErrorCode::LimitExceeded, "an operator holds more than {} rows", slot);
     }
     index_.insert(slot);
+    if (columns.size() == 1) {
+        if (rows_.size() > hintedSlots_) {
+            resizeHints();
+        }
+        hintFor(rows_[slot].front()) = slot;
+    }
     return slot;
 }
 
 void RowSet::erase(Slot slot) {
+    if (rows_.width() == 1) {
+        hintFor(rows_[slot].front()) = noSlot;
+    }
     index_.erase(slot);
     free_.push_back(slot);
 }

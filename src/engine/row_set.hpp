@@ -31,9 +31,13 @@ public:
     /// The slot of the given columns of `row`, or `noSlot`.
     [[nodiscard, gnu::always_inline]] Slot find(Row row, ColumnList columns) const {
         if (columns.size() == 1) {
-            return lookUp(row[columns.front()]);
+            const Value& only = row[columns.front()];
+            const Slot hint = hintFor(only);
+            if (hint < rows_.size() && rows_.all().values[hint] == only) [[likely]] {
+                return hint;
+            }
         }
-        return findWide(row, columns);
+        return search(row, columns);
     }
 
     struct Insertion {
@@ -68,7 +72,6 @@ private:
             return static_cast<std::size_t>(rows->tag(slot));
         }
         std::size_t operator()(const Probe& probe) const { return probe.hash; }
-        std::size_t operator()(const Value& only) const { return only.hash(); }
     };
 
     struct Equal {
@@ -76,9 +79,6 @@ private:
         const Rows* rows;
 
         bool operator()(Slot left, Slot right) const { return left == right; }
-        bool operator()(const Value& only, Slot slot) const {
-            return only == (*rows)[0].data()[slot];
-        }
         bool operator()(const Probe& probe, Slot slot) const {
             const Value* stored = (*rows)[slot].data();
             return std::ranges::all_of(
@@ -86,19 +86,21 @@ private:
         }
     };
 
-    /// Most keys have one column, which is looked up as a plain `Value`.
-    template <typename Key>
-    [[nodiscard, gnu::always_inline]] Slot lookUp(const Key& key) const {
-        const auto found = index_.find(key);
-        return found == index_.end() ? noSlot : *found;
+    [[nodiscard]] Slot& hintFor(const Value& only) const {
+        return hints_[only.roughHash() & hintMask_];
     }
 
-    [[nodiscard]] Slot findWide(Row row, ColumnList columns) const;
+    [[nodiscard]] Slot search(Row row, ColumnList columns) const;
+    void resizeHints();
     Slot add(Row row, ColumnList columns);
 
     Rows rows_;  ///< Tagged with their hashes.
     std::pmr::vector<Slot> free_;
     boost::unordered_flat_set<Slot, Hash, Equal, std::pmr::polymorphic_allocator<Slot>> index_;
+    /// Most sets have a few rows of one value. Each hint is the slot last found for such values.
+    mutable std::pmr::vector<Slot> hints_;
+    std::size_t hintMask_ = 0;
+    std::size_t hintedSlots_ = 0;  ///< The hints are sized for so many.
 };
 
 /// A `RowSet` with a `T` for each row, value-initialised on insertion.

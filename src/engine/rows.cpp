@@ -1,5 +1,7 @@
 #include "engine/rows.hpp"
 
+#include <bit>
+
 namespace starql::engine {
 
 void Rows::dropFirst(std::size_t count) {
@@ -11,10 +13,11 @@ void Rows::dropFirst(std::size_t count) {
     size_ -= count;
 }
 
-void Rows::grow() {
-    const std::size_t capacity = std::max<std::size_t>(4, 2 * size_);
+void Rows::grow(std::size_t rows) {
+    const std::size_t capacity = std::max<std::size_t>(4, std::bit_ceil(rows));
     values_.resize(capacity * width_);
     tags_.resize(capacity);
+    capacity_ = capacity;
 }
 
 }  // namespace starql::engine

@@ -5,7 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "engine/rows.hpp"
 #include "rdf/iri.hpp"
 #include "rdf/value_space.hpp"
 #include "rdf/vocabulary.hpp"

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "engine/rows.hpp"
 #include "engine/term_pool.hpp"
 #include "engine/value.hpp"
 #include "mapping/term_map.hpp"
@@ -36,6 +37,23 @@ public:
             }
         }
         return buildOther(columns);
+    }
+
+    /// The same for each row. The terms lie `stride` values apart.
+    void build(RowsToRead rows, Value* terms, std::size_t stride) {
+        const Value* columns = rows.values;
+        if (method_ == Method::Copy) {
+            columns += column_;
+            for (std::size_t left = rows.size; left > 0;
+                 --left, columns += rows.width, terms += stride) {
+                *terms = *columns;
+            }
+            return;
+        }
+        for (std::size_t left = rows.size; left > 0;
+             --left, columns += rows.width, terms += stride) {
+            *terms = build(columns);
+        }
     }
 
 private:

@@ -18,6 +18,9 @@ namespace starql::engine {
 struct SharedTerm;
 class TermTable;
 
+/// Its fraction in 64 bits: an odd multiplier that spreads a number over the high bits.
+constexpr std::uint64_t goldenRatio = 0x9E3779B97F4A7C15;
+
 /// Values of one `TermPool` are equal exactly when they are the same term, because the pool gives
 /// each term one representation. Comparison by value is `compare` in comparison.hpp.
 ///
@@ -48,7 +51,14 @@ public:
     Value(const Value& other) noexcept : payload_(other.payload_), tag_(other.tag_) { retain(); }
     Value(Value&& other) noexcept
         : payload_(std::exchange(other.payload_, 0)), tag_(std::exchange(other.tag_, 0)) {}
-    Value& operator=(const Value& other) noexcept { return *this = Value(other); }
+    Value& operator=(const Value& other) noexcept {
+        if (kind() == Kind::Shared || other.kind() == Kind::Shared) {
+            return *this = Value(other);
+        }
+        payload_ = other.payload_;
+        tag_ = other.tag_;
+        return *this;
+    }
     Value& operator=(Value&& other) noexcept {
         const std::uint64_t payload = std::exchange(other.payload_, 0);
         const std::uint64_t tag = std::exchange(other.tag_, 0);
@@ -139,6 +149,9 @@ public:
     [[nodiscard]] std::uint64_t hash() const {
         return mix(mix(kind() == Kind::Shared ? 0 : payload_) ^ tag_);
     }
+    /// Equal for equal values, and far cheaper than `hash`. Its low bits tell most integers,
+    /// numbered IRIs and shared terms apart, but not other values, and it may depend on an address.
+    [[nodiscard]] std::uint64_t roughHash() const { return payload_ ^ (tag_ >> 32); }
     bool operator==(const Value& other) const {
         return payload_ == other.payload_ && tag_ == other.tag_;
     }
@@ -154,7 +167,7 @@ private:
                static_cast<std::uint64_t>(detail) << 32) {}
 
     static std::uint64_t mix(std::uint64_t bits) {
-        const auto product = static_cast<__uint128_t>(bits) * 0x9E3779B97F4A7C15;
+        const auto product = static_cast<__uint128_t>(bits) * goldenRatio;
         return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64);
     }
 

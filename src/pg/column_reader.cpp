@@ -151,6 +151,26 @@ ColumnReader::ColumnReader(Oid type, ColumnType planned, engine::TermPool& pool,
     }
 }
 
+void ColumnReader::read(const Datum* datums, const bool* nulls, std::size_t count, Value* values,
+                        std::size_t stride) {
+    const auto fill = [=](auto valueAt) {
+        for (std::size_t row = 0; row < count; ++row) {
+            values[row * stride] = valueAt(row);
+        }
+    };
+    if (nulls == nullptr && type_ == ColumnType::Double) {
+        fill([=](std::size_t row) { return readDouble(datums[row]); });
+    } else if (nulls == nullptr && type_ == ColumnType::Integer) {
+        fill([=, spareBits = spareBits_](std::size_t row) {
+            return readInteger(datums[row], spareBits);
+        });
+    } else {
+        fill([&](std::size_t row) {
+            return nulls != nullptr && nulls[row] ? Value() : read(datums[row]);
+        });
+    }
+}
+
 void ColumnReader::refuse(Datum datum) {
     const std::string text = pool_->toTerm(readThroughOutput(datum)).text;
     throw engine::invalidLiteral(mappings_, text, mapping::naturalDatatype(type_))

@@ -32,11 +32,10 @@ public:
     /// the current memory context.
     engine::Value read(Datum datum) {
         if (type_ == sql::ColumnType::Double) {
-            return engine::Value::real(std::bit_cast<double>(datum));
+            return readDouble(datum);
         }
         if (type_ == sql::ColumnType::Integer) {
-            return engine::Value::integer(static_cast<std::int64_t>(datum << spareBits_) >>
-                                          spareBits_);
+            return readInteger(datum, spareBits_);
         }
         if (type_ == sql::ColumnType::Boolean) {
             return engine::Value::boolean(datum != 0);
@@ -48,7 +47,18 @@ public:
         return value;
     }
 
+    /// The same for a column of `count` rows, whose values lie `stride` apart. `nulls` may be null.
+    void read(const Datum* datums, const bool* nulls, std::size_t count, engine::Value* values,
+              std::size_t stride);
+
 private:
+    static engine::Value readDouble(Datum datum) {
+        return engine::Value::real(std::bit_cast<double>(datum));
+    }
+    static engine::Value readInteger(Datum datum, int spareBits) {
+        return engine::Value::integer(static_cast<std::int64_t>(datum << spareBits) >> spareBits);
+    }
+
     [[noreturn]] void refuse(Datum datum);
     /// Unbound for a value that its datatype lacks.
     engine::Value readOther(Datum datum);

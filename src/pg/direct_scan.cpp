@@ -38,16 +38,23 @@ bool outlastsItsRow(const TargetEntry* output) {
            server([&] { return get_typbyval(exprType(asNode(output->expr))); });
 }
 
-bool onlyRejectsNull(const Expr* condition) {
+/// The column, if the condition is only that it is not null.
+std::optional<int> requiredColumnOf(const Expr* condition) {
     const auto* test = reinterpret_cast<const NullTest*>(condition);
-    return IsA(condition, NullTest) && test->nulltesttype == IS_NOT_NULL && !test->argisrow &&
-           columnOf(test->arg);
+    return IsA(condition, NullTest) && test->nulltesttype == IS_NOT_NULL && !test->argisrow
+               ? columnOf(test->arg)
+               : std::nullopt;
 }
 
 std::optional<TupleLayout> layoutOf(const IndexScanState& node, std::size_t width) {
     const Plan& plan = *node.ss.ps.plan;
-    if (!std::ranges::all_of(itemsOf<Expr>(plan.qual), onlyRejectsNull)) {
-        return std::nullopt;
+    int leading = 0;
+    for (const Expr* condition : itemsOf<Expr>(plan.qual)) {
+        const std::optional<int> column = requiredColumnOf(condition);
+        if (!column) {
+            return std::nullopt;
+        }
+        leading = std::max(leading, *column + 1);
     }
     // Those that serve only the order come last.
     std::vector<TargetEntry*> outputs = itemsOf<TargetEntry>(plan.targetlist);
@@ -59,8 +66,9 @@ std::optional<TupleLayout> layoutOf(const IndexScanState& node, std::size_t widt
             return std::nullopt;
         }
         columns.push_back(*column);
+        leading = std::max(leading, *column + 1);
     }
-    return TupleLayout(RelationGetDescr(node.ss.ss_currentRelation), columns);
+    return TupleLayout(RelationGetDescr(node.ss.ss_currentRelation), std::move(columns), leading);
 }
 
 /// Calls the server as a fetch from the portal does. After an error, the abort restores the state.
@@ -99,24 +107,18 @@ DirectScan::DirectScan(PortalData& portal)
       pages_(node_.iss_ScanDesc),
       layout_(layoutOf(node_, width_)) {}
 
-std::size_t DirectScan::readPage(std::size_t limit) {
-    limit = std::min(limit, HeapPages::maxTuples);
-    // Rows without columns point to one datum.
-    values_.resize(std::max(values_.size(), limit * width_ + 1));
-    nulls_.assign(values_.size(), false);
-    return withinPortal(portal_, [&] {
-        PushActiveSnapshot(portal_.queryDesc->snapshot);
-        std::size_t count = 0;
-        for (HeapTupleData& tuple : pages_.next(limit)) {
-            if (layout_ && layout_->fits(*tuple.t_data)) {
-                layout_->read(*tuple.t_data, &values_[count++ * width_]);
-            } else if (evaluate(tuple, &values_[count * width_], &nulls_[count * width_])) {
-                ++count;
-            }
-        }
-        PopActiveSnapshot();
-        return count;
-    });
+std::size_t DirectScan::next(std::size_t limit) {
+    stride_ = std::max(stride_, std::min(limit, HeapPages::maxTuples));
+    values_.resize(stride_ * width_);
+    nulls_.resize(values_.size());
+    const std::span tuples = withinPortal(portal_, [&] { return pages_.next(limit); });
+    if (layout_ && layout_->fits(tuples)) {
+        evaluated_ = false;
+        layout_->read(tuples, values_.data(), stride_);
+        return tuples.size();
+    }
+    evaluated_ = true;
+    return withinPortal(portal_, [&] { return evaluate(tuples); });
 }
 
 std::vector<BlockNumber> DirectScan::pagesOfNext(std::size_t count) {
@@ -125,21 +127,29 @@ std::vector<BlockNumber> DirectScan::pagesOfNext(std::size_t count) {
     return pages;
 }
 
-bool DirectScan::evaluate(HeapTupleData& tuple, Datum* values, bool* nulls) {
+std::size_t DirectScan::evaluate(std::span<HeapTupleData> tuples) {
     PlanState& state = node_.ss.ps;
     ExprContext* context = state.ps_ExprContext;
-    ResetExprContext(context);
-    TupleTableSlot* row =
-        ExecStoreBufferHeapTuple(&tuple, node_.ss.ss_ScanTupleSlot, pages_.buffer());
-    context->ecxt_scantuple = row;
-    if (!ExecQual(state.qual, context)) {
-        return false;
+    PushActiveSnapshot(portal_.queryDesc->snapshot);
+    std::size_t count = 0;
+    for (HeapTupleData& tuple : tuples) {
+        ResetExprContext(context);
+        TupleTableSlot* row =
+            ExecStoreBufferHeapTuple(&tuple, node_.ss.ss_ScanTupleSlot, pages_.buffer());
+        context->ecxt_scantuple = row;
+        if (!ExecQual(state.qual, context)) {
+            continue;
+        }
+        row = state.ps_ProjInfo != nullptr ? ExecProject(state.ps_ProjInfo) : row;
+        slot_getallattrs(row);
+        for (std::size_t column = 0; column < width_; ++column) {
+            values_[column * stride_ + count] = row->tts_values[column];
+            nulls_[column * stride_ + count] = row->tts_isnull[column];
+        }
+        ++count;
     }
-    row = state.ps_ProjInfo != nullptr ? ExecProject(state.ps_ProjInfo) : row;
-    slot_getallattrs(row);
-    std::copy_n(row->tts_values, width_, values);
-    std::copy_n(row->tts_isnull, width_, nulls);
-    return true;
+    PopActiveSnapshot();
+    return count;
 }
 
 }  // namespace starql::pg

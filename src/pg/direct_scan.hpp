@@ -5,7 +5,6 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -31,29 +30,33 @@ public:
 
     [[nodiscard]] bool exhausted() const { return pages_.exhausted(); }
 
-    /// Calls `body(values, nulls)` for the next rows of one page, `limit` at most.
-    template <typename Body>
-    void next(std::size_t limit, Body body) {
-        const std::size_t count = readPage(limit);
-        for (std::size_t row = 0; row < count; ++row) {
-            body(&values_[row * width_], &nulls_[row * width_]);
-        }
+    /// Reads the next rows of one page, `limit` at most, and returns their number.
+    std::size_t next(std::size_t limit);
+
+    /// A column of those rows.
+    [[nodiscard]] const Datum* values(std::size_t column) const {
+        return &values_[column * stride_];
+    }
+    /// Null if none of them is.
+    [[nodiscard]] const bool* nulls(std::size_t column) const {
+        return evaluated_ ? &nulls_[column * stride_] : nullptr;
     }
 
     /// The numbers of the pages that the next `count` entries of the index lead to, which it skips.
     std::vector<BlockNumber> pagesOfNext(std::size_t count);
 
 private:
-    std::size_t readPage(std::size_t limit);
-    /// Leaves the conditions and the columns to the executor. False if the tuple is rejected.
-    bool evaluate(HeapTupleData& tuple, Datum* values, bool* nulls);
+    /// Leaves the conditions and the columns to the executor. Returns the number of rows.
+    std::size_t evaluate(std::span<HeapTupleData> tuples);
 
     PortalData& portal_;
     IndexScanState& node_;
     std::size_t width_;
     HeapPages pages_;
-    /// If the columns are the table's own, and every tuple without a null meets the conditions.
+    /// If the columns are the table's own, and every tuple that fits it meets the conditions.
     std::optional<TupleLayout> layout_;
+    bool evaluated_ = false;  ///< The current page did not fit it.
+    std::size_t stride_ = 0;  ///< The room for each column.
     std::vector<Datum> values_;
     boost::container::vector<bool> nulls_;
 };

@@ -47,21 +47,28 @@ std::span<HeapTupleData> HeapPages::next(std::size_t limit) {
     }
     const BlockNumber block = ItemPointerGetBlockNumber(next_);
     // The end of the index unpins the page, so it is pinned only afterwards.
-    const std::size_t entries = takeEntries(block, std::min(limit, maxTuples));
+    const std::size_t entries = takeEntries(std::min(limit, maxTuples));
     pin(block);
     // Once the lock is gone, the pin alone keeps visible tuples in their places.
     LockBuffer(buffer(), BUFFER_LOCK_SHARE);
     const std::size_t visible = keepVisible(entries);
     LockBuffer(buffer(), BUFFER_LOCK_UNLOCK);
+    for (std::size_t tuple = 0; tuple < visible; ++tuple) {
+        pgstat_count_heap_fetch(scan_->indexRelation);
+    }
     return {tuples_.data(), visible};
 }
 
-std::size_t HeapPages::takeEntries(BlockNumber block, std::size_t limit) {
+std::size_t HeapPages::takeEntries(std::size_t limit) {
+    IndexScanDesc scan = scan_;
+    const BlockIdData block = next_->ip_blkid;
+    ItemPointer entry = next_;
     std::size_t count = 0;
-    while (count < limit && next_ != nullptr && ItemPointerGetBlockNumber(next_) == block) {
-        tuples_[count++].t_self = *next_;
-        next_ = index_getnext_tid(scan_, ForwardScanDirection);
-    }
+    do {
+        tuples_[count++].t_self = *entry;
+        entry = index_getnext_tid(scan, ForwardScanDirection);
+    } while (count < limit && entry != nullptr && BlockIdEquals(&entry->ip_blkid, &block));
+    next_ = entry;
     return count;
 }
 
@@ -73,34 +80,46 @@ void HeapPages::pin(BlockNumber block) {
     }
 }
 
-std::size_t HeapPages::keepVisible(std::size_t entries) {
-    Relation table = scan_->heapRelation;
+/// On a page whose tuples all are visible. False if an entry leads to no tuple, as one may that is
+/// older than a vacuum, or is redirected to an updated one.
+bool HeapPages::locateAll(std::size_t entries) {
     Page page = BufferGetPage(buffer());
+    const OffsetNumber lastOffset = PageGetMaxOffsetNumber(page);
+    const Oid table = RelationGetRelid(scan_->heapRelation);
+    for (HeapTupleData& tuple : std::span(tuples_).first(entries)) {
+        const OffsetNumber offset = ItemPointerGetOffsetNumber(&tuple.t_self);
+        if (offset > lastOffset) {
+            return false;
+        }
+        ItemIdData item = *PageGetItemId(page, offset);
+        if (!ItemIdIsNormal(&item)) {
+            return false;
+        }
+        tuple.t_data = reinterpret_cast<HeapTupleHeader>(PageGetItem(page, &item));
+        // The reader would otherwise wait for memory at each tuple in turn.
+        __builtin_prefetch(tuple.t_data);
+        tuple.t_len = ItemIdGetLength(&item);
+        tuple.t_tableOid = table;
+    }
+    return true;
+}
+
+std::size_t HeapPages::keepVisible(std::size_t entries) {
     // A standby's snapshot may be older than the page's flag, and a serializable transaction must
     // lock each tuple that it reads.
-    const bool allVisible = PageIsAllVisible(page) && !scan_->xs_snapshot->takenDuringRecovery &&
-                            !IsolationIsSerializable();
-    const OffsetNumber lastOffset = PageGetMaxOffsetNumber(page);
+    if (PageIsAllVisible(BufferGetPage(buffer())) && !scan_->xs_snapshot->takenDuringRecovery &&
+        !IsolationIsSerializable() && locateAll(entries)) {
+        return entries;
+    }
     std::size_t visible = 0;
     for (std::size_t entry = 0; entry < entries; ++entry) {
         ItemPointerData place = tuples_[entry].t_self;
         HeapTupleData& tuple = tuples_[visible];
-        const OffsetNumber offset = ItemPointerGetOffsetNumber(&place);
-        // An entry may be older than a vacuum, and a redirected one leads to an updated tuple.
-        if (allVisible && offset <= lastOffset && ItemIdIsNormal(PageGetItemId(page, offset))) {
-            ItemId item = PageGetItemId(page, offset);
-            tuple.t_data = reinterpret_cast<HeapTupleHeader>(PageGetItem(page, item));
-            // The reader would otherwise wait for memory at each tuple in turn.
-            __builtin_prefetch(tuple.t_data);
-            tuple.t_len = ItemIdGetLength(item);
-            tuple.t_tableOid = RelationGetRelid(table);
-        } else if (!heap_hot_search_buffer(&place, table, buffer(), scan_->xs_snapshot, &tuple,
-                                           nullptr, true)) {
-            continue;
+        if (heap_hot_search_buffer(&place, scan_->heapRelation, buffer(), scan_->xs_snapshot,
+                                   &tuple, nullptr, true)) {
+            tuple.t_self = place;
+            ++visible;
         }
-        tuple.t_self = place;
-        pgstat_count_heap_fetch(scan_->indexRelation);
-        ++visible;
     }
     return visible;
 }

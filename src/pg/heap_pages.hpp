@@ -27,8 +27,8 @@ public:
 
     [[nodiscard]] bool exhausted() const { return started_ && next_ == nullptr; }
 
-    /// Follows at most `limit` entries. The tuples come in the order of the index,
-    /// and last until the next call.
+    /// Follows at most `limit` entries, which is positive. The tuples come in the order of the
+    /// index, and last until the next call.
     std::span<HeapTupleData> next(std::size_t limit);
 
     /// Passes over the next entries, and notes the page of each. Returns their number.
@@ -39,8 +39,9 @@ public:
 private:
     /// The entry that comes next, or null.
     ItemPointer upcoming();
-    std::size_t takeEntries(BlockNumber block, std::size_t limit);
+    std::size_t takeEntries(std::size_t limit);
     void pin(BlockNumber block);
+    bool locateAll(std::size_t entries);
     std::size_t keepVisible(std::size_t entries);
 
     IndexScanDesc scan_;

@@ -101,11 +101,28 @@ private:
         const std::size_t before = rows.size();
         while (rows.size() < full && !scan.exhausted()) {
             checkInterrupt();
-            scan.next(full - rows.size(),
-                      [&](const Datum* values, const bool* nulls) { append(values, nulls, rows); });
+            append(scan, rows.extend(scan.next(full - rows.size())));
         }
         directRows_ += rows.size() - before;
         MemoryContextSwitchTo(callerContext);
+    }
+
+    void append(const DirectScan& scan, engine::RowsToFill rows) {
+        if (rows.size == 0) {
+            return;
+        }
+        if (timed_) {
+            std::transform(scan.values(0), scan.values(0) + rows.size, rows.tags,
+                           [](Datum time) { return toInstant(DatumGetTimestampTz(time)); });
+        } else {
+            std::fill_n(rows.tags, rows.size, 0);
+        }
+        std::size_t column = timed_ ? 1 : 0;
+        for (ColumnReader& reader : readers_) {
+            reader.read(scan.values(column), scan.nulls(column), rows.size, rows.values++,
+                        rows.width);
+            ++column;
+        }
     }
 
     void append(const Datum* datums, const bool* nulls, engine::Rows& rows) {

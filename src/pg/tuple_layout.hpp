@@ -1,4 +1,4 @@
-// Where some columns lie in the tuples of a table, for those tuples that have a value in each.
+// Where some columns lie in those tuples of a table that have no null among their first columns.
 #pragma once
 
 #include <cstddef>
@@ -16,41 +16,23 @@ namespace starql::pg {
 
 class TupleLayout {
 public:
-    /// `columns` count from zero, and may repeat. `table` must outlive the layout.
-    TupleLayout(TupleDesc table, std::span<const int> columns);
+    /// `columns` count from zero, may repeat, and lie among the table's first `leading` ones.
+    /// `table` must outlive the layout.
+    TupleLayout(TupleDesc table, std::vector<int> columns, int leading);
 
-    /// False if the tuple has a null, or is older than one of the table's columns.
-    [[nodiscard]] bool fits(const HeapTupleHeaderData& tuple) const {
-        return (tuple.t_infomask & HEAP_HASNULL) == 0 &&
-               HeapTupleHeaderGetNatts(&tuple) >= table_->natts;
-    }
+    /// False if one of the leading columns is null in some tuple, or was added after it.
+    [[nodiscard]] bool fits(std::span<const HeapTupleData> tuples) const;
 
-    /// The tuple must fit. Datums that are not passed by value point into it.
-    void read(const HeapTupleHeaderData& tuple, Datum* values) {
-        const char* data = reinterpret_cast<const char*>(&tuple) + tuple.t_hoff;
-        if (fixed_ < offsets_.size()) {
-            locate(data);
-        }
-        for (const Column& column : columns_) {
-            *values++ = fetch_att(data + offsets_[column.number], column.byValue, column.length);
-        }
-    }
+    /// Writes one column after another, each with room for `stride` datums. The tuples must fit,
+    /// and be of one page. Datums that are not passed by value point into it.
+    void read(std::span<const HeapTupleData> tuples, Datum* values, std::size_t stride) const;
 
 private:
-    struct Column {
-        int number;
-        short length;
-        bool byValue;
-    };
-
-    /// Finds the offsets that differ from tuple to tuple.
-    void locate(const char* data);
-
     TupleDesc table_;
-    std::vector<Column> columns_;
-    std::vector<std::size_t> offsets_;  ///< Of the table's columns, through the last that is read.
-    std::size_t fixed_ = 0;             ///< So many of them are the same in every tuple,
-    std::size_t fixedEnd_ = 0;          ///< and those columns end here.
+    std::vector<int> columns_;
+    int leading_;
+    std::vector<std::size_t> offsets_;  ///< Of those first columns that have a fixed length,
+    std::size_t fixedEnd_ = 0;          ///< and where they end.
 };
 
 }  // namespace starql::pg

@@ -5,6 +5,7 @@
 
 #include "pg/result_former.hpp"
 #include "pg/result_set.hpp"
+#include "pg/tuple_packer.hpp"
 
 struct MemoryContextData;
 
@@ -20,12 +21,13 @@ public:
     void pack(const engine::Rows& rows, std::string& tuples);
 
 private:
-    template <typename Body>
-    void forEachTuple(const engine::Rows& rows, Body body);
+    /// Those from `first` on, as many as go between two resets of the scratch memory.
+    void packSome(const engine::Rows& rows, std::size_t first, std::string& tuples);
 
     ResultFormer former_;
     bool timeless_;
-    TupleDescData* descriptor_;
+    TuplePacker packer_;
+    std::string tuples_;
     MemoryContextData* scratch_;
 };
 

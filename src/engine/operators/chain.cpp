@@ -23,7 +23,7 @@ Conditions compiled(const std::vector<algebra::Expression>& conditions, ColumnLi
     return result;
 }
 
-bool allHold(const Conditions& conditions, const Value* const* rows) {
+[[gnu::always_inline]] inline bool allHold(const Conditions& conditions, const Value* const* rows) {
     for (const Evaluator& condition : conditions) {
         if (!condition.holds(rows)) {
             return false;
@@ -135,7 +135,7 @@ private:
 
     RowQueue& queue(Slot key, std::size_t track) { return queues_[key * inputs_.size() + track]; }
 
-    void store(std::size_t track) {
+    [[gnu::noinline]] void store(std::size_t track) {
         const ColumnList keyColumns = step_.tracks[track].key;
         const ColumnList kept = step_.tracks[track].kept;
         const bool triggers = track == links_.back().track;
@@ -160,7 +160,7 @@ private:
     }
 
     /// A reused slot keeps its storage, so keys that come and go cost no allocation.
-    void reset(Slot slot) {
+    [[gnu::cold]] void reset(Slot slot) {
         if (slot * inputs_.size() == queues_.size()) {
             std::pmr::memory_resource* memory = queues_.get_allocator().resource();
             for (const algebra::KeyedColumns& track : step_.tracks) {
@@ -178,7 +178,7 @@ private:
         }
     }
 
-    bool meets(const Conditions& conditions, Link& link, Row fact) {
+    [[gnu::always_inline]] bool meets(const Conditions& conditions, Link& link, Row fact) {
         *link.row = fact.data();
         return allHold(conditions, rows_.data());
     }
@@ -222,7 +222,8 @@ private:
     }
 
     /// False if the stack does not cover all facts that matter.
-    bool searchStack(const RowQueue& facts, Position end, const algebra::Dominance& dominance) {
+    [[gnu::noinline, gnu::flatten]] bool searchStack(const RowQueue& facts, Position end,
+                                                     const algebra::Dominance& dominance) {
         DominanceStack& stack = stacks_[slot_];
         stack.absorb(facts, end, key_->useless, dominance);
         if (!stack.covers(key_->useless)) {

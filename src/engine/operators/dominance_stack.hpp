@@ -97,7 +97,7 @@ private:
             coversAfter_ = time;
             return;
         }
-        std::ranges::copy(fact, facts_.append(time));
+        copy(fact, facts_.append(time));
     }
 
     RowQueue facts_;

@@ -43,6 +43,8 @@ public:
     Group(const algebra::GroupStep& step, const Wiring& wiring)
         : Operator(wiring),
           step_(step),
+          keys_(step.keys),
+          count_(step.aggregates.size()),
           input_(*wiring.inputs[0]),
           terms_(wiring.terms),
           groups_(step.keys.size(), &wiring.memory),
@@ -62,7 +64,19 @@ public:
     }
 
     void absorb(Windows /*windows*/) override {
-        forEach(input_, [&](Row row, std::int64_t change) { accumulate(row, change); });
+        std::array<Slot, 64> slots;
+        for (std::size_t first = 0; first < input_.size(); first += slots.size()) {
+            checkInterrupt();
+            const RowsToRead rows =
+                input_.range(first, std::min(first + slots.size(), input_.size()));
+            for (std::size_t i = 0; i < rows.size; ++i) {
+                slots[i] = touch(rows[i]);
+                groups_.at(slots[i]).rows += rows.tags[i];
+            }
+            for (std::size_t aggregate = 0; aggregate < count_; ++aggregate) {
+                accumulate(aggregate, rows, slots.data());
+            }
+        }
     }
 
     void advance(Windows windows) override {
@@ -81,61 +95,79 @@ private:
         bool published = false;
     };
 
-    Slot touch(Row row) {
-        const Slot slot = groups_.insert(row, step_.keys).slot;
+    [[gnu::always_inline]] Slot touch(Row row) {
+        const auto [slot, fresh] = groups_.insert(row, keys_);
+        if (fresh) [[unlikely]] {
+            makeAccumulators(slot);
+        }
         if (!std::exchange(groups_.at(slot).touched, true)) {
             touched_.push_back(slot);
-            if (slot * fresh_.size() == accumulators_.size()) {
-                for (const algebra::Aggregate& aggregate : step_.aggregates) {
-                    accumulators_.emplace_back(aggregate, step_.fifo, terms_,
-                                               results_.get_allocator().resource());
-                }
-                results_.resize(accumulators_.size());
-            }
         }
         return slot;
     }
 
-    void accumulate(Row row, std::int64_t change) {
-        const Slot slot = touch(row);
-        groups_.at(slot).rows += change;
-        const Value* values = row.data();
-        Accumulator* accumulator = accumulators_.data() + slot * fresh_.size();
-        for (const std::vector<Evaluator>& arguments : arguments_) {
-            for (std::size_t i = 0; i < arguments.size(); ++i) {
-                argumentValues_[i] = arguments[i].evaluate(&values);
+    void makeAccumulators(Slot slot) {
+        if (slot * count_ == accumulators_.size()) {
+            for (const algebra::Aggregate& aggregate : step_.aggregates) {
+                accumulators_.emplace_back(aggregate, step_.fifo, terms_,
+                                           results_.get_allocator().resource());
             }
-            accumulator++->add(Row(argumentValues_).first(arguments.size()), change);
+            results_.resize(accumulators_.size());
+        }
+    }
+
+    /// The rows are those whose groups `slots` has.
+    void accumulate(std::size_t aggregate, RowsToRead rows, const Slot* slots) {
+        const std::span<const Evaluator> arguments = arguments_[aggregate];
+        Accumulator* const accumulators = accumulators_.data() + aggregate;
+        const std::size_t count = count_;
+        std::array<Value, 2> values;
+        for (std::size_t i = 0; i < rows.size; ++i) {
+            const Value* row = rows[i].data();
+            Accumulator& accumulator = accumulators[slots[i] * count];
+            if (arguments.size() == 1) [[likely]] {
+                accumulator.add({&arguments[0].view(&row, values[0]), 1}, rows.tags[i]);
+            } else {
+                std::ranges::transform(arguments, values.begin(),
+                                       [&](const Evaluator& each) { return each.evaluate(&row); });
+                accumulator.add(Row(values).first(arguments.size()), rows.tags[i]);
+            }
         }
     }
 
     void publish(Slot slot) {
         State& state = groups_.at(slot);
         state.touched = false;
-        const std::span results = std::span(results_).subspan(slot * fresh_.size(), fresh_.size());
-        const bool exists = state.rows > 0 || step_.keepsEmpty;
-        for (std::size_t i = 0; exists && i < fresh_.size(); ++i) {
-            fresh_[i] = accumulators_[slot * fresh_.size() + i].result();
-        }
-        if (exists && state.published && std::ranges::equal(results, fresh_)) {
+        const Row key = groups_[slot];
+        Value* const results = results_.data() + slot * count_;
+        if (state.rows <= 0 && !step_.keepsEmpty) {
+            if (state.published) {
+                emit(-1, key, results);
+            }
+            groups_.erase(slot);
             return;
         }
-        if (std::exchange(state.published, exists)) {
-            emit(-1, groups_[slot], results);
+        bool changed = !state.published;
+        for (std::size_t i = 0; i < count_; ++i) {
+            fresh_[i] = accumulators_[slot * count_ + i].result();
+            changed = changed || fresh_[i] != results[i];
         }
-        if (exists) {
-            std::ranges::move(fresh_, results.begin());
-            emit(1, groups_[slot], results);
-        } else {
-            groups_.erase(slot);
+        if (changed) {
+            if (std::exchange(state.published, true)) {
+                emit(-1, key, results);
+            }
+            std::ranges::move(fresh_, results);
+            emit(1, key, results);
         }
     }
 
-    void emit(std::int64_t change, Row key, Row results) {
-        std::ranges::copy(results, std::ranges::copy(key, output().append(change)).out);
+    [[gnu::always_inline]] void emit(std::int64_t change, Row key, const Value* results) {
+        copy({results, count_}, copy(key, output().append(change)));
     }
 
     const algebra::GroupStep& step_;
+    ColumnList keys_;
+    std::size_t count_;  ///< Of the aggregates.
     const Rows& input_;
     TermPool& terms_;
     std::vector<std::vector<Evaluator>> arguments_;
@@ -144,7 +176,6 @@ private:
     std::pmr::vector<Value> results_;             ///< As last published; laid out likewise.
     std::pmr::vector<Slot> touched_;
     std::vector<Value> fresh_;
-    std::array<Value, 2> argumentValues_;
 };
 
 }  // namespace

@@ -54,6 +54,21 @@ void JoinIndex::change(Slot entry, std::int64_t multiplicity) {
     entries_.erase(entry);
 }
 
+std::size_t JoinIndex::findOnlyPartners(RowsToRead rows, ColumnList key,
+                                        const Value** partners) const {
+    for (std::size_t i = 0; i < rows.size; ++i) {
+        const Slot entry = first(rows[i], key);
+        if (entry == noSlot) {
+            partners[i] = nullptr;
+        } else if (entries_.at(entry).next == noSlot && entries_.at(entry).multiplicity == 1) {
+            partners[i] = entries_[entry].data();
+        } else {
+            return i;
+        }
+    }
+    return rows.size;
+}
+
 void JoinIndex::clear() {
     buckets_.clear();
     entries_.clear();

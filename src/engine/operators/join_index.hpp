@@ -30,10 +30,9 @@ public:
         return bucket == noSlot ? noSlot : buckets_.at(bucket);
     }
 
-    /// Of a first entry: whether its key has just this row, and has it once.
-    [[nodiscard]] bool isAlone(Slot entry) const {
-        return entries_.at(entry).next == noSlot && entries_.at(entry).multiplicity == 1;
-    }
+    /// Notes the kept columns of each row's partner, or null, until a row has several. Returns the
+    /// number of the rows before that one. The key has a column or more.
+    std::size_t findOnlyPartners(RowsToRead rows, ColumnList key, const Value** partners) const;
 
     [[nodiscard]] const RowSet& entries() const { return entries_; }
     Entry& at(Slot entry) { return entries_.at(entry); }

@@ -45,15 +45,14 @@ protected:
     /// Unless this is an anti-join.
     void emitPair(std::int64_t tag, Row left, Row right) {
         if (step_.type != JoinType::Anti) {
-            std::ranges::copy(right, std::ranges::copy(left, output().append(tag)).out);
+            copy(right, copy(left, output().append(tag)));
         }
     }
 
     /// A left row without a partner, unless this is an inner join.
     void emitAlone(std::int64_t tag, Row left) {
         if (step_.type != JoinType::Inner) {
-            std::fill_n(std::ranges::copy(left, output().append(tag)).out,
-                        output().width() - left.size(), Value());
+            std::fill_n(copy(left, output().append(tag)), output().width() - left.size(), Value());
         }
     }
 
@@ -95,7 +94,8 @@ public:
     PassingJoin(const algebra::JoinStep& step, const Wiring& wiring)
         : Join(step, wiring),
           keepsAll_(step.left.kept.size() == leftInput_.width()),
-          widens_(keepsAll_ && step.type != JoinType::Anti && !step.condition && !step.looseKey),
+          widens_(keepsAll_ && step.type == JoinType::Inner && !step.right.key.empty() &&
+                  !step.condition && !step.looseKey),
           kept_(step.left.kept.size()) {}
 
     void advance(Windows /*windows*/) override {
@@ -117,22 +117,38 @@ public:
     }
 
 private:
-    /// The same as `probe` for each row, in a short loop for the rows that have one partner.
-    [[gnu::flatten]] void widen() {
-        const ColumnList key = step_.left.key;
-        Rows& pairs = output();
-        forEach(leftInput_, [&](Row row, std::int64_t tag) {
-            const Slot entry = right_.first(row, key);
-            if (entry != noSlot && right_.isAlone(entry)) [[likely]] {
-                std::ranges::copy(right_.kept(entry),
-                                  std::ranges::copy(row, pairs.append(tag)).out);
-            } else {
-                probe(row, tag);
+    /// The same as `probe` for each row. Stretches of rows with at most one partner go in bulk.
+    void widen() {
+        std::array<const Value*, 64> partners;
+        for (std::size_t next = 0; next < leftInput_.size();) {
+            checkInterrupt();
+            const std::size_t end = std::min(next + partners.size(), leftInput_.size());
+            const std::size_t first = next;
+            next += right_.findOnlyPartners(leftInput_.range(first, end), step_.left.key,
+                                            partners.data());
+            emitPairs(leftInput_.range(first, next), partners.data());
+            if (next < end) {
+                probe(leftInput_[next], leftInput_.tag(next));
+                ++next;
             }
-        });
+        }
     }
 
-    [[gnu::noinline]] void probe(Row row, std::int64_t tag) {
+    void emitPairs(RowsToRead rows, const Value* const* partners) {
+        const RowsToFill pairs = output().extend(rows.size);
+        const std::size_t added = pairs.width - rows.width;
+        Value* target = pairs.values;
+        std::size_t count = 0;
+        for (std::size_t i = 0; i < rows.size; ++i) {
+            if (partners[i] != nullptr) {
+                pairs.tags[count++] = rows.tags[i];
+                target = copy({partners[i], added}, copy(rows[i], target));
+            }
+        }
+        output().dropLast(rows.size - count);
+    }
+
+    void probe(Row row, std::int64_t tag) {
         Row left = row;
         if (!keepsAll_) {
             gather(row, step_.left.kept, kept_.data());

@@ -16,12 +16,18 @@ public:
           mapper_(step.present, step.truths, step.outputs, wiring.terms),
           timing_(query.timing),
           numbered_(query.sources[step.source.value_or(0)].window.numbered()),
+          takesAll_(mapper_.admitsAll() && !numbered_ && !timing_.buckets),
           feed_(feed) {}
 
     void advance(Windows /*windows*/) override {
-        for (std::size_t i = feed_.begin(), end = feed_.end(); i < end; ++i) {
-            if (const Row row = feed_.row(i); mapper_.admits(row)) {
-                const Instant time = feed_.time(i);
+        const RowsToRead rows = feed_.current();
+        if (takesAll_) {
+            addAll(rows);
+            return;
+        }
+        for (std::size_t i = 0; i < rows.size; ++i) {
+            if (const Row row = rows[i]; mapper_.admits(row)) {
+                const Instant time = rows.tags[i] + feed_.lag();
                 Value* fact = output().append(time);
                 fact[0] = numbered_ ? row.back() : Value::state(timing_.stateOf(time));
                 mapper_.map(row, fact + 1);
@@ -30,9 +36,22 @@ public:
     }
 
 private:
+    /// A column at a time.
+    void addAll(RowsToRead rows) {
+        const RowsToFill facts = output().extend(rows.size);
+        const Duration lag = feed_.lag();
+        Value* state = facts.values;
+        for (std::size_t i = 0; i < rows.size; ++i, state += facts.width) {
+            facts.tags[i] = rows.tags[i] + lag;
+            *state = Value::state(facts.tags[i]);
+        }
+        mapper_.map(rows, facts, 1);
+    }
+
     RowMapper mapper_;
     const algebra::Timing& timing_;
     bool numbered_;
+    bool takesAll_;  ///< Each row gives a fact, whose state is its time.
     const Feed& feed_;
 };
 

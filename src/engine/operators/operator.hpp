@@ -87,12 +87,16 @@ OperatorPtr makeOperator(const algebra::FixpointStep& step, const Wiring& wiring
 /// Of any step that needs nothing but its inputs.
 OperatorPtr makeInner(const algebra::StepKind& step, const Wiring& wiring);
 
-/// Calls `body(row, tag)` for each row, and lets an interrupt in between.
+/// Calls `body(row, tag)` for each row, and lets an interrupt in between. It must not add to
+/// `rows`.
 template <typename Body>
 void forEach(const Rows& rows, Body body) {
-    for (std::size_t i = 0, size = rows.size(); i < size; ++i) {
+    const RowsToRead all = rows.all();
+    const Value* row = all.values;
+    for (const std::int64_t tag : std::span(all.tags, all.size)) {
         checkInterrupt();
-        body(rows[i], rows.tag(i));
+        body(Row(row, all.width), tag);
+        row += all.width;
     }
 }
 

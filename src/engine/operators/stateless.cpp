@@ -39,7 +39,7 @@ public:
     void advance(Windows /*windows*/) override {
         forEach(input_, [&](Row row, std::int64_t tag) {
             const Value* values = row.data();
-            *std::ranges::copy(row, output().append(tag)).out = value_.evaluate(&values);
+            *copy(row, output().append(tag)) = value_.evaluate(&values);
         });
     }
 
@@ -61,8 +61,7 @@ public:
             const Value* values = row.data();
             std::ignore = IntegerSeries(first_.evaluate(&values), last_.evaluate(&values))
                               .forEach([&](Value number) {
-                                  *std::ranges::copy(row, output().append(tag)).out =
-                                      std::move(number);
+                                  *copy(row, output().append(tag)) = std::move(number);
                                   return true;
                               });
         });

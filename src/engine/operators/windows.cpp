@@ -1,4 +1,5 @@
 // The operators that turn facts into changes.
+#include <bit>
 #include <queue>
 
 #include "engine/operators/operator.hpp"
@@ -7,6 +8,15 @@
 
 namespace starql::engine {
 namespace {
+
+/// Never zero. Its high bits are the best.
+std::uint64_t fingerprintOf(Row row, ColumnList columns) {
+    std::uint64_t fingerprint = 0;
+    for (const std::size_t column : columns) {
+        fingerprint = (std::rotl(fingerprint, 29) ^ row[column].roughHash()) * goldenRatio;
+    }
+    return fingerprint | 1U;
+}
 
 class Window final : public Operator {
 public:
@@ -20,22 +30,28 @@ public:
           fingerprints_(&wiring.memory) {}
 
     void advance(Windows windows) override {
-        const Instant oldest = windows[step_.source].first;
-        for (; Window::oldestFact() < oldest; facts_.dropFirst()) {
-            checkInterrupt();
-            output().append(-1, facts_[facts_.begin()]);
-        }
+        retractBefore(windows[step_.source].first);
         const ColumnList columns = step_.columns;
-        const bool repeats = step_.state && mayRepeat(input_, columns);
-        seen_.clear();
-        forEach(input_, [&](Row row, Instant time) {
-            if (!repeats || seen_.insert(row, columns).fresh) {
-                if (expires_) {
-                    gather(row, columns, facts_.append(time));
+        const std::size_t first = output().size();
+        if (step_.state && mayRepeat(input_, columns)) {
+            seen_.clear();
+            forEach(input_, [&](Row row, Instant time) {
+                if (seen_.insert(row, columns).fresh) {
+                    gather(row, columns, output().append(time));
                 }
-                gather(row, columns, output().append(1));
-            }
-        });
+            });
+        } else {
+            const RowsToRead rows = input_.all();
+            const RowsToFill added = output().extend(rows.size);
+            std::copy_n(rows.tags, rows.size, added.tags);
+            Value* target = added.values;
+            forEach(input_,
+                    [&](Row row, Instant /*time*/) { target = gather(row, columns, target); });
+        }
+        if (expires_) {
+            facts_.append(output().range(first, output().size()));
+        }
+        output().retag(first, 1);
     }
 
     [[nodiscard]] Instant oldestFact() const override {
@@ -43,16 +59,28 @@ public:
     }
 
 private:
+    void retractBefore(Instant oldest) {
+        const RowQueue::Position begin = facts_.begin();
+        facts_.dropBefore(oldest);
+        const RowsToFill gone = output().extend(facts_.begin() - begin);
+        std::fill_n(gone.tags, gone.size, -1);
+        facts_.moveDropped(begin, gone.values);
+    }
+
     /// False if the rows have different fingerprints, which is far cheaper to see than whether they
     /// differ.
     bool mayRepeat(const Rows& rows, ColumnList columns) {
-        fingerprints_.assign(std::bit_ceil(4 * rows.size()), 0);
+        const RowsToRead all = rows.all();
+        if (all.size < 2) {
+            return false;
+        }
+        fingerprints_.assign(std::bit_ceil(2 * all.size), 0);
         const std::size_t mask = fingerprints_.size() - 1;
-        for (std::size_t i = 0, size = rows.size(); i < size; ++i) {
+        const int shift = std::countl_zero(mask);
+        for (std::size_t i = 0; i < all.size; ++i) {
             checkInterrupt();
-            const std::uint64_t hash = hashOf(rows[i].data(), columns);
-            const auto fingerprint = static_cast<std::uint32_t>(hash) | 1U;
-            std::size_t place = (hash >> 32) & mask;
+            const std::uint64_t fingerprint = fingerprintOf(all[i], columns);
+            std::size_t place = fingerprint >> shift;
             for (; fingerprints_[place] != 0; place = (place + 1) & mask) {
                 if (fingerprints_[place] == fingerprint) {
                     return true;
@@ -68,7 +96,7 @@ private:
     bool expires_;
     RowQueue facts_;
     RowSet seen_;
-    std::pmr::vector<std::uint32_t> fingerprints_;
+    std::pmr::vector<std::uint64_t> fingerprints_;
 };
 
 /// A newer fact only overwrites its row's time. The row's one entry in the heap is corrected when
