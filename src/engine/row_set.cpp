@@ -5,9 +5,9 @@
 namespace starql::engine {
 namespace {
 
-constexpr std::size_t hintsPerSlot = 8;
+constexpr std::size_t hintsPerSlot = 16;
 /// In a larger set, a wrong hint would cost a wait for memory.
-constexpr std::size_t maxHintedSlots = 512;
+constexpr std::size_t maxHintedSlots = 256;
 
 }  // namespace
 

@@ -1,6 +1,7 @@
 #include "pg/parallel.hpp"
 
 #include <array>
+#include <functional>
 
 #include "base/archive.hpp"
 #include "base/interrupt.hpp"
@@ -38,8 +39,7 @@ public:
         launch(workers);
         while (reorderer_.current() < job_.slices.size() || !inboxes_.empty()) {
             checkInterrupt();
-            const bool received = receive();
-            if (!work() && !received) {
+            if (!step()) {
                 server([] {
                     WaitLatch(MyLatch, WL_LATCH_SET | WL_EXIT_ON_PM_DEATH, 0,
                               WAIT_EVENT_EXECUTE_GATHER);
@@ -56,6 +56,12 @@ public:
     }
 
 private:
+    struct Inbox {
+        shm_mq_handle* queue;
+        std::uint32_t slice = 0;  ///< Its next tuples are of no earlier one.
+        bool closed = false;
+    };
+
     void launch(int workers) {
         const std::string job = pack(job_);
         void* queues = server([&] {
@@ -92,34 +98,50 @@ private:
             LaunchParallelWorkers(context_);
         });
         for (int i = 0; i < context_->nworkers_launched; ++i) {
-            inboxes_.push_back(server([&] {
+            inboxes_.push_back({server([&] {
                 return shm_mq_attach(queueOf(queues, i), context_->seg,
                                      context_->worker[i].bgwhandle);
-            }));
+            })});
         }
     }
 
-    /// Takes the messages that have come. Returns whether anything happened.
-    bool receive() {
+    /// Only the leader can write, so that comes before its own slice, unless that slice is due. And
+    /// a worker that is far ahead waits, unless the leader has nothing else to do. Returns whether
+    /// anything happened.
+    bool step() {
+        const bool received = receive(false);
+        if (reorderer_.advance() || (cursor_ && reorderer_.isDue(slice_) && work())) {
+            return true;
+        }
+        return received || work() || receive(true);
+    }
+
+    /// Takes the messages that have come: all, or those that need no file.
+    bool receive(bool all) {
         bool progress = false;
-        std::erase_if(inboxes_, [&](shm_mq_handle* inbox) {
+        for (Inbox& inbox : inboxes_) {
             shm_mq_result outcome = SHM_MQ_SUCCESS;
-            while (outcome == SHM_MQ_SUCCESS) {
+            while (outcome == SHM_MQ_SUCCESS && (all || hasRoomFor(inbox))) {
                 checkInterrupt();
                 Size size = 0;
                 void* data = nullptr;
-                outcome = server([&] { return shm_mq_receive(inbox, &size, &data, true); });
+                outcome = server([&] { return shm_mq_receive(inbox.queue, &size, &data, true); });
                 progress = progress || outcome != SHM_MQ_WOULD_BLOCK;
                 if (outcome == SHM_MQ_SUCCESS) {
-                    handle({static_cast<const char*>(data), size});
+                    handle({static_cast<const char*>(data), size}, inbox);
                 }
             }
-            return outcome == SHM_MQ_DETACHED;
-        });
+            inbox.closed = outcome == SHM_MQ_DETACHED;
+        }
+        std::erase_if(inboxes_, std::mem_fn(&Inbox::closed));
         return progress;
     }
 
-    void handle(std::string_view message) {
+    [[nodiscard]] bool hasRoomFor(const Inbox& inbox) const {
+        return !reorderer_.full() || reorderer_.isDue(std::max(inbox.slice, reorderer_.current()));
+    }
+
+    void handle(std::string_view message, Inbox& inbox) {
         const auto header = unpack<MessageHeader>(message);
         message.remove_prefix(sizeof(header));
         if (header.kind == MessageHeader::Kind::Report) {
@@ -127,8 +149,9 @@ private:
             return;
         }
         reorderer_.add(header.slice, message);
+        inbox.slice = header.slice;
         if (header.kind == MessageHeader::Kind::LastTuples) {
-            reorderer_.finish(header.slice);
+            reorderer_.finish(inbox.slice++);
         }
     }
 
@@ -146,7 +169,7 @@ private:
         rows_.clear();
         const Instant complete = cursor_->fetch(rows_, leader_.evaluation.workspace().batchRows());
         leader_.rows += rows_.size();
-        if (slice_ == reorderer_.current() && leader_.result != nullptr) {
+        if (reorderer_.isDue(slice_) && leader_.result != nullptr) {
             leader_.writer.write(rows_, *leader_.result);
         } else {
             tuples_.clear();
@@ -165,7 +188,7 @@ private:
     Reorderer reorderer_;
     ParallelContext* context_ = nullptr;
     SharedControl* control_ = nullptr;
-    std::vector<shm_mq_handle*> inboxes_;
+    std::vector<Inbox> inboxes_;
     std::vector<ProcessReport> reports_;
 
     std::unique_ptr<engine::Cursor> cursor_;

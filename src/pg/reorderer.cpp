@@ -1,6 +1,7 @@
 #include "pg/reorderer.hpp"
 
 #include <cstdio>
+#include <utility>
 
 #include "base/interrupt.hpp"
 
@@ -12,17 +13,22 @@ extern "C" {
 
 namespace starql::pg {
 
+bool Reorderer::isDue(std::uint32_t slice) const {
+    const auto waiting = waiting_.find(slice);
+    return slice == current_ && (waiting == waiting_.end() || waiting->second.empty());
+}
+
 void Reorderer::add(std::uint32_t slice, std::string_view tuples) {
     if (result_ == nullptr || tuples.empty()) {
         return;
     }
-    if (slice == current_) {
+    if (isDue(slice)) {
         result_->addPacked(tuples);
         return;
     }
     Waiting& waiting = waiting_[slice];
-    if (waiting.file == nullptr && tuples.size() <= room_) {
-        room_ -= tuples.size();
+    if (waiting.file == nullptr && !full()) {
+        held_ += tuples.size();
         waiting.batches.emplace_back(tuples);
         return;
     }
@@ -35,24 +41,28 @@ void Reorderer::add(std::uint32_t slice, std::string_view tuples) {
 
 void Reorderer::finish(std::uint32_t slice) {
     waiting_[slice].finished = true;
-    while (waiting_[current_].finished) {
-        waiting_.erase(current_++);
-        release(waiting_[current_]);
-    }
 }
 
-void Reorderer::release(Waiting& waiting) {
-    for (const std::string& tuples : std::exchange(waiting.batches, {})) {
-        checkInterrupt();
-        result_->addPacked(tuples);
-        room_ += tuples.size();
+bool Reorderer::advance() {
+    Waiting& waiting = waiting_[current_];
+    if (!waiting.batches.empty()) {
+        result_->addPacked(waiting.batches.front());
+        held_ -= waiting.batches.front().size();
+        waiting.batches.pop_front();
+    } else if (waiting.file != nullptr) {
+        writeFile(waiting);
+    } else if (waiting.finished) {
+        waiting_.erase(current_++);
+    } else {
+        return false;
     }
-    if (waiting.file == nullptr) {
-        return;
-    }
+    return true;
+}
+
+void Reorderer::writeFile(Waiting& waiting) {
     bool intact = server([&] { return BufFileSeek(waiting.file, 0, 0, SEEK_SET); }) == 0;
     std::string tuples;
-    for (const std::size_t size : waiting.filed) {
+    for (const std::size_t size : std::exchange(waiting.filed, {})) {
         checkInterrupt();
         tuples.resize(size);
         intact = intact &&
@@ -62,7 +72,7 @@ void Reorderer::release(Waiting& waiting) {
         }
         result_->addPacked(tuples);
     }
-    server([&] { BufFileClose(waiting.file); });
+    server([&] { BufFileClose(std::exchange(waiting.file, nullptr)); });
 }
 
 }  // namespace starql::pg

@@ -156,54 +156,79 @@ public:
     /// With `ofAtoms`, the last name stands for the list of the arguments.
     RowType(std::span<const std::string> names, bool ofAtoms, TupleDesc descriptor,
             const engine::TermPool& pool)
-        : ofAtoms_(ofAtoms),
-          values_(static_cast<std::size_t>(descriptor->natts)),
+        : values_(static_cast<std::size_t>(descriptor->natts)),
           nulls_(std::make_unique<bool[]>(values_.size())) {
         std::vector<std::string> sources = {"time"};
         sources.insert(sources.end(), names.begin(), names.end());
         fields_.reserve(values_.size());
         for (std::size_t place = 0; place < values_.size(); ++place) {
             nulls_[place] = true;
-            if (const auto& attribute = *TupleDescAttr(descriptor, place);
-                !attribute.attisdropped) {
-                fields_.push_back({place, findName(sources, fromServer(NameStr(attribute.attname))),
-                                   ColumnWriter(attribute, pool)});
+            const auto& attribute = *TupleDescAttr(descriptor, place);
+            if (attribute.attisdropped) {
+                continue;
             }
+            Field field{place, ColumnWriter(attribute, pool)};
+            const auto source = findName(sources, fromServer(NameStr(attribute.attname)));
+            if (source && *source > 0) {
+                field.column = *source - 1;
+                field.origin = ofAtoms && field.column == atom_column::firstArgument
+                                   ? Origin::Arguments
+                                   : Origin::Column;
+            } else {
+                field.origin = source ? Origin::Time : Origin::Nothing;
+                field.lasts = attribute.attbyval;
+            }
+            fields_.push_back(std::move(field));
         }
     }
 
     [[nodiscard]] bool fillsAnyColumn() const override {
-        return std::ranges::any_of(fields_,
-                                   [](const Field& field) { return field.source.has_value(); });
+        return std::ranges::any_of(
+            fields_, [](const Field& field) { return field.origin != Origin::Nothing; });
     }
 
     ResultFormer::Tuple form(std::optional<Instant> time, engine::Row row) override {
-        const Value none;
-        const Value instant = time ? Value::instant(*time) : none;
+        const bool sameTime = formed_ && time == time_;
+        formed_ = true;
+        time_ = time;
+        Datum* const values = values_.data();
+        bool* const nulls = nulls_.get();
         for (Field& field : fields_) {
-            if (ofAtoms_ && field.source == atom_column::firstArgument + 1) {
-                nulls_[field.place] = !row[atom_column::predicate].bound();
-                values_[field.place] = nulls_[field.place]
-                                           ? field.writer.write(none)
-                                           : field.writer.writeList(argumentsOf(row));
-                continue;
+            if (field.origin == Origin::Column) {
+                const Value& value = row[field.column];
+                values[field.place] = field.writer.write(value);
+                nulls[field.place] = !value.bound();
+            } else if (!sameTime || !field.lasts) {
+                writeOther(field, time, row);
             }
-            const Value& value =
-                !field.source ? none : (*field.source == 0 ? instant : row[*field.source - 1]);
-            values_[field.place] = field.writer.write(value);
-            nulls_[field.place] = !value.bound();
         }
-        return {values_.data(), nulls_.get()};
+        return {values, nulls};
     }
 
 private:
+    enum class Origin : std::uint8_t { Nothing, Time, Column, Arguments };
+
     struct Field {
         std::size_t place;
-        std::optional<std::size_t> source;  ///< Zero for the time, or one more than a row's column.
         ColumnWriter writer;
+        Origin origin = Origin::Nothing;
+        std::size_t column = 0;
+        bool lasts = false;  ///< Its datum serves all rows of one time.
     };
 
-    bool ofAtoms_;
+    void writeOther(Field& field, std::optional<Instant> time, engine::Row row) {
+        if (field.origin == Origin::Arguments && row[atom_column::predicate].bound()) {
+            values_[field.place] = field.writer.writeList(argumentsOf(row));
+            nulls_[field.place] = false;
+            return;
+        }
+        const Value value = field.origin == Origin::Time && time ? Value::instant(*time) : Value();
+        values_[field.place] = field.writer.write(value);
+        nulls_[field.place] = !value.bound();
+    }
+
+    bool formed_ = false;
+    std::optional<Instant> time_;  ///< Of the last row that was.
     std::vector<Field> fields_;
     std::vector<Datum> values_;
     std::unique_ptr<bool[]> nulls_;

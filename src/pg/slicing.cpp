@@ -20,7 +20,7 @@ namespace starql::pg {
 namespace {
 
 /// Small enough to even out the processes' loads, and for the results to wait in memory.
-constexpr double rowsPerSlice = 50'000;
+constexpr double rowsPerSlice = 100'000;
 /// Each slice reads one lookback again, and all static data.
 constexpr double minRowsPerRereadRow = 10;
 constexpr double maxSlices = 4096;

@@ -47,29 +47,29 @@ TupleWriter::TupleWriter(const ResultShape& shape, TupleDesc descriptor,
 void TupleWriter::write(const engine::Rows& rows, ResultSet& result) {
     // The tuples of a whole batch could be large.
     for (std::size_t first = 0; first < rows.size(); first += rowsPerReset) {
-        tuples_.clear();
-        packSome(rows, first, tuples_);
-        result.addPacked(tuples_);
+        result.addPacked(packSome(rows, first));
     }
 }
 
 void TupleWriter::pack(const engine::Rows& rows, std::string& tuples) {
     for (std::size_t first = 0; first < rows.size(); first += rowsPerReset) {
-        packSome(rows, first, tuples);
+        tuples += packSome(rows, first);
     }
 }
 
-void TupleWriter::packSome(const engine::Rows& rows, std::size_t first, std::string& tuples) {
+std::string_view TupleWriter::packSome(const engine::Rows& rows, std::size_t first) {
     checkInterrupt();
+    packer_.clear();
     MemoryContext callerContext = MemoryContextSwitchTo(scratch_);
     const engine::RowsToRead some = rows.range(first, std::min(first + rowsPerReset, rows.size()));
     for (std::size_t i = 0; i < some.size; ++i) {
         const ResultFormer::Tuple tuple =
             former_.form(timeless_ ? std::nullopt : std::optional(some.tags[i]), some[i]);
-        packer_.append(tuples, tuple.values, tuple.nulls);
+        packer_.append(tuple.values, tuple.nulls);
     }
     MemoryContextSwitchTo(callerContext);
     MemoryContextReset(scratch_);
+    return packer_.tuples();
 }
 
 }  // namespace starql::pg

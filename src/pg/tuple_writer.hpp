@@ -22,12 +22,11 @@ public:
 
 private:
     /// Those from `first` on, as many as go between two resets of the scratch memory.
-    void packSome(const engine::Rows& rows, std::size_t first, std::string& tuples);
+    std::string_view packSome(const engine::Rows& rows, std::size_t first);
 
     ResultFormer former_;
     bool timeless_;
     TuplePacker packer_;
-    std::string tuples_;
     MemoryContextData* scratch_;
 };
 

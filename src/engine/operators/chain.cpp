@@ -3,6 +3,8 @@
 // Each key keeps its facts of the window, one queue per track. A new fact for the last link starts
 // a search backwards through the earlier links. When only the best match counts, the one that stays
 // valid longest, the search stops at the key's best so far and older facts are dropped.
+#include <ranges>
+
 #include "engine/evaluator.hpp"
 #include "engine/operators/dominance_stack.hpp"
 #include "engine/operators/operator.hpp"
@@ -57,6 +59,9 @@ public:
                               .reach = compiled(link.reach, widths, wiring.terms)});
             addGaps(link);
         }
+        consecutive_ = std::all_of(links_.begin(), links_.end() - 1, [](const Link& link) {
+            return link.adjoins && link.gaps.empty();
+        });
         for (std::size_t column : step.outputs) {
             std::size_t link = 0;
             for (; column >= widths[link]; ++link) {
@@ -68,17 +73,10 @@ public:
 
     void advance(Windows windows) override {
         oldest_ = windows[step_.source].first;
-        triggers_.clear();
-        for (std::size_t track = 0; track < inputs_.size(); ++track) {
-            store(track);
-        }
-        Link& last = links_.back();
-        for (const Trigger& trigger : triggers_) {
-            slot_ = trigger.key;
-            key_ = &keys_.at(slot_);
-            tracks_ = &queue(slot_, 0);
-            rows_.back() = keys_[slot_].data();
-            tryFact(last, tracks_[last.track], trigger.position);
+        if (inputs_.size() == 1 && links_[links_.size() - 2].precedes) {
+            matchAtOnce();
+        } else {
+            matchAfterStoring();
         }
         if (keys_.size() >= sweepAt_) {
             sweep();
@@ -135,28 +133,89 @@ private:
 
     RowQueue& queue(Slot key, std::size_t track) { return queues_[key * inputs_.size() + track]; }
 
-    [[gnu::noinline]] void store(std::size_t track) {
-        const ColumnList keyColumns = step_.tracks[track].key;
-        const ColumnList kept = step_.tracks[track].kept;
-        const bool triggers = track == links_.back().track;
-        const Instant expired = oldest_ - 1;
-        forEach(*inputs_[track], [&](Row row, Instant time) {
-            const auto [slot, fresh] = keys_.insert(row, keyColumns);
-            if (fresh) [[unlikely]] {
-                reset(slot);
+    /// No fact that is still to come can be part of a new fact's matches.
+    void matchAtOnce() {
+        const algebra::KeyedColumns& columns = step_.tracks.front();
+        const ColumnList key = columns.key;
+        const ColumnList kept = columns.kept;
+        forEach(*inputs_.front(), [&](Row row, Instant time) {
+            select(slotOf(row, key));
+            const Position at = store(*tracks_, row, kept, time);
+            if (!consecutive_ || !matchConsecutive(*tracks_, at)) {
+                tryFact(links_.back(), *tracks_, at);
             }
-            Key& key = keys_.at(slot);
-            key.useless = std::max(key.useless, expired);
-            key.newest = std::max(key.newest, time);
-            RowQueue& facts = queue(slot, track);
-            if (facts.full()) {
-                facts.dropBefore(key.useless + 1);
-            }
-            if (triggers) {
-                triggers_.push_back({slot, facts.end()});
-            }
-            gather(row, kept, facts.append(time));
         });
+    }
+
+    void matchAfterStoring() {
+        Link& last = links_.back();
+        triggers_.clear();
+        for (std::size_t track = 0; track < inputs_.size(); ++track) {
+            const algebra::KeyedColumns& columns = step_.tracks[track];
+            forEach(*inputs_[track], [&](Row row, Instant time) {
+                select(slotOf(row, columns.key));
+                const Position at = store(tracks_[track], row, columns.kept, time);
+                if (track == last.track) {
+                    triggers_.push_back({slot_, at});
+                }
+            });
+        }
+        for (const Trigger& trigger : triggers_) {
+            select(trigger.key);
+            tryFact(last, tracks_[last.track], trigger.position);
+        }
+    }
+
+    [[gnu::always_inline]] Slot slotOf(Row row, ColumnList key) {
+        const auto [slot, fresh] = keys_.insert(row, key);
+        if (fresh) [[unlikely]] {
+            reset(slot);
+        }
+        return slot;
+    }
+
+    /// Makes a key the current one.
+    [[gnu::always_inline]] void select(Slot slot) {
+        slot_ = slot;
+        key_ = &keys_.at(slot);
+        tracks_ = &queue(slot, 0);
+        rows_.back() = keys_[slot].data();
+    }
+
+    [[gnu::always_inline]] Position store(RowQueue& facts, Row row, ColumnList kept, Instant time) {
+        key_->useless = std::max(key_->useless, oldest_ - 1);
+        key_->newest = std::max(key_->newest, time);
+        if (facts.full()) {
+            facts.dropBefore(key_->useless + 1);
+        }
+        const Position at = facts.end();
+        gather(row, kept, facts.append(time));
+        return at;
+    }
+
+    /// Where each link adjoins the next, only the facts that end at `last` can match, unless one of
+    /// them shares its time with the fact before. Then it returns false, and they need a search.
+    [[gnu::always_inline]] bool matchConsecutive(const RowQueue& facts, Position last) {
+        Position at = last;
+        for (Link& link : links_ | std::views::reverse) {
+            const Instant time = facts.time(at);
+            const bool oldest = at == facts.begin();
+            if (!oldest && facts.time(at - 1) == time) [[unlikely]] {
+                return false;
+            }
+            if (time <= key_->useless || !meets(link.conditions, link, facts[at]) ||
+                !allHold(link.reach, rows_.data())) {
+                return true;
+            }
+            if (&link == links_.data()) {
+                link.time = time;
+                emit();
+            } else if (oldest) {
+                return true;
+            }
+            --at;
+        }
+        return true;
     }
 
     /// A reused slot keeps its storage, so keys that come and go cost no allocation.
@@ -274,7 +333,8 @@ private:
 
     const algebra::ChainStep& step_;
     std::vector<const Rows*> inputs_;
-    std::vector<Link> links_;
+    std::vector<Link> links_;   ///< Two or more.
+    bool consecutive_ = false;  ///< Each adjoins the next, and has no other gap.
     std::vector<Place> outputs_;
 
     RowMap<Key> keys_;
@@ -287,8 +347,8 @@ private:
     std::pmr::vector<Trigger> triggers_;
     Slot slot_ = noSlot;
     Key* key_ = nullptr;
-    const RowQueue* tracks_ = nullptr;  ///< The key's.
-    std::vector<const Value*> rows_;    ///< By link, and then the key.
+    RowQueue* tracks_ = nullptr;      ///< The key's.
+    std::vector<const Value*> rows_;  ///< By link, and then the key.
 };
 
 }  // namespace
