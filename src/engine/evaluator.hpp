@@ -40,6 +40,9 @@ public:
         return test(rows) == Truth::True;
     }
 
+    /// Whether it only compares two columns or constants, which is cheap and raises no error.
+    [[nodiscard]] bool comparesLeaves() const { return comparesLeaves_; }
+
 private:
     enum class Truth : std::uint8_t { False, True, Unknown };
 

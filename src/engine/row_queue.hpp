@@ -46,6 +46,7 @@ public:
     /// Their tags are their times.
     void append(RowsToRead facts);
 
+    void dropFirst() { ++begin_; }
     void dropLast() { --end_; }
 
     void dropBefore(Instant oldest) {

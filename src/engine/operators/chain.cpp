@@ -3,7 +3,7 @@
 // Each key keeps its facts of the window, one queue per track. A new fact for the last link starts
 // a search backwards through the earlier links. When only the best match counts, the one that stays
 // valid longest, the search stops at the key's best so far and older facts are dropped.
-#include <ranges>
+#include <optional>
 
 #include "engine/evaluator.hpp"
 #include "engine/operators/dominance_stack.hpp"
@@ -59,9 +59,7 @@ public:
                               .reach = compiled(link.reach, widths, wiring.terms)});
             addGaps(link);
         }
-        consecutive_ = std::all_of(links_.begin(), links_.end() - 1, [](const Link& link) {
-            return link.adjoins && link.gaps.empty();
-        });
+        consecutive_ = comparisonsIfConsecutive();
         for (std::size_t column : step.outputs) {
             std::size_t link = 0;
             for (; column >= widths[link]; ++link) {
@@ -131,6 +129,21 @@ private:
             link.precedes && std::erase(link.gaps, algebra::ChainGap{rule.track, next}) > 0;
     }
 
+    /// All conditions, if each is a plain comparison and each link has no gap but that it adjoins
+    /// the next.
+    [[nodiscard]] std::optional<Conditions> comparisonsIfConsecutive() const {
+        Conditions all;
+        for (const Link& link : links_) {
+            if (&link != &links_.back() && (!link.adjoins || !link.gaps.empty())) {
+                return std::nullopt;
+            }
+            all.insert(all.end(), link.conditions.begin(), link.conditions.end());
+            all.insert(all.end(), link.reach.begin(), link.reach.end());
+        }
+        return std::ranges::all_of(all, &Evaluator::comparesLeaves) ? std::optional(all)
+                                                                    : std::nullopt;
+    }
+
     RowQueue& queue(Slot key, std::size_t track) { return queues_[key * inputs_.size() + track]; }
 
     /// No fact that is still to come can be part of a new fact's matches.
@@ -141,7 +154,7 @@ private:
         forEach(*inputs_.front(), [&](Row row, Instant time) {
             select(slotOf(row, key));
             const Position at = store(*tracks_, row, kept, time);
-            if (!consecutive_ || !matchConsecutive(*tracks_, at)) {
+            if (!consecutive_ || !matchConsecutive(*tracks_, at, *consecutive_)) {
                 tryFact(links_.back(), *tracks_, at);
             }
         });
@@ -185,35 +198,41 @@ private:
     [[gnu::always_inline]] Position store(RowQueue& facts, Row row, ColumnList kept, Instant time) {
         key_->useless = std::max(key_->useless, oldest_ - 1);
         key_->newest = std::max(key_->newest, time);
-        if (facts.full()) {
-            facts.dropBefore(key_->useless + 1);
+        // One at a time, so that a queue stays full and the processor can foresee these branches.
+        if (facts.full() && !facts.empty() && facts.time(facts.begin()) <= key_->useless) {
+            facts.dropFirst();
         }
         const Position at = facts.end();
         gather(row, kept, facts.append(time));
         return at;
     }
 
-    /// Where each link adjoins the next, only the facts that end at `last` can match, unless one of
-    /// them shares its time with the fact before. Then it returns false, and they need a search.
-    [[gnu::always_inline]] bool matchConsecutive(const RowQueue& facts, Position last) {
-        Position at = last;
-        for (Link& link : links_ | std::views::reverse) {
-            const Instant time = facts.time(at);
-            const bool oldest = at == facts.begin();
-            if (!oldest && facts.time(at - 1) == time) [[unlikely]] {
+    /// Only the facts that end at `last` can match, unless one of them shares its time with the
+    /// fact before. Then it returns false, and they need a search.
+    [[gnu::always_inline]] bool matchConsecutive(const RowQueue& facts, Position last,
+                                                 const Conditions& comparisons) {
+        const std::size_t count = links_.size();
+        if (last + 1 < facts.begin() + count) {
+            return true;
+        }
+        const Position first = last + 1 - count;
+        Instant before = first > facts.begin() ? facts.time(first - 1) : Key().useless;
+        const Value** const rows = rows_.data();
+        for (std::size_t link = 0; link < count; ++link) {
+            const Instant time = facts.time(first + link);
+            if (std::exchange(before, time) == time) [[unlikely]] {
                 return false;
             }
-            if (time <= key_->useless || !meets(link.conditions, link, facts[at]) ||
-                !allHold(link.reach, rows_.data())) {
-                return true;
-            }
-            if (&link == links_.data()) {
-                link.time = time;
-                emit();
-            } else if (oldest) {
-                return true;
-            }
-            --at;
+            rows[link] = facts[first + link].data();
+        }
+        // All are made, as a branch on each outcome would cost more than a comparison.
+        bool matches = facts.time(first) > key_->useless;
+        for (const Evaluator& comparison : comparisons) {
+            matches &= comparison.holds(rows);
+        }
+        if (matches) {
+            links_.front().time = facts.time(first);
+            emit();
         }
         return true;
     }
@@ -333,8 +352,8 @@ private:
 
     const algebra::ChainStep& step_;
     std::vector<const Rows*> inputs_;
-    std::vector<Link> links_;   ///< Two or more.
-    bool consecutive_ = false;  ///< Each adjoins the next, and has no other gap.
+    std::vector<Link> links_;  ///< Two or more.
+    std::optional<Conditions> consecutive_;
     std::vector<Place> outputs_;
 
     RowMap<Key> keys_;
