@@ -2,6 +2,7 @@
 
 import statistics
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Protocol
 
 from database import Database, Program, Timing, data_set
@@ -22,6 +23,7 @@ Subject = tuple[Timer, Program]
 class Benchmark:
     days: int
     repetitions: int
+    chart: Path | None = None
     wrong: list[str] = field(default_factory=list)
     missed: list[str] = field(default_factory=list)
 

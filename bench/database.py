@@ -51,6 +51,12 @@ def digest_of(select: str) -> str:
     return f"SELECT {digest} FROM ({select}) AS q;"
 
 
+def counting(program: Program) -> str:
+    """Selects "rows|their number". Every column is counted, so that the planner can drop none."""
+    counts = ", ".join(f"count({column})" for column in program.columns)
+    return f"SELECT 'rows', {counts} FROM ({program.select}) AS q;"
+
+
 def psql(database: str, script: str) -> str:
     command = ["psql", "--no-psqlrc", "--quiet", "--no-align", "--tuples-only"]
     command += ["--set=ON_ERROR_STOP=on", database]
@@ -95,11 +101,10 @@ class Database:
         return f"results.{name}_run()"
 
     def time(self, program: Program) -> Timing:
-        """Runs in a new session. Every column is counted, so that the planner can drop none."""
-        counts = ", ".join(f"count({column})" for column in program.columns)
+        """Runs in a new session."""
         output = self.run(
             f"LOAD 'starql';\n{program.settings}\n\\timing on\n{program.preparation}\n"
-            f"SELECT 'rows', {counts} FROM ({program.select}) AS q;"
+            f"{counting(program)}"
         )
         milliseconds = sum(map(float, re.findall(r"^Time: ([\d.]+) ms", output, re.MULTILINE)))
         (rows,) = re.findall(r"^rows\|(\d+)", output, re.MULTILINE)

@@ -4,12 +4,20 @@ from dataclasses import replace
 
 from benchmark import MINUTES_PER_DAY, Benchmark
 from database import data_set
-from programs import SERIAL, baseline, query_names, query_text, typed, untyped, with_window
+from programs import (
+    SERIAL,
+    TWO_PROCESSES,
+    baseline,
+    query_names,
+    query_text,
+    typed,
+    untyped,
+    with_window,
+)
 
 REFERENCE_DAYS = 2
 PAPER_DAYS = 10
 
-TWO_PROCESSES = "SET starql.max_parallel_workers = 1;"
 PARALLEL = "SET starql.min_parallel_rows = 0;"
 REFERENCE = SERIAL + "SET starql.enable_incremental = off;"
 # The transaction ends with the session, which takes the index away again.

@@ -3,9 +3,11 @@
 import argparse
 import os
 import sys
+from pathlib import Path
 
 import historic
 import lars
+import limits
 import live
 import obda
 import rsp
@@ -15,6 +17,7 @@ from database import psql
 
 GROUPS = {
     "historic": historic.SECTIONS,
+    "limits": limits.SECTIONS,
     "live": live.SECTIONS,
     "obda": obda.SECTIONS,
     "rsp": rsp.SECTIONS,
@@ -27,7 +30,8 @@ SECTIONS = {name: section for group in GROUPS.values() for name, section in grou
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="bench/run")
     parser.add_argument("--days", type=int, default=FULL_DAYS)
-    parser.add_argument("--repetitions", type=int, default=3)
+    parser.add_argument("--repetitions", type=int, default=5)
+    parser.add_argument("--chart", type=Path)
     parser.add_argument("--check-options", action="store_true", help=argparse.SUPPRESS)
     parser.add_argument("sections", nargs="*", metavar="SECTION")
     options = parser.parse_intermixed_args()
@@ -44,9 +48,10 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> int:
     options = parse_arguments()
     if options.check_options:
+        print(*options.sections)
         return 0
-    bench = Benchmark(options.days, options.repetitions)
-    if historic.SECTIONS.keys() & options.sections:
+    bench = Benchmark(options.days, options.repetitions, options.chart)
+    if (historic.SECTIONS | limits.SECTIONS).keys() & options.sections:
         readings = int(bench.data().value("SELECT count(*) FROM stream;"))
         print(f"{readings:,} readings over {bench.days} days")
     print(f"PostgreSQL {psql('postgres', 'SHOW server_version;').strip()}")

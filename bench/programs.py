@@ -5,6 +5,7 @@ import re
 from database import HERE, Database, Program, quote
 
 SERIAL = "SET starql.max_parallel_workers = 0;"
+TWO_PROCESSES = "SET starql.max_parallel_workers = 1;"
 
 
 def query_text(name: str, folder: str = "starql") -> str:
