@@ -5,6 +5,7 @@
 
 #include "pg/convert.hpp"
 #include "pg/scope.hpp"
+#include "pg/settings.hpp"
 
 #include "pg/direct_scan.hpp"
 #include "pg/portal.hpp"
@@ -12,6 +13,7 @@
 extern "C" {
 #include "catalog/namespace.h"
 #include "utils/rel.h"
+#include "utils/timestamp.h"
 }
 
 namespace starql::pg {
@@ -22,6 +24,23 @@ constexpr std::size_t sampledRows = 1000;
 constexpr BlockNumber largeTablePages = 2 * sampledRows;
 /// A row from another page costs as much as passing over so many rows of the table.
 constexpr double rowsPerJump = 12;
+/// The planner's cost of a statement that finds the ends of its tables through indexes is far less.
+constexpr double costOfSeeking = 1000;
+
+Setting currentSearchPath() {
+    return {"search_path", fromServer(namespace_search_path)};
+}
+
+double costOf(Portal portal) {
+    return portal->queryDesc->plannedstmt->planTree->total_cost;
+}
+
+double costOf(const std::string& sql) {
+    Portal portal = openPortal(sql, std::nullopt);
+    const double cost = costOf(portal);
+    closePortal(portal);
+    return cost;
+}
 
 bool readsMuchOfLargeTable(const PortalData& portal) {
     const auto& scan = *reinterpret_cast<const ScanState*>(portal.queryDesc->planstate);
@@ -54,8 +73,31 @@ Portal openInTimeOrder(const std::string& sql, TimeRange range) {
         return openPortal(sql, range);
     }
     const SettingsScope sorting(
-        {{"enable_indexscan", "off"}, {"search_path", fromServer(namespace_search_path)}});
+        {{"enable_indexscan", "off"}, {"enable_bitmapscan", "off"}, currentSearchPath()});
     return openPortal(sql, range);
+}
+
+std::optional<TimeRange> findExtent(std::span<const sql::TimedRows> inputs) {
+    std::optional<TimeRange> extent;
+    const auto note = [&](const TupleTableSlot& row) {
+        if (!row.tts_isnull[0] && !row.tts_isnull[1]) {
+            extent = {toInstant(DatumGetTimestampTz(row.tts_values[0])),
+                      toInstant(DatumGetTimestampTz(row.tts_values[1]))};
+        }
+    };
+    Portal seeking = openPortal(toString(sql::extentOf(inputs)), std::nullopt);
+    const std::string onePass =
+        costOf(seeking) > costOfSeeking ? toString(sql::extentInOnePass(inputs)) : "";
+    if (!onePass.empty() && costOf(onePass) < costOf(seeking)) {
+        const SettingsScope helped(
+            {{"max_parallel_workers_per_gather", std::to_string(settings().maxParallelWorkers)},
+             currentSearchPath()});
+        runInto(onePass, note);
+    } else {
+        fetchInto(seeking, 1, note);
+    }
+    closePortal(seeking);
+    return extent;
 }
 
 }  // namespace starql::pg

@@ -1,9 +1,13 @@
-// Chooses between the time index and a sort where the planner's statistics cannot.
+// Chooses between the time index and a pass over the table where the planner alone does not. All
+// needs an `Spi`, and a `SettingsScope`.
 #pragma once
 
+#include <optional>
+#include <span>
 #include <string>
 
 #include "base/time.hpp"
+#include "sql/time_column.hpp"
 
 struct PortalData;
 
@@ -16,5 +20,9 @@ namespace starql::pg {
 /// that from a table that is in order piece by piece, as after old rows have made room for new
 /// ones. So a read of much of a large table first looks where its index leads.
 PortalData* openInTimeOrder(const std::string& sql, TimeRange range);
+
+/// The oldest and the newest time of the rows, if there are any. Without an index it takes one
+/// pass, which may be parallel.
+std::optional<TimeRange> findExtent(std::span<const sql::TimedRows> inputs);
 
 }  // namespace starql::pg

@@ -32,6 +32,14 @@ Portal openPortal(const std::string& sql, std::optional<TimeRange> range) {
     });
 }
 
+void runInto(const std::string& sql, DestReceiver& receiver) {
+    const std::string text = toServer(sql);
+    server([&] {
+        const SPIExecuteOptions options{.read_only = true, .dest = &receiver};
+        SPI_execute_extended(text.c_str(), &options);
+    });
+}
+
 void closePortal(Portal portal) {
     server([&] { SPI_cursor_close(portal); });
 }

@@ -24,28 +24,39 @@ ParamListInfo rangeParameters(TimeRange range);
 Portal openPortal(const std::string& sql, std::optional<TimeRange> range);
 void closePortal(Portal portal);
 
+/// Has the executor call `body(slot)` for each row, without a copy.
+template <typename Body>
+struct Receiver {
+    DestReceiver base{.receiveSlot =
+                          [](TupleTableSlot* slot, DestReceiver* self) {
+                              slot_getallattrs(slot);
+                              entry([&] { (*reinterpret_cast<Receiver*>(self)->body)(*slot); });
+                              return true;
+                          },
+                      .rStartup = [](DestReceiver*, int, TupleDesc) {},
+                      .rShutdown = [](DestReceiver*) {},
+                      .rDestroy = [](DestReceiver*) {},
+                      // Not DestNone, whose rows a portal would skip.
+                      .mydest = DestTuplestore};
+    Body* body;
+};
+
 /// Calls `body(slot)` for each of the next `limit` rows, and returns their number.
 template <typename Body>
 std::size_t fetchInto(Portal portal, std::size_t limit, Body body) {
-    struct Receiver {
-        DestReceiver base;
-        Body* body;
-    };
-    Receiver receiver{{.receiveSlot =
-                           [](TupleTableSlot* slot, DestReceiver* self) {
-                               slot_getallattrs(slot);
-                               entry([&] { (*reinterpret_cast<Receiver*>(self)->body)(*slot); });
-                               return true;
-                           },
-                       .rStartup = [](DestReceiver*, int, TupleDesc) {},
-                       .rShutdown = [](DestReceiver*) {},
-                       .rDestroy = [](DestReceiver*) {},
-                       // Not DestNone, whose rows a portal would skip.
-                       .mydest = DestTuplestore},
-                      &body};
+    Receiver<Body> receiver{.body = &body};
     return server([&] {
         return PortalRunFetch(portal, FETCH_FORWARD, static_cast<long>(limit), &receiver.base);
     });
+}
+
+void runInto(const std::string& sql, DestReceiver& receiver);
+
+/// The same for all rows of a statement. It needs no portal, and so may have a parallel plan.
+template <typename Body>
+void runInto(const std::string& sql, Body body) {
+    Receiver<Body> receiver{.body = &body};
+    runInto(sql, receiver.base);
 }
 
 }  // namespace starql::pg

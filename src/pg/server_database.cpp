@@ -21,22 +21,6 @@ extern "C" {
 namespace starql::pg {
 namespace {
 
-/// The planner's cost of a statement that finds the ends of its tables through indexes is far less.
-constexpr double costOfSeeking = 1000;
-
-double costOf(Portal portal) {
-    return portal->queryDesc->plannedstmt->planTree->total_cost;
-}
-
-/// Closes the other.
-Portal cheaperOf(Portal one, Portal other) {
-    if (costOf(other) < costOf(one)) {
-        std::swap(one, other);
-    }
-    closePortal(other);
-    return one;
-}
-
 std::size_t hashOf(const TupleTableSlot& slot) {
     std::size_t hash = 0;
     for (int i = 0; i < slot.tts_nvalid; ++i) {
@@ -166,22 +150,10 @@ std::unique_ptr<engine::Cursor> ServerDatabase::open(const algebra::Read& read, 
 
 std::optional<TimeRange> ServerDatabase::extent(const algebra::Source& source) {
     const auto [known, fresh] = extents_.try_emplace(toString(sql::extentOf(source.facts)));
-    std::optional<TimeRange>& extent = known->second;
     if (fresh) {
-        Portal portal = openPortal(known->first, std::nullopt);
-        if (costOf(portal) > costOfSeeking) {
-            portal = cheaperOf(
-                portal, openPortal(toString(sql::extentInOnePass(source.facts)), std::nullopt));
-        }
-        fetchInto(portal, 1, [&](const TupleTableSlot& slot) {
-            if (!slot.tts_isnull[0] && !slot.tts_isnull[1]) {
-                extent = {toInstant(DatumGetTimestampTz(slot.tts_values[0])),
-                          toInstant(DatumGetTimestampTz(slot.tts_values[1]))};
-            }
-        });
-        closePortal(portal);
+        known->second = findExtent(source.facts);
     }
-    return extent;
+    return known->second;
 }
 
 void ServerDatabase::closePortals() {
