@@ -7,6 +7,7 @@
 #include "pg/scope.hpp"
 #include "pg/settings.hpp"
 
+#include "pg/describe_tree.hpp"
 #include "pg/direct_scan.hpp"
 #include "pg/portal.hpp"
 
@@ -40,6 +41,16 @@ double costOf(const std::string& sql) {
     const double cost = costOf(portal);
     closePortal(portal);
     return cost;
+}
+
+/// The cost of a foreign table says little, and a pass over it would bring all its rows here.
+bool scansLocalTables(Portal portal) {
+    const auto isForeign = [](const RangeTblEntry* table) {
+        return table->rtekind == RTE_RELATION && table->relkind == RELKIND_FOREIGN_TABLE;
+    };
+    return costOf(portal) > costOfSeeking &&
+           std::ranges::none_of(itemsOf<RangeTblEntry>(portal->queryDesc->plannedstmt->rtable),
+                                isForeign);
 }
 
 bool readsMuchOfLargeTable(const PortalData& portal) {
@@ -87,7 +98,7 @@ std::optional<TimeRange> findExtent(std::span<const sql::TimedRows> inputs) {
     };
     Portal seeking = openPortal(toString(sql::extentOf(inputs)), std::nullopt);
     const std::string onePass =
-        costOf(seeking) > costOfSeeking ? toString(sql::extentInOnePass(inputs)) : "";
+        scansLocalTables(seeking) ? toString(sql::extentInOnePass(inputs)) : "";
     if (!onePass.empty() && costOf(onePass) < costOf(seeking)) {
         const SettingsScope helped(
             {{"max_parallel_workers_per_gather", std::to_string(settings().maxParallelWorkers)},

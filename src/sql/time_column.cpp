@@ -1,6 +1,7 @@
 #include "sql/time_column.hpp"
 
 #include <cstdint>
+#include <map>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -136,6 +137,25 @@ std::string endOf(const TimedRows& input, End end, std::string_view first, std::
     return firstOf(rows, instantOf(time), "1", end);
 }
 
+/// Makes one of the inputs that differ only in their conditions on one table.
+std::vector<TimedRows> united(std::span<const TimedRows> inputs) {
+    std::vector<TimedRows> result;
+    std::map<std::pair<std::string, TimeColumn>, std::vector<std::string>> alternatives;
+    for (const auto& [rows, time] : inputs) {
+        if (rows.from.size() == 1) {
+            alternatives[{rows.from.front(), time}].push_back(
+                rows.where.empty() ? "true" : conjunction(rows.where));
+        } else {
+            result.push_back({rows, time});
+        }
+    }
+    for (const auto& [table, conditions] : alternatives) {
+        result.push_back(
+            {{.from = {table.first}, .where = {disjunction(conditions)}}, table.second});
+    }
+    return result;
+}
+
 }  // namespace
 
 bool isLocal(ColumnType type) {
@@ -213,7 +233,7 @@ Statement extentOf(std::span<const TimedRows> inputs) {
 
 Statement extentInOnePass(std::span<const TimedRows> inputs) {
     std::vector<std::string> parts;
-    for (const TimedRows& input : inputs) {
+    for (const TimedRows& input : united(inputs)) {
         parts.push_back(toString(within(input, {})));
     }
     return {.columns = {"min(t)", "max(t)"},

@@ -90,3 +90,41 @@ CREATE FUNCTION highs() RETURNS SETOF text STABLE LANGUAGE sql AS $$
         'SELECT ?high { ?pump <urn:low> ?low ; <urn:high> ?high ; <urn:maker> [ a <urn:Maker> ] }')
     ORDER BY 1
 $$;
+
+-- A gauge's level is 1 until it is changed. Reading it as `gated` waits at one row for a lock.
+CREATE FUNCTION gate(id integer, level integer) RETURNS integer STABLE LANGUAGE plpgsql AS $$
+BEGIN
+    IF id = 500 THEN
+        PERFORM pg_advisory_xact_lock(1);
+    END IF;
+    RETURN level;
+END $$;
+
+CREATE PROCEDURE create_gauges() LANGUAGE plpgsql AS $$
+BEGIN
+    CREATE TABLE alarms (id integer);
+    CREATE TABLE gauges (id integer PRIMARY KEY, ts timestamptz NOT NULL, level integer NOT NULL)
+    WITH (fillfactor = 80);
+    CREATE INDEX ON gauges (ts);
+    INSERT INTO gauges SELECT id, t(id), 1 FROM generate_series(1, 1000) AS id;
+    PERFORM starql_create_stream('gauges');
+    PERFORM starql_add_mapping('gauges', '<urn:gauge{id}> <urn:level> {level} ; <urn:gated> {gated} .',
+                               'SELECT id, level, gate(id, level) AS gated FROM gauges');
+END $$;
+
+CREATE PROCEDURE drop_gauges() LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM starql_drop('mappings', 'gauges');
+    PERFORM starql_drop('stream', 'gauges');
+    DROP TABLE gauges, alarms;
+END $$;
+
+-- The sum of the levels, and whether they are read directly. It reads the table in no other way.
+CREATE FUNCTION levels(property text, OUT total numeric, OUT direct boolean)
+STABLE LANGUAGE sql SET enable_seqscan = off SET enable_bitmapscan = off AS $$
+    SELECT (SELECT sum((bindings -> 'level')::numeric) FROM starql_run(query)),
+           (SELECT line::jsonb ->> 'rows_read_directly' <> '0'
+            FROM starql_explain(query, run => true, format => 'json') AS line)
+    FROM format('SELECT ?gauge ?level FROM gauges [NOW, NOW] -> 1s WHERE { ?gauge <urn:%s> ?level }',
+                property) AS query
+$$;

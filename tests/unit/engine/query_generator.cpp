@@ -134,7 +134,32 @@ private:
                            fmt::join(bindsValues ? body.values : Words(), ", "), allOf(body.atoms));
     }
 
+    /// Facts of one property that follow each other, as those of a peak do.
+    Sequence neighbours() {
+        Sequence result;
+        for (int links = between(2, 4); links > 0; --links) {
+            const std::string index = fresh("i");
+            const std::string value = fresh("?v");
+            result.atoms.push_back(fmt::format("GRAPH {} {{ ?x :a {} }}", index, value));
+            if (!result.indexes.empty()) {
+                result.conditions.push_back(fmt::format("{} < {}", result.indexes.back(), index));
+                result.conditions.push_back(fmt::format(
+                    "NOT EXISTS {0} IN seq {1} ({2} < {0} < {3} AND GRAPH {0} {{ ?x :a {1} }})",
+                    fresh("m"), fresh("?g"), result.indexes.back(), index));
+                result.conditions.push_back(fmt::format("{} {} {}", value,
+                                                        oneOf({"<", "<=", ">=", "!="}),
+                                                        chance(80) ? oneOf(result.values) : "2"));
+            }
+            result.indexes.push_back(index);
+            result.values.push_back(value);
+        }
+        return result;
+    }
+
     Sequence sequence(Scope scope, int depth) {
+        if (depth > 0 && chance(8)) {
+            return neighbours();
+        }
         Sequence result;
         for (int links = between(1, depth > 0 ? 3 : 2); links > 0; --links) {
             const std::string index = fresh("i");
