@@ -128,11 +128,27 @@ CREATE INDEX ON readings (ts DESC);
 SELECT * FROM compare(asking('?r :celsius ?celsius'));
 
 -- Times that are numbers.
-CREATE TABLE ticks (second bigint NOT NULL, id integer NOT NULL, secret integer NOT NULL);
+CREATE TABLE ticks (second bigint NOT NULL, id integer NOT NULL, secret integer NOT NULL)
+WITH (autovacuum_enabled = off);
 INSERT INTO ticks SELECT 1709251200 + 15 * id, id, id FROM generate_series(1, 1000) AS id;
 CREATE INDEX ON ticks (second);
 SELECT starql_create_stream('ticks', time_column => 'second');
 SELECT starql_add_mapping('ticks', ':t{id} a :Tick ; :secret {secret} .', 'SELECT * FROM ticks');
+SELECT * FROM compare(asking('?t a :Tick', 'ticks'));
+
+-- A run marks the index entries of aborted rows as dead, so that the next one skips most of them.
+BEGIN;
+INSERT INTO ticks SELECT 1709251200 + id, id, id FROM generate_series(101, 5100) AS id;
+ROLLBACK;
+CREATE FUNCTION entries_followed(query text) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    before bigint = pg_stat_get_xact_tuples_returned('ticks_second_idx'::regclass);
+BEGIN
+    PERFORM starql_run(query);
+    RETURN pg_stat_get_xact_tuples_returned('ticks_second_idx'::regclass) - before;
+END $$;
+SELECT round(entries_followed(asking('?t a :Tick', 'ticks')), -3) AS first_run,
+       round(entries_followed(asking('?t a :Tick', 'ticks')), -3) AS second_run;
 SELECT * FROM compare(asking('?t a :Tick', 'ticks'));
 
 -- Privileges hold column by column, and row security leaves the table to the executor.
@@ -172,7 +188,20 @@ CALL lay_out('-(id / 500), id');
 SELECT * FROM compare(asking('?w a :Wide', 'wide'));
 CALL lay_out('id % 20, id');
 SELECT * FROM compare(asking('?w a :Wide', 'wide'));
+CALL lay_out('CASE WHEN id <= 1000 THEN id * 12 ELSE id END');
+SELECT * FROM compare(asking('?w a :Wide', 'wide'));
 CALL lay_out('hashint4(id)');
+SELECT * FROM compare(asking('?w a :Wide', 'wide'));
+
+-- Nor is it sorted if the rows are long, a subquery needs its index, or temporary files are limited.
+CREATE TABLE numbers (id integer PRIMARY KEY);
+INSERT INTO numbers SELECT generate_series(0, 1999);
+SELECT starql_add_mapping('more', ':w{id} :padding {padding} ; :looked_up {found} .',
+                          'SELECT *, (SELECT id FROM numbers WHERE id = wide.id % 2000) AS found FROM wide');
+SELECT * FROM compare(asking('?w :padding ?padding', 'wide'));
+SELECT * FROM compare(asking('?w :looked_up ?found', 'wide'));
+SELECT starql_drop('mappings', 'more');
+SET temp_file_limit = '1GB';
 SELECT * FROM compare(asking('?w a :Wide', 'wide'));
 
 -- Without an index, one pass finds both ends of the stream, and one more reads it.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/interrupt.hpp"
 #include "pg/convert.hpp"
 #include "pg/scope.hpp"
 #include "pg/settings.hpp"
@@ -13,6 +14,8 @@
 
 extern "C" {
 #include "catalog/namespace.h"
+#include "optimizer/cost.h"
+#include "utils/guc.h"
 #include "utils/rel.h"
 #include "utils/timestamp.h"
 }
@@ -21,15 +24,30 @@ namespace starql::pg {
 namespace {
 
 constexpr std::size_t sampledRows = 1000;
+constexpr int samples = 4;
 /// Fewer pages stay in the processor's caches, whatever their order.
 constexpr BlockNumber largeTablePages = 2 * sampledRows;
-/// A row from another page costs as much as passing over so many rows of the table.
+/// A row from another page costs as much as passing over so many rows of the table,
 constexpr double rowsPerJump = 12;
+/// or as sorting one of so many bytes.
+constexpr int bytesPerJump = 200;
 /// The planner's cost of a statement that finds the ends of its tables through indexes is far less.
 constexpr double costOfSeeking = 1000;
 
+/// For a `SettingsScope` within another, which would otherwise pin the path anew.
 Setting currentSearchPath() {
     return {"search_path", fromServer(namespace_search_path)};
+}
+
+/// The kinds of its tables, also of those behind views and in subqueries.
+std::vector<char> tablesOf(Portal portal) {
+    std::vector<char> kinds;
+    for (const auto* table : itemsOf<RangeTblEntry>(portal->queryDesc->plannedstmt->rtable)) {
+        if (table->rtekind == RTE_RELATION && table->relkind != RELKIND_VIEW) {
+            kinds.push_back(table->relkind);
+        }
+    }
+    return kinds;
 }
 
 double costOf(Portal portal) {
@@ -45,37 +63,53 @@ double costOf(const std::string& sql) {
 
 /// The cost of a foreign table says little, and a pass over it would bring all its rows here.
 bool scansLocalTables(Portal portal) {
-    const auto isForeign = [](const RangeTblEntry* table) {
-        return table->rtekind == RTE_RELATION && table->relkind == RELKIND_FOREIGN_TABLE;
-    };
     return costOf(portal) > costOfSeeking &&
-           std::ranges::none_of(itemsOf<RangeTblEntry>(portal->queryDesc->plannedstmt->rtable),
-                                isForeign);
+           std::ranges::count(tablesOf(portal), RELKIND_FOREIGN_TABLE) == 0;
 }
 
-bool readsMuchOfLargeTable(const PortalData& portal) {
-    const auto& scan = *reinterpret_cast<const ScanState*>(portal.queryDesc->planstate);
+/// Whether it is a direct scan of much of a large table, and a sort can do no harm: a subquery
+/// would lose its indexes too, and a limit on temporary files might be met.
+bool mayGainFromSort(Portal portal) {
+    if (!DirectScan::suits(*portal) || tablesOf(portal).size() > 1 || temp_file_limit >= 0) {
+        return false;
+    }
+    const auto& scan = *reinterpret_cast<const ScanState*>(portal->queryDesc->planstate);
     const FormData_pg_class& table = *scan.ss_currentRelation->rd_rel;
     return static_cast<BlockNumber>(table.relpages) >= largeTablePages &&
-           scan.ps.plan->plan_rows * rowsPerJump >= table.reltuples;
+           scan.ps.plan->plan_rows * rowsPerJump >= table.reltuples &&
+           scan.ps.plan->plan_width <= bytesPerJump;
 }
 
-/// Uses the portal up. Rows that take turns among a few pages do not count as scattered.
+/// Rows that take turns among a few pages are not scattered.
+bool areScattered(std::vector<BlockNumber> pages) {
+    std::ranges::sort(pages);
+    return std::ranges::unique(pages).begin() - pages.begin() > std::ssize(pages) / 2;
+}
+
+/// Looks at a few stretches all over the range, and uses the portal up.
 bool hasScatteredRows(Portal portal) {
     if (fetchInto(portal, 1, [](const TupleTableSlot& /*row*/) {}) == 0) {
         return false;
     }
-    std::vector<BlockNumber> pages = DirectScan(*portal).pagesOfNext(sampledRows);
-    std::ranges::sort(pages);
-    pages.erase(std::ranges::unique(pages).begin(), pages.end());
-    return pages.size() > sampledRows / 2;
+    DirectScan scan(*portal);
+    const double rows = portal->queryDesc->planstate->plan->plan_rows;
+    const auto spacing = static_cast<std::size_t>(rows / sampledRows / samples) + 1;
+    for (std::size_t stretch = 0; stretch <= (samples - 1) * spacing && !scan.exhausted();
+         ++stretch) {
+        checkInterrupt();
+        std::vector<BlockNumber> pages = scan.pagesOfNext(sampledRows);
+        if (stretch % spacing == 0 && !areScattered(std::move(pages))) {
+            return false;
+        }
+    }
+    return true;
 }
 
 }  // namespace
 
 Portal openInTimeOrder(const std::string& sql, TimeRange range) {
     Portal portal = openPortal(sql, range);
-    if (!DirectScan::suits(*portal) || !readsMuchOfLargeTable(*portal)) {
+    if (!mayGainFromSort(portal)) {
         return portal;
     }
     const bool scattered = hasScatteredRows(portal);
@@ -100,9 +134,10 @@ std::optional<TimeRange> findExtent(std::span<const sql::TimedRows> inputs) {
     const std::string onePass =
         scansLocalTables(seeking) ? toString(sql::extentInOnePass(inputs)) : "";
     if (!onePass.empty() && costOf(onePass) < costOf(seeking)) {
+        const int workers =
+            std::min(settings().maxParallelWorkers, max_parallel_workers_per_gather);
         const SettingsScope helped(
-            {{"max_parallel_workers_per_gather", std::to_string(settings().maxParallelWorkers)},
-             currentSearchPath()});
+            {{"max_parallel_workers_per_gather", std::to_string(workers)}, currentSearchPath()});
         runInto(onePass, note);
     } else {
         fetchInto(seeking, 1, note);

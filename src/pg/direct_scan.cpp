@@ -105,7 +105,10 @@ DirectScan::DirectScan(PortalData& portal)
       node_(scanOf(portal)),
       width_(portal.tupDesc->natts),
       pages_(node_.iss_ScanDesc),
-      layout_(layoutOf(node_, width_)) {}
+      layout_(layoutOf(node_, width_)) {
+    // The slot would pin the first row's page to the end.
+    withinPortal(portal, [&] { return ExecClearTuple(node_.ss.ss_ScanTupleSlot); });
+}
 
 std::size_t DirectScan::next(std::size_t limit) {
     stride_ = std::max(stride_, std::min(limit, HeapPages::maxTuples));

@@ -15,6 +15,8 @@ extern "C" {
 namespace starql::pg {
 namespace {
 
+constexpr int entriesAfterDeadOne = 8;
+
 Buffer& pinOf(IndexScanDesc scan) {
     return reinterpret_cast<IndexFetchHeapData*>(scan->xs_heapfetch)->xs_cbuf;
 }
@@ -26,7 +28,7 @@ Buffer HeapPages::buffer() const {
 }
 
 ItemPointer HeapPages::upcoming() {
-    if (!std::exchange(started_, true)) {
+    if (!std::exchange(ahead_, true)) {
         next_ = index_getnext_tid(scan_, ForwardScanDirection);
     }
     return next_;
@@ -36,7 +38,7 @@ std::size_t HeapPages::skip(std::span<BlockNumber> pages) {
     std::size_t count = 0;
     while (count < pages.size() && upcoming() != nullptr) {
         pages[count++] = ItemPointerGetBlockNumber(next_);
-        next_ = index_getnext_tid(scan_, ForwardScanDirection);
+        ahead_ = false;
     }
     return count;
 }
@@ -47,7 +49,7 @@ std::span<HeapTupleData> HeapPages::next(std::size_t limit) {
     }
     const BlockNumber block = ItemPointerGetBlockNumber(next_);
     // The end of the index unpins the page, so it is pinned only afterwards.
-    const std::size_t entries = takeEntries(std::min(limit, maxTuples));
+    const std::size_t entries = singly_ > 0 ? takeEntry() : takeEntries(std::min(limit, maxTuples));
     pin(block);
     // Once the lock is gone, the pin alone keeps visible tuples in their places.
     LockBuffer(buffer(), BUFFER_LOCK_SHARE);
@@ -70,6 +72,13 @@ std::size_t HeapPages::takeEntries(std::size_t limit) {
     } while (count < limit && entry != nullptr && BlockIdEquals(&entry->ip_blkid, &block));
     next_ = entry;
     return count;
+}
+
+std::size_t HeapPages::takeEntry() {
+    tuples_.front().t_self = *next_;
+    ahead_ = false;
+    --singly_;
+    return 1;
 }
 
 void HeapPages::pin(BlockNumber block) {
@@ -115,10 +124,14 @@ std::size_t HeapPages::keepVisible(std::size_t entries) {
     for (std::size_t entry = 0; entry < entries; ++entry) {
         ItemPointerData place = tuples_[entry].t_self;
         HeapTupleData& tuple = tuples_[visible];
+        bool dead = false;
         if (heap_hot_search_buffer(&place, scan_->heapRelation, buffer(), scan_->xs_snapshot,
-                                   &tuple, nullptr, true)) {
+                                   &tuple, &dead, true)) {
             tuple.t_self = place;
             ++visible;
+        } else if (dead && !scan_->xactStartedInRecovery) {
+            scan_->kill_prior_tuple = !ahead_;
+            singly_ = entriesAfterDeadOne;
         }
     }
     return visible;

@@ -25,7 +25,7 @@ public:
     /// the pin of the current page, and so releases it when it ends.
     explicit HeapPages(IndexScanDesc scan) : scan_(scan) {}
 
-    [[nodiscard]] bool exhausted() const { return started_ && next_ == nullptr; }
+    [[nodiscard]] bool exhausted() const { return ahead_ && next_ == nullptr; }
 
     /// Follows at most `limit` entries, which is positive. The tuples come in the order of the
     /// index, and last until the next call.
@@ -40,13 +40,17 @@ private:
     /// The entry that comes next, or null.
     ItemPointer upcoming();
     std::size_t takeEntries(std::size_t limit);
+    std::size_t takeEntry();
     void pin(BlockNumber block);
     bool locateAll(std::size_t entries);
     std::size_t keepVisible(std::size_t entries);
 
     IndexScanDesc scan_;
-    bool started_ = false;
+    bool ahead_ = false;  ///< The scan stands at `next_`, and not at the entry before.
     ItemPointer next_ = nullptr;
+    /// The index can mark an entry as dead, which spares later scans its page, only while the scan
+    /// stands at it. So after a dead one, so many more are taken one by one.
+    int singly_ = 0;
     std::array<HeapTupleData, maxTuples> tuples_{};
 };
 

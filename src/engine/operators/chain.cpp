@@ -154,7 +154,10 @@ private:
         forEach(*inputs_.front(), [&](Row row, Instant time) {
             select(slotOf(row, key));
             const Position at = store(*tracks_, row, kept, time);
-            if (!consecutive_ || !matchConsecutive(*tracks_, at, *consecutive_)) {
+            const bool done = consecutive_      ? matchConsecutive(*tracks_, at, *consecutive_)
+                              : step_.dominance ? matchBest(*tracks_, at, *step_.dominance)
+                                                : false;
+            if (!done) {
                 tryFact(links_.back(), *tracks_, at);
             }
         });
@@ -232,6 +235,28 @@ private:
         }
         if (matches) {
             links_.front().time = facts.time(first);
+            emit();
+        }
+        return true;
+    }
+
+    /// Of two links. The fact before `last` is the best witness if it is one, and the stack knows
+    /// all others. Returns false if they need a search.
+    [[gnu::always_inline]] bool matchBest(const RowQueue& facts, Position last,
+                                          const algebra::Dominance& dominance) {
+        if (last == facts.begin() || !meets(links_.back().conditions, links_.back(), facts[last])) {
+            return true;
+        }
+        const Instant time = facts.time(last - 1);
+        if (time == facts.time(last) || time <= key_->useless) [[unlikely]] {
+            return time <= key_->useless;
+        }
+        Link& first = links_.front();
+        if (!meets(first.conditions, first, facts[last - 1])) {
+            return searchStack(facts, last, dominance);
+        }
+        if (allHold(first.reach, rows_.data())) {
+            first.time = time;
             emit();
         }
         return true;

@@ -112,15 +112,12 @@ public:
           visits_(std::greater<>(), std::pmr::vector<Visit>(&wiring.memory)) {}
 
     void advance(Windows windows) override {
+        const ColumnList columns = step_.columns;
         forEach(input_, [&](Row row, Instant time) {
-            const auto [slot, fresh] = newest_.insert(row, step_.columns);
-            Instant& newest = newest_.at(slot);
-            newest = fresh ? time : std::max(newest, time);
-            if (fresh) {
-                if (expires_) {
-                    visits_.emplace(time, slot);
-                }
-                output().append(1, newest_[slot]);
+            if (const Slot slot = newest_.find(row, columns); slot != noSlot) [[likely]] {
+                newest_.at(slot) = std::max(newest_.at(slot), time);
+            } else {
+                add(row, time);
             }
         });
         const Instant oldest = windows[step_.source].first;
@@ -143,6 +140,15 @@ public:
 
 private:
     using Visit = std::pair<Instant, Slot>;
+
+    [[gnu::noinline]] void add(Row row, Instant time) {
+        const Slot slot = newest_.insert(row, step_.columns).slot;
+        newest_.at(slot) = time;
+        if (expires_) {
+            visits_.emplace(time, slot);
+        }
+        output().append(1, newest_[slot]);
+    }
 
     const algebra::PresenceStep& step_;
     const Rows& input_;
