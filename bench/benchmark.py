@@ -22,7 +22,7 @@ Subject = tuple[Timer, Program]
 @dataclass
 class Benchmark:
     days: int
-    repetitions: int
+    repetitions: int = 1
     chart: Path | None = None
     wrong: list[str] = field(default_factory=list)
     missed: list[str] = field(default_factory=list)

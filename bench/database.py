@@ -57,21 +57,21 @@ def counting(program: Program) -> str:
     return f"SELECT 'rows', {counts} FROM ({program.select}) AS q;"
 
 
+def output_of(command: list[str], script: str, place: str) -> str:
+    """Ends the benchmark if the script fails."""
+    result = subprocess.run(
+        command, input=script, cwd=HERE, stdout=subprocess.PIPE, encoding="utf-8", check=False
+    )
+    if result.returncode != 0:
+        sys.exit(f"this failed in {place}:\n{script}")
+    return result.stdout
+
+
 def psql(database: str, script: str) -> str:
     command = ["psql", "--no-psqlrc", "--quiet", "--no-align", "--tuples-only"]
     command += ["--set=ON_ERROR_STOP=on", database]
     # \timing is translated.
-    result = subprocess.run(
-        ["env", "LC_ALL=C", *command],
-        input=script,
-        cwd=HERE,
-        stdout=subprocess.PIPE,
-        encoding="utf-8",
-        check=False,
-    )
-    if result.returncode != 0:
-        sys.exit(f"this failed in {database}:\n{script}")
-    return result.stdout
+    return output_of(["env", "LC_ALL=C", *command], script, database)
 
 
 class Database:

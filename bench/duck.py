@@ -2,14 +2,12 @@
 
 import os
 import re
-import subprocess
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from database import HERE, Database, Program, Timing, counting, quote
+from database import HERE, Database, Program, Timing, counting, output_of, quote
 from programs import value_columns
 
 THREADS = 2
@@ -21,16 +19,8 @@ class Duck:
 
     def run(self, script: str) -> str:
         program = os.environ.get("DUCKDB", "duckdb")
-        result = subprocess.run(
-            [program, "-no-init", "-bail", "-list", "-noheader", self.file],
-            input=f"SET threads = {THREADS};\n{script}",
-            stdout=subprocess.PIPE,
-            encoding="utf-8",
-            check=False,
-        )
-        if result.returncode != 0:
-            sys.exit(f"this failed in DuckDB:\n{script}")
-        return result.stdout
+        command = [program, "-no-init", "-bail", "-list", "-noheader", str(self.file)]
+        return output_of(command, f"SET threads = {THREADS};\n{script}", "DuckDB")
 
     def value(self, script: str) -> str:
         return self.run(script).splitlines()[-1]
@@ -44,8 +34,9 @@ class Duck:
 
 def expert(name: str, minutes: int = 20) -> Program:
     """`minutes` is the range of a sliding aggregate."""
-    text = (HERE / "duckdb" / f"{name}.sql").read_text(encoding="utf-8")
-    select = text.replace("ROWS 20 PRECEDING", f"ROWS {minutes} PRECEDING")
+    file = "sliding" if value_columns(name) else name
+    text = (HERE / "duckdb" / f"{file}.sql").read_text(encoding="utf-8")
+    select = text.format(aggregate=name.removeprefix("sliding_"), minutes=minutes)
     return Program("DuckDB", select, ("pulse", "name", *value_columns(name)))
 
 

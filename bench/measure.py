@@ -30,12 +30,12 @@ SECTIONS = {name: section for group in GROUPS.values() for name, section in grou
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="bench/run")
     parser.add_argument("--days", type=int, default=FULL_DAYS)
-    parser.add_argument("--repetitions", type=int, default=5)
+    parser.add_argument("--repetitions", type=int)
     parser.add_argument("--chart", type=Path)
     parser.add_argument("--check-options", action="store_true", help=argparse.SUPPRESS)
     parser.add_argument("sections", nargs="*", metavar="SECTION")
     options = parser.parse_intermixed_args()
-    if min(options.days, options.repetitions) < 1:
+    if options.days < 1 or (options.repetitions is not None and options.repetitions < 1):
         parser.error("days and repetitions must be positive")
     options.sections = [
         section for name in options.sections or GROUPS for section in GROUPS.get(name, [name])
@@ -50,14 +50,15 @@ def main() -> int:
     if options.check_options:
         print(*options.sections)
         return 0
-    bench = Benchmark(options.days, options.repetitions, options.chart)
+    bench = Benchmark(options.days, chart=options.chart)
     if (historic.SECTIONS | limits.SECTIONS).keys() & options.sections:
         readings = int(bench.data().value("SELECT count(*) FROM stream;"))
         print(f"{readings:,} readings over {bench.days} days")
     print(f"PostgreSQL {psql('postgres', 'SHOW server_version;').strip()}")
-    print(f"{os.cpu_count()} cores; medians of {bench.repetitions} runs, then their spread")
+    print(f"{os.cpu_count()} cores; medians, then the spread of the runs")
     for name in options.sections:
-        print(f"\n{name}")
+        bench.repetitions = options.repetitions or (5 if name in limits.SECTIONS else 3)
+        print(f"\n{name}, {bench.repetitions} runs")
         SECTIONS[name](bench)
     print(f"\n{len(bench.wrong)} checks failed, {len(bench.missed)} targets missed")
     for line in [*bench.wrong, *bench.missed]:

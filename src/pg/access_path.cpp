@@ -26,7 +26,7 @@ namespace {
 constexpr std::size_t sampledRows = 1000;
 constexpr int samples = 4;
 /// Fewer pages stay in the processor's caches, whatever their order.
-constexpr BlockNumber largeTablePages = 2 * sampledRows;
+constexpr int largeTablePages = 2 * sampledRows;
 /// A row from another page costs as much as passing over so many rows of the table,
 constexpr double rowsPerJump = 12;
 /// or as sorting one of so many bytes.
@@ -75,7 +75,7 @@ bool mayGainFromSort(Portal portal) {
     }
     const auto& scan = *reinterpret_cast<const ScanState*>(portal->queryDesc->planstate);
     const FormData_pg_class& table = *scan.ss_currentRelation->rd_rel;
-    return static_cast<BlockNumber>(table.relpages) >= largeTablePages &&
+    return table.relpages >= largeTablePages &&
            scan.ps.plan->plan_rows * rowsPerJump >= table.reltuples &&
            scan.ps.plan->plan_width <= bytesPerJump;
 }
