@@ -204,11 +204,34 @@ SELECT starql_drop('mappings', 'more');
 SET temp_file_limit = '1GB';
 SELECT * FROM compare(asking('?w a :Wide', 'wide'));
 
--- Without an index, one pass finds both ends of the stream, and one more reads it.
+-- Without an index, a table that is nearly in order needs no sort, and so no temporary file.
 RESET ALL;
 SET timezone = 'UTC';
-SET starql.max_parallel_workers = 0;
 DROP INDEX wide_ts_idx;
+CREATE FUNCTION counts(since timestamptz = NULL, until timestamptz = NULL, OUT windows bigint, OUT rows numeric, OUT ids numeric)
+LANGUAGE sql SET work_mem = '64kB' SET temp_file_limit = 0 AS $$
+    SELECT count(*), sum((bindings->'n')::numeric), sum((bindings->'ids')::numeric * extract(minute FROM time))
+    FROM starql_run(replace(asking('?w :id ?id', 'wide'), '*', '(COUNT(?id) AS ?n) (SUM(?id) AS ?ids)'), since, until)
+$$;
+SELECT starql_add_mapping('wide', ':w{id} :id {id} .', 'SELECT * FROM wide');
+SELECT count(*) AS rows, sum(id * ((id / 60 + 1) % 60)) AS ids FROM wide;
+CALL lay_out('id');
+SELECT * FROM counts();
+SELECT * FROM counts('2024-03-01 01:00Z', '2024-03-01 02:00Z');
+SELECT * FROM compare(asking('?w :id ?id FILTER (?id > 3000)', 'wide'));
+CALL lay_out('id + abs(hashint4(id)) % 2000');
+SELECT * FROM counts();
+SET starql.min_parallel_rows = 0;
+SELECT * FROM counts();
+RESET starql.min_parallel_rows;
+CALL lay_out('CASE WHEN id = 7 THEN 11000 ELSE id END');
+SELECT * FROM counts();
+SELECT * FROM compare(asking('?w :id ?id', 'wide'));
+
+-- One pass finds both ends of such a stream, however many mappings it has.
+CALL lay_out('hashint4(id)');
+SET starql.max_parallel_workers = 0;
+SET starql.enable_direct_scan = off;
 SELECT starql_add_mapping('wide', ':w{id} :low {low} ; :high {high} .', 'SELECT * FROM wide');
 UPDATE wide SET low = CASE WHEN id BETWEEN 61 AND 600 THEN 1 END, high = CASE WHEN id = 6000 THEN 1 END;
 INSERT INTO wide VALUES ('infinity', -1, 1, 1), ('-infinity', -2, 1, 1);

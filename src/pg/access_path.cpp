@@ -5,6 +5,7 @@
 
 #include "base/interrupt.hpp"
 #include "pg/convert.hpp"
+#include "pg/heap_order.hpp"
 #include "pg/scope.hpp"
 #include "pg/settings.hpp"
 
@@ -67,17 +68,26 @@ bool scansLocalTables(Portal portal) {
            std::ranges::count(tablesOf(portal), RELKIND_FOREIGN_TABLE) == 0;
 }
 
-/// Whether it is a direct scan of much of a large table, and a sort can do no harm: a subquery
-/// would lose its indexes too, and a limit on temporary files might be met.
-bool mayGainFromSort(Portal portal) {
-    if (!DirectScan::suits(*portal) || tablesOf(portal).size() > 1 || temp_file_limit >= 0) {
-        return false;
-    }
-    const auto& scan = *reinterpret_cast<const ScanState*>(portal->queryDesc->planstate);
-    const FormData_pg_class& table = *scan.ss_currentRelation->rd_rel;
+bool readsMuchOfLargeTable(const PlanState& scan) {
+    const FormData_pg_class& table =
+        *reinterpret_cast<const ScanState&>(scan).ss_currentRelation->rd_rel;
     return table.relpages >= largeTablePages &&
-           scan.ps.plan->plan_rows * rowsPerJump >= table.reltuples &&
-           scan.ps.plan->plan_width <= bytesPerJump;
+           scan.plan->plan_rows * rowsPerJump >= table.reltuples;
+}
+
+/// A sort must do no harm: a subquery would lose its indexes too, and a limit on temporary files
+/// might be met.
+bool mayGainFromSort(Portal portal) {
+    const PlanState& scan = *portal->queryDesc->planstate;
+    return DirectScan::suits(*portal) && readsMuchOfLargeTable(scan) &&
+           scan.plan->plan_width <= bytesPerJump && tablesOf(portal).size() == 1 &&
+           temp_file_limit < 0;
+}
+
+bool sortsMuchOfLargeTable(Portal portal) {
+    const PlanState* top = portal->queryDesc->planstate;
+    return IsA(top, SortState) && IsA(top->lefttree, SeqScanState) &&
+           readsMuchOfLargeTable(*top->lefttree);
 }
 
 /// Rows that take turns among a few pages are not scattered.
@@ -105,8 +115,6 @@ bool hasScatteredRows(Portal portal) {
     return true;
 }
 
-}  // namespace
-
 Portal openInTimeOrder(const std::string& sql, TimeRange range) {
     Portal portal = openPortal(sql, range);
     if (!mayGainFromSort(portal)) {
@@ -120,6 +128,21 @@ Portal openInTimeOrder(const std::string& sql, TimeRange range) {
     const SettingsScope sorting(
         {{"enable_indexscan", "off"}, {"enable_bitmapscan", "off"}, currentSearchPath()});
     return openPortal(sql, range);
+}
+
+}  // namespace
+
+Access openStream(const algebra::Read& read, TimeRange range, std::size_t reach) {
+    Portal sorted = openInTimeOrder(read.sql, range);
+    if (!read.time || !sortsMuchOfLargeTable(sorted)) {
+        return {sorted, true};
+    }
+    sql::Statement rows = sql::betweenParameters(read.rows, *read.time);
+    rows.orderBy.clear();
+    Portal unsorted = openPortal(toString(rows), range);
+    const bool suffices = confineToOrderedPages(*unsorted, range, reach);
+    closePortal(suffices ? sorted : unsorted);
+    return {suffices ? unsorted : sorted, !suffices};
 }
 
 std::optional<TimeRange> findExtent(std::span<const sql::TimedRows> inputs) {

@@ -31,7 +31,7 @@ void runScript(const algebra::Script& script, const SessionModel& model,
     const SettingsScope scope(
         {{"jit", "off"}, {"search_path", searchPathOf(mappingsOf(script, model))}});
     engine::Workspace workspace(settings().maxStateBytes(), engine::iriPrefixesOf(plan));
-    ServerDatabase database(workspace.terms());
+    ServerDatabase database(workspace);
     {
         engine::IncrementalEvaluation evaluation(plan, database, workspace, false);
         std::vector<rdf::Term> terms(script.queries.back().columns.size());

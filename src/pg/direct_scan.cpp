@@ -7,6 +7,7 @@
 #include "pg/settings.hpp"
 
 #include "pg/describe_tree.hpp"
+#include "pg/portal.hpp"
 
 extern "C" {
 #include "access/tableam.h"
@@ -14,7 +15,6 @@ extern "C" {
 #include "executor/executor.h"
 #include "nodes/nodeFuncs.h"
 #include "utils/lsyscache.h"
-#include "utils/portal.h"
 #include "utils/rel.h"
 #include "utils/snapmgr.h"
 }
@@ -24,13 +24,6 @@ namespace {
 
 IndexScanState& scanOf(const PortalData& portal) {
     return *reinterpret_cast<IndexScanState*>(portal.queryDesc->planstate);
-}
-
-/// The column of the table, from zero, if that is all that the expression is.
-std::optional<int> columnOf(const Expr* expression) {
-    const auto* column = reinterpret_cast<const Var*>(expression);
-    return IsA(expression, Var) && column->varattno > 0 ? std::optional(column->varattno - 1)
-                                                        : std::nullopt;
 }
 
 bool outlastsItsRow(const TargetEntry* output) {
@@ -71,30 +64,26 @@ std::optional<TupleLayout> layoutOf(const IndexScanState& node, std::size_t widt
     return TupleLayout(RelationGetDescr(node.ss.ss_currentRelation), std::move(columns), leading);
 }
 
-/// Calls the server as a fetch from the portal does. After an error, the abort restores the state.
-template <typename Body>
-auto withinPortal(PortalData& portal, Body body) {
-    return server([&] {
-        ResourceOwner callerOwner = std::exchange(CurrentResourceOwner, portal.resowner);
-        MemoryContext callerContext = MemoryContextSwitchTo(portal.queryDesc->estate->es_query_cxt);
-        const auto result = body();
-        MemoryContextSwitchTo(callerContext);
-        CurrentResourceOwner = callerOwner;
-        return result;
-    });
-}
-
 }  // namespace
 
+std::optional<int> columnOf(const Expr* expression) {
+    const auto* column = reinterpret_cast<const Var*>(expression);
+    return IsA(expression, Var) && column->varattno > 0 ? std::optional(column->varattno - 1)
+                                                        : std::nullopt;
+}
+
+bool mayReadDirectly(const RelationData& table) {
+    return settings().enableDirectScan && table.rd_tableam == GetHeapamTableAmRoutine() &&
+           !table.rd_rel->relrowsecurity;
+}
+
 bool DirectScan::suits(const PortalData& portal) {
-    if (!settings().enableDirectScan || portal.strategy != PORTAL_ONE_SELECT ||
-        !IsA(portal.queryDesc->planstate, IndexScanState)) {
+    if (portal.strategy != PORTAL_ONE_SELECT || !IsA(portal.queryDesc->planstate, IndexScanState)) {
         return false;
     }
     const IndexScanState& node = scanOf(portal);
     const auto& plan = *reinterpret_cast<const IndexScan*>(node.ss.ps.plan);
-    const RelationData& table = *node.ss.ss_currentRelation;
-    return table.rd_tableam == GetHeapamTableAmRoutine() && !table.rd_rel->relrowsecurity &&
+    return mayReadDirectly(*node.ss.ss_currentRelation) &&
            node.iss_RelationDesc->rd_rel->relam == BTREE_AM_OID &&
            !ScanDirectionIsBackward(plan.indexorderdir) &&
            std::ranges::all_of(itemsOf<TargetEntry>(plan.scan.plan.targetlist), outlastsItsRow);

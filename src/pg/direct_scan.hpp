@@ -14,15 +14,22 @@
 #include "pg/heap_pages.hpp"
 #include "pg/tuple_layout.hpp"
 
+struct Expr;
 struct IndexScanState;
 struct PortalData;
 
 namespace starql::pg {
 
+/// Whether the setting allows it, and the table is a heap without row security.
+bool mayReadDirectly(const RelationData& table);
+
+/// The column of the scanned table, from zero, if that is all that the expression is.
+std::optional<int> columnOf(const Expr* expression);
+
 class DirectScan {
 public:
-    /// Whether the setting allows it, and the statement is one B-tree scan of a heap that has no
-    /// row security, and computes no column that needs memory.
+    /// Whether the statement is one B-tree scan of such a table, and computes no column that needs
+    /// memory.
     static bool suits(const PortalData& portal);
 
     /// The portal must suit, must have given a row, and must not be fetched from again.

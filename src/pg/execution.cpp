@@ -34,7 +34,7 @@ Execution::Execution(const PreparedQuery& query, const engine::Period& period,
       workspace_(settings().maxStateBytes(),
                  query.plan ? engine::iriPrefixesOf(*query.plan) : std::vector<std::string>(),
                  settings().clingoPath),
-      database_(workspace_.terms()),
+      database_(workspace_),
       writer_(shape_, descriptor, workspace_.terms()) {
     if (query.plan) {
         evaluation_ = std::make_unique<engine::IncrementalEvaluation>(*query.plan, database_,

@@ -88,7 +88,7 @@ void writeFacts(const SessionModel& model, engine::QuadWriter& writer) {
     for (std::size_t index = 0; index < model.mappings.size(); ++index) {
         const SettingsScope scope({{"search_path", searchPathOf({model.origins[index].get()})}});
         engine::Workspace workspace(settings().maxStateBytes(), {});
-        ServerDatabase database(workspace.terms());
+        ServerDatabase database(workspace);
         writer.write(model.mappings[index], database, workspace);
         database.closePortals();
     }

@@ -58,7 +58,7 @@ void work(dsm_segment* segment, shm_toc* contents) {
 
     engine::Workspace workspace(settings().maxStateBytes(), engine::iriPrefixesOf(job.plan),
                                 settings().clingoPath);
-    ServerDatabase database(workspace.terms());
+    ServerDatabase database(workspace);
     engine::IncrementalEvaluation evaluation(job.plan, database, workspace, job.timed);
     evaluation.adopt(job.lifetimes);
     auto* sharedDescriptor = static_cast<TupleDesc>(shared(DescriptorKey));

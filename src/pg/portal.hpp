@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "base/time.hpp"
 #include "pg/guard.hpp"
@@ -23,6 +24,19 @@ ParamListInfo rangeParameters(TimeRange range);
 /// abort closes the portal.
 Portal openPortal(const std::string& sql, std::optional<TimeRange> range);
 void closePortal(Portal portal);
+
+/// Calls the server as a fetch from the portal does. After an error, the abort restores the state.
+template <typename Body>
+auto withinPortal(PortalData& portal, Body body) {
+    return server([&] {
+        ResourceOwner callerOwner = std::exchange(CurrentResourceOwner, portal.resowner);
+        MemoryContext callerContext = MemoryContextSwitchTo(portal.queryDesc->estate->es_query_cxt);
+        const auto result = body();
+        MemoryContextSwitchTo(callerContext);
+        CurrentResourceOwner = callerOwner;
+        return result;
+    });
+}
 
 /// Has the executor call `body(slot)` for each row, without a copy.
 template <typename Body>

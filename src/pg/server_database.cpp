@@ -4,6 +4,7 @@
 
 #include <boost/container_hash/hash.hpp>
 
+#include "engine/near_order.hpp"
 #include "pg/column_reader.hpp"
 #include "pg/convert.hpp"
 #include "pg/guard.hpp"
@@ -20,6 +21,10 @@ extern "C" {
 
 namespace starql::pg {
 namespace {
+
+/// For each row of a batch. The rows that wait to be put in order take an eighth of the budget at
+/// most.
+constexpr std::size_t valuesInReach = 8;
 
 std::size_t hashOf(const TupleTableSlot& slot) {
     std::size_t hash = 0;
@@ -142,10 +147,20 @@ std::uint64_t digestOfRows(const std::string& sql) {
 
 std::unique_ptr<engine::Cursor> ServerDatabase::open(const algebra::Read& read, TimeRange range) {
     closePortals();
-    portals_.push_back(std::make_shared<Portal>(read.stream.empty()
-                                                    ? openPortal(read.sql, std::nullopt)
-                                                    : openInTimeOrder(read.sql, range)));
-    return std::make_unique<PortalCursor>(portals_.back(), read, terms_, directRows_);
+    const std::size_t width = read.columns.size();
+    const std::size_t reach =
+        std::max<std::size_t>(valuesInReach * workspace_.batchRows() / (width + 1), 2);
+    const auto [portal, sorted] = read.stream.empty()
+                                      ? Access{openPortal(read.sql, std::nullopt), true}
+                                      : openStream(read, range, reach);
+    portals_.push_back(std::make_shared<Portal>(portal));
+    auto cursor =
+        std::make_unique<PortalCursor>(portals_.back(), read, workspace_.terms(), directRows_);
+    if (sorted) {
+        return cursor;
+    }
+    return engine::inOrder(std::move(cursor), width, reach,
+                           &workspace_.account(fmt::format("the order of \"{}\"", read.stream)));
 }
 
 std::optional<TimeRange> ServerDatabase::extent(const algebra::Source& source) {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/database.hpp"
-#include "engine/term_pool.hpp"
+#include "engine/workspace.hpp"
 #include "pg/spi.hpp"
 
 struct PortalData;
@@ -19,7 +19,7 @@ std::uint64_t digestOfRows(const std::string& sql);
 /// Reads under the active snapshot and with the caller's rights, within a `SettingsScope`.
 class ServerDatabase final : public engine::Database {
 public:
-    explicit ServerDatabase(engine::TermPool& terms) : terms_(terms) {}
+    explicit ServerDatabase(engine::Workspace& workspace) : workspace_(workspace) {}
 
     std::unique_ptr<engine::Cursor> open(const algebra::Read& read, TimeRange range) override;
     std::optional<TimeRange> extent(const algebra::Source& source) override;
@@ -33,7 +33,7 @@ public:
 
 private:
     Spi spi_;
-    engine::TermPool& terms_;
+    engine::Workspace& workspace_;
     std::vector<std::shared_ptr<PortalData*>> portals_;  ///< Each shared with its cursor.
     std::map<std::string, std::optional<TimeRange>> extents_;
     std::uint64_t directRows_ = 0;

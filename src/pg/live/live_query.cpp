@@ -49,7 +49,7 @@ Beginning beginningOf(const algebra::Plan& plan) {
     const FreshSnapshot snapshot;
     engine::Workspace workspace(settings().maxStateBytes(), engine::iriPrefixesOf(plan),
                                 settings().clingoPath);
-    ServerDatabase database(workspace.terms());
+    ServerDatabase database(workspace);
     engine::IncrementalEvaluation history(plan, database, workspace);
     const TimeRange times = history.schedule({.until = endOfTime});
     database.closePortals();
@@ -352,7 +352,7 @@ LiveQuery::Outcome LiveQuery::advance(const Limits& limits) {
 /// Moves a state on from its checkpoint, `since`. Its results replace what the table has there.
 LiveQuery::Outcome LiveQuery::write(State& state, Instant since, const Limits& limits, Pace& pace) {
     state.workspace.budget().share(settings().maxStateBytes(), limits.heldByOthers);
-    ServerDatabase database(state.workspace.terms());
+    ServerDatabase database(state.workspace);
     std::optional<ResultSink> sink;
     std::optional<TupleWriter> writer;
     const auto take = [&](const engine::Rows& rows) {

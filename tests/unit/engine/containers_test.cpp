@@ -4,6 +4,7 @@
 #include <map>
 #include <random>
 
+#include "engine/near_order.hpp"
 #include "engine/row_queue.hpp"
 #include "engine/row_set.hpp"
 #include "engine/value_fixture.hpp"
@@ -88,6 +89,52 @@ TEST_F(Containers, QueueKeepsPositionsAsItWrapsAndGrows) {
                       std::ranges::find(held, time, [](auto fact) { return fact.first; })->second);
         }
     }
+}
+
+/// Rows without values, whose times are given.
+class Times final : public Cursor {
+public:
+    explicit Times(std::span<const Instant> times) : times_(times) {}
+
+    Instant fetch(Rows& rows, std::size_t limit) override {
+        for (; limit > 0 && !times_.empty(); --limit, times_ = times_.subspan(1)) {
+            rows.append(times_.front());
+        }
+        return limit > 0 ? endOfTime : beginningOfTime;
+    }
+
+private:
+    std::span<const Instant> times_;
+};
+
+TEST_F(Containers, AnySelectionOfRowsThatPassTheOrderCheckIsSorted) {
+    int passed = 0;
+    for (int turn = 0; turn < 3000; ++turn) {
+        const std::size_t reach = 2 + below(12);
+        const std::size_t jitter = 1 + below(20);
+        OrderCheck check(reach);
+        std::vector<Instant> times;
+        bool admitted = true;
+        for (std::size_t row = 0, count = below(60); row < count && admitted; ++row) {
+            const auto time = static_cast<Instant>(row + below(jitter));
+            admitted = check.admits(time);
+            times.insert(times.end(), below(4) > 0 ? 1 : 0, time);
+        }
+        if (!admitted) {
+            continue;
+        }
+        passed += std::ranges::is_sorted(times) ? 0 : 1;
+        const auto cursor = inOrder(std::make_unique<Times>(times), 0, reach, &memory);
+        Rows rows(0, &memory);
+        for (Instant complete = beginningOfTime; complete != endOfTime;) {
+            complete = cursor->fetch(rows, 1 + below(5));
+            const auto isComplete = [=](Instant time) { return time <= complete; };
+            ASSERT_EQ(std::count_if(rows.all().tags, rows.all().tags + rows.size(), isComplete),
+                      std::ranges::count_if(times, isComplete));
+        }
+        ASSERT_TRUE(std::is_sorted(rows.all().tags, rows.all().tags + rows.size()));
+    }
+    EXPECT_GT(passed, 500);
 }
 
 }  // namespace
