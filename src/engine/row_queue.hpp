@@ -33,6 +33,14 @@ public:
         return bisect(newest, bound);
     }
 
+    /// Asks for the memory around the newest fact.
+    void prefetch() const {
+        for (const Position at : {end_ - 1, end_}) {
+            __builtin_prefetch(times_.data() + (empty() ? 0 : at & mask_));
+            __builtin_prefetch(values_.data() + (empty() ? 0 : at & mask_) * width_);
+        }
+    }
+
     /// Adds a fact whose every value the caller must assign.
     Value* append(Instant time) {
         if (full()) [[unlikely]] {

@@ -18,14 +18,20 @@ RowSet::RowSet(std::size_t width, std::pmr::memory_resource* memory)
       hints_(width == 1 ? 1 : 0, noSlot, memory) {}
 
 Slot RowSet::search(Row row, ColumnList columns) const {
-    const auto found = index_.find(Probe{row, columns, hashOf(row.data(), columns)});
-    if (found == index_.end()) {
-        return noSlot;
+    const Probe probe{row, columns, hashOf(row.data(), columns)};
+    Slot slot = lastFound_ + 1;
+    if (slot >= rows_.size() || Hash{&rows_}(slot) != probe.hash || !Equal{&rows_}(probe, slot)) {
+        const auto found = index_.find(probe);
+        if (found == index_.end()) {
+            return noSlot;
+        }
+        slot = *found;
     }
+    lastFound_ = slot;
     if (columns.size() == 1) {
-        hintFor(row[columns.front()]) = *found;
+        hintFor(row[columns.front()]) = slot;
     }
-    return *found;
+    return slot;
 }
 
 void RowSet::resizeHints() {
@@ -62,6 +68,7 @@ void RowSet::erase(Slot slot) {
         hintFor(rows_[slot].front()) = noSlot;
     }
     index_.erase(slot);
+    rows_.overwrite(slot, ~rows_.tag(slot));
     free_.push_back(slot);
 }
 

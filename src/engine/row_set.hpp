@@ -94,13 +94,15 @@ private:
     void resizeHints();
     Slot add(Row row, ColumnList columns);
 
-    Rows rows_;  ///< Tagged with their hashes.
+    Rows rows_;  ///< Tagged with their hashes, or once erased with other numbers.
     std::pmr::vector<Slot> free_;
     boost::unordered_flat_set<Slot, Hash, Equal, std::pmr::polymorphic_allocator<Slot>> index_;
     /// Most sets have a few rows of one value. Each hint is the slot last found for such values.
     mutable std::pmr::vector<Slot> hints_;
     std::size_t hintMask_ = 0;
     std::size_t hintedSlots_ = 0;  ///< The hints are sized for so many.
+    /// Rows tend to recur in the order in which they came, so a search first tries the next slot.
+    mutable Slot lastFound_ = 0;
 };
 
 /// A `RowSet` with a `T` for each row, value-initialised on insertion.

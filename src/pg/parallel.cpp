@@ -105,15 +105,16 @@ private:
         }
     }
 
-    /// Only the leader can write, so that comes before its own slice, unless that slice is due. And
-    /// a worker that is far ahead waits, unless the leader has nothing else to do. Returns whether
-    /// anything happened.
+    /// Only the leader can write, so that comes before its own slice, unless that slice is due.
+    /// While it is behind with writing, a worker that is far ahead waits. Returns whether anything
+    /// happened.
     bool step() {
-        const bool received = receive(false);
-        if (reorderer_.advance() || (cursor_ && reorderer_.isDue(slice_) && work())) {
+        const bool behind = reorderer_.advance();
+        const bool received = receive(!behind);
+        if (behind || (received && !reorderer_.isDue(slice_))) {
             return true;
         }
-        return received || work() || receive(true);
+        return work() || received;
     }
 
     /// Takes the messages that have come: all, or those that need no file.

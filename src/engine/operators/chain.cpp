@@ -86,6 +86,8 @@ private:
 
     static constexpr std::size_t firstSweep = 32;
     static constexpr std::size_t shortSearch = 3;
+    static constexpr std::size_t cachedKeys = 512;  ///< The processor's caches hold their facts.
+    static constexpr Slot prefetchedKeys = 6;
 
     struct Link {
         std::size_t track = 0;
@@ -196,6 +198,17 @@ private:
         key_ = &keys_.at(slot);
         tracks_ = &queue(slot, 0);
         rows_.back() = keys_[slot].data();
+        if (keys_.slots() > std::max<std::size_t>(cachedKeys, slot + prefetchedKeys)) [[unlikely]] {
+            prefetch(slot + prefetchedKeys);
+        }
+    }
+
+    /// Keys tend to recur in the order of their slots, but their facts lie all over the memory.
+    void prefetch(Slot slot) {
+        queue(slot, 0).prefetch();
+        if (step_.dominance) {
+            stacks_[slot].facts().prefetch();
+        }
     }
 
     [[gnu::always_inline]] Position store(RowQueue& facts, Row row, ColumnList kept, Instant time) {

@@ -123,6 +123,7 @@ private:
         const std::size_t count = count_;
         std::array<Value, 2> values;
         for (std::size_t i = 0; i < rows.size; ++i) {
+            checkInterrupt();
             const Value* row = rows[i].data();
             Accumulator& accumulator = accumulators[slots[i] * count];
             if (arguments.size() == 1) [[likely]] {
