@@ -33,8 +33,9 @@ public:
         return bisect(newest, bound);
     }
 
-    /// Asks for the memory around the newest fact.
-    void prefetch() const {
+    /// Asks for the memory around the newest fact. GCC drops a call that it does not inline, for
+    /// having no effect.
+    [[gnu::always_inline]] void prefetch() const {
         for (const Position at : {end_ - 1, end_}) {
             __builtin_prefetch(times_.data() + (empty() ? 0 : at & mask_));
             __builtin_prefetch(values_.data() + (empty() ? 0 : at & mask_) * width_);

@@ -204,7 +204,7 @@ private:
     }
 
     /// Keys tend to recur in the order of their slots, but their facts lie all over the memory.
-    void prefetch(Slot slot) {
+    [[gnu::always_inline]] void prefetch(Slot slot) {
         queue(slot, 0).prefetch();
         if (step_.dominance) {
             stacks_[slot].facts().prefetch();
