@@ -94,6 +94,29 @@ inline Expression inDatatypes(Variable value, const std::vector<std::string>& da
     return test;
 }
 
+/// The comparison that holds between two comparable values exactly when this one does not.
+constexpr Function complementOf(Function comparison) {
+    switch (comparison) {
+    case Function::Equal: return Function::NotEqual;
+    case Function::NotEqual: return Function::Equal;
+    case Function::Less: return Function::GreaterOrEqual;
+    case Function::LessOrEqual: return Function::Greater;
+    case Function::Greater: return Function::LessOrEqual;
+    default: return Function::Less;
+    }
+}
+
+/// The comparison that says the same of its operands in the other order.
+constexpr Function converseOf(Function comparison) {
+    switch (comparison) {
+    case Function::Less: return Function::Greater;
+    case Function::LessOrEqual: return Function::GreaterOrEqual;
+    case Function::Greater: return Function::Less;
+    case Function::GreaterOrEqual: return Function::LessOrEqual;
+    default: return comparison;
+    }
+}
+
 enum class AggregateFunction : std::uint8_t {
     Count,  ///< Of rows when it has no argument.
     Sum,

@@ -297,17 +297,6 @@ void dropUnused(Node& node, const VariableSet& used) {
 
 }  // namespace
 
-Function complementOf(Function comparison) {
-    switch (comparison) {
-    case Function::Equal: return Function::NotEqual;
-    case Function::NotEqual: return Function::Equal;
-    case Function::Less: return Function::GreaterOrEqual;
-    case Function::LessOrEqual: return Function::Greater;
-    case Function::Greater: return Function::LessOrEqual;
-    default: return Function::Less;
-    }
-}
-
 void simplifyIndexArithmetic(Query& query) {
     Rewriter(query).rewrite(query.root, {});
     VariableSet used;

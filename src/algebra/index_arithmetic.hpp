@@ -5,9 +5,6 @@
 
 namespace starql::algebra {
 
-/// The comparison that holds between two comparable values exactly when this one does not.
-Function complementOf(Function comparison);
-
 /// `i + 1 <= j` and `TIME(i) < TIME(j)` become `i < j`, and `j - i = 2` gains the `i < j` that it
 /// implies, which is what chains are found by. `i = min`, `i > 2` and `i = max - 1` compare the
 /// state with the one at that position. States that then need no position lose it.

@@ -217,9 +217,8 @@ struct ThresholdStep {
 /// Gives `columns` of some rows of its input, which holds changes. See `Slice`.
 struct SliceStep {
     Columns columns;
-    std::vector<SortKey> order;         ///< Over the output, all of whose columns it has.
-    std::optional<Columns> distinctOn;  ///< Of the output.
-    Columns partition;                  ///< Likewise.
+    std::vector<SortKey> order;  ///< Over the output, all of whose columns it has.
+    Columns partition;           ///< Of the output.
     std::int64_t offset = 0;
     std::optional<std::int64_t> limit;
     bool constant = false;  ///< The input never retracts, so rows past the limit can be dropped.

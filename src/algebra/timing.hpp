@@ -125,6 +125,13 @@ struct Timing {
         return range.within({start.value_or(beginningOfTime), end.value_or(endOfTime)});
     }
 
+    /// The times, without lag, of the facts that `window` holds at some pulse of `evaluated`.
+    [[nodiscard]] TimeRange inputOf(const Window& window, TimeRange evaluated) const {
+        return clip({window.at(evaluated.first).first, window.at(evaluated.last).last})
+            .shifted(-window.lag)
+            .within({});
+    }
+
     [[nodiscard]] Instant stateOf(Instant time) const {
         return buckets ? buckets->floor(time) : time;
     }

@@ -209,12 +209,12 @@ Instant Evaluation::pulseBefore(std::size_t query, Instant time) {
 TimeRange Evaluation::inputRange(std::size_t query, std::size_t source, TimeRange pulses) const {
     const algebra::Window& window = (*queries_[query].sources)[source].window;
     const algebra::Timing& timing = *queries_[query].timing;
-    TimeRange times = timing.clip({window.at(pulses.first).first, window.at(pulses.last).last});
-    if (timing.timeline) {
-        const auto [first, last] = lifetimes_[query];
-        times = times.within({first - timing.pulses.step + 1, last});
+    const TimeRange times = timing.inputOf(window, pulses);
+    if (!timing.timeline) {
+        return times;
     }
-    return times.shifted(-window.lag).within({});
+    const auto [first, last] = lifetimes_[query];
+    return times.within(TimeRange{first - timing.pulses.step + 1, last}.shifted(-window.lag));
 }
 
 std::vector<std::vector<TimeRange>> Evaluation::inputRanges(TimeRange times) const {

@@ -72,7 +72,7 @@ TermPool::TermPool(std::pmr::memory_resource* memory, std::vector<std::string> p
 
 TermPool::~TermPool() = default;
 
-Value TermPool::fromTerm(const rdf::Term& term) {
+Value TermPool::fromTerm(const rdf::TermView& term) {
     if (term.kind == TermKind::Iri) {
         return iri(term.text);
     }

@@ -26,7 +26,10 @@ public:
     TermPool& operator=(const TermPool&) = delete;
     ~TermPool();
 
-    Value fromTerm(const rdf::Term& term);
+    Value fromTerm(const rdf::TermView& term);
+    Value fromTerm(const rdf::Term& term) {
+        return fromTerm(rdf::TermView{term.kind, term.text, term.datatype, term.language});
+    }
 
     // All text is UTF-8.
     Value iri(std::string_view text);

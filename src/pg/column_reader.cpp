@@ -88,14 +88,6 @@ Value stringOf(std::string_view text, engine::TermPool& pool) {
     return isUtf8(text) ? pool.string(text) : pool.string(fromServer(text));
 }
 
-Value valueOf(const rdf::TermView& term, engine::TermPool& pool) {
-    if (term.kind != rdf::TermKind::Literal) {
-        return term.kind == rdf::TermKind::Iri ? pool.iri(term.text) : pool.blank(term.text);
-    }
-    return term.language.empty() ? pool.literal(term.text, term.datatype)
-                                 : pool.languageString(term.text, term.language);
-}
-
 Error misspelling(std::span<const std::string> streams, std::string_view text, ColumnType type) {
     const std::string_view start = text.substr(0, 100);
     const char* wanted = type == ColumnType::IriTerm          ? "an IRI"
@@ -228,7 +220,7 @@ Value ColumnReader::readSpelled(std::string_view spelling) {
         if (!term || !mapping::canSpell(type_, term->kind)) {
             throw misspelling(mappings_, spelling, type_);
         }
-        lastTerm_ = valueOf(*term, *pool_);
+        lastTerm_ = pool_->fromTerm(*term);
         lastSpelling_ = spelling;
     }
     return lastTerm_;

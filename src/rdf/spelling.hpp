@@ -10,14 +10,6 @@
 
 namespace starql::rdf {
 
-/// The parts of a `Term`, held elsewhere.
-struct TermView {
-    TermKind kind = TermKind::Iri;
-    std::string_view text;
-    std::string_view datatype;
-    std::string_view language;
-};
-
 void appendSpelling(std::string& out, const Term& term);
 
 /// The term that is spelled so, as views into `spelling` and `buffer`. Nothing for any other text,

@@ -20,6 +20,14 @@ struct Term {
     auto operator<=>(const Term&) const = default;
 };
 
+/// The parts of a `Term`, held elsewhere.
+struct TermView {
+    TermKind kind = TermKind::Iri;
+    std::string_view text;
+    std::string_view datatype;
+    std::string_view language;
+};
+
 Term iri(std::string_view text);
 Term blank(std::string_view label);
 Term literal(std::string_view lexical, std::string_view datatype);

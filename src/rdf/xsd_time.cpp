@@ -140,15 +140,6 @@ void appendDay(std::string& out, Instant time) {
     appendField(out += '-', day);
 }
 
-void appendZone(std::string& out, std::optional<int> offset) {
-    if (offset == 0) {
-        out += 'Z';
-    } else if (offset) {
-        appendField(out += *offset < 0 ? '-' : '+', std::abs(*offset) / 60);
-        appendField(out += ':', std::abs(*offset) % 60);
-    }
-}
-
 void appendPart(std::string& out, Decimal amount, char designator) {
     if (amount.units != 0) {
         appendDecimal(out, {std::abs(amount.units), amount.scale});
@@ -157,6 +148,15 @@ void appendPart(std::string& out, Decimal amount, char designator) {
 }
 
 }  // namespace
+
+void appendZone(std::string& out, std::optional<int> offset) {
+    if (offset == 0) {
+        out += 'Z';
+    } else if (offset) {
+        appendField(out += *offset < 0 ? '-' : '+', std::abs(*offset) / 60);
+        appendField(out += ':', std::abs(*offset) % 60);
+    }
+}
 
 std::int64_t firstDayOf(std::int64_t year, std::int64_t month) {
     const std::int64_t months = year * 12 + month - 1;

@@ -42,6 +42,7 @@ std::optional<Period> parseDuration(std::string_view text);
 void appendDateTime(std::string& out, const Moment& moment);
 void appendDate(std::string& out, const Moment& moment);
 void appendTime(std::string& out, const Moment& moment);
+void appendZone(std::string& out, std::optional<int> offset);
 void appendDuration(std::string& out, const Period& period);
 
 /// The first day of a month, in days from 1970. Months before 1 or after 12 lie in other years.

@@ -23,9 +23,7 @@ constexpr std::string_view unreservedBeyondAscii =
     "AND (ascii(letter) BETWEEN 65536 AND 917503 OR ascii(letter) BETWEEN 921600 AND 983039)";
 
 std::string momentText(const Target& target, const TermType& type, const std::string& sql) {
-    constexpr std::string_view midnight = "00:00:00";
-    const std::string zone =
-        rdf::printed(rdf::appendTime, rdf::Moment{.offset = type.offset}).substr(midnight.size());
+    const std::string zone = rdf::printed(rdf::appendZone, type.offset);
     const std::string local = target.localAt(localTime(type, sql));
     const std::string text =
         type.family == Family::Date ? target.dateText(local) : target.dateTimeText(local);

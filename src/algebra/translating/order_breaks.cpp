@@ -22,16 +22,6 @@ struct Break {
     }
 };
 
-Function mirrored(Function comparison) {
-    switch (comparison) {
-    case Function::Less: return Function::Greater;
-    case Function::LessOrEqual: return Function::GreaterOrEqual;
-    case Function::Greater: return Function::Less;
-    case Function::GreaterOrEqual: return Function::LessOrEqual;
-    default: return comparison;
-    }
-}
-
 /// Those of which one holds exactly when the condition does, over the columns 0 and 1. None if it
 /// is of another kind.
 std::vector<Break> breaksOf(const Expression& condition) {
@@ -42,7 +32,7 @@ std::vector<Break> breaksOf(const Expression& condition) {
         return {};
     }
     if (test.function != Function::Equal && test.function != Function::NotEqual) {
-        return {{test.operands == inOrder ? test.function : mirrored(test.function), negated}};
+        return {{test.operands == inOrder ? test.function : converseOf(test.function), negated}};
     }
     if (negated != (test.function == Function::Equal)) {
         return {};

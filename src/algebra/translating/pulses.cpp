@@ -51,12 +51,6 @@ Relation extentOf(Draft& draft, const QueryPlan& query, std::span<const Relation
 
 }  // namespace
 
-TimeRange Bounds::inputOf(const Timing& timing, const Window& window) const {
-    return timing.clip({window.at(evaluated.first).first, window.at(evaluated.last).last})
-        .shifted(-window.lag)
-        .within({});
-}
-
 std::vector<Bounds> boundsOf(const Plan& plan, std::optional<Instant> since,
                              std::optional<Instant> until) {
     std::vector<TimeRange> outputs(plan.queries.size(), noTime);
@@ -70,7 +64,7 @@ std::vector<Bounds> boundsOf(const Plan& plan, std::optional<Instant> since,
         for (const Source& source : plan.queries[index].sources) {
             if (source.query) {
                 // A row that no window has reached yet may still be where the pulses begin.
-                const TimeRange needed{bounds.inputOf(timing, source.window).first,
+                const TimeRange needed{timing.inputOf(source.window, bounds.evaluated).first,
                                        bounds.evaluated.last - source.window.lag};
                 outputs[*source.query] = outputs[*source.query].spanning(needed.within({}));
             }

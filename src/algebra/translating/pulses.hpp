@@ -16,9 +16,6 @@ struct Bounds {
     /// These ends of `evaluated` are narrowed to the extent of the data.
     bool firstFromData = false;
     bool lastFromData = false;
-
-    /// The times, without lag, of the rows that a source has to give.
-    [[nodiscard]] TimeRange inputOf(const Timing& timing, const Window& window) const;
 };
 
 /// For each query. `since` and `until` mean what they do in `engine::Evaluation::schedule`.

@@ -30,7 +30,8 @@ const Scans::Rows& Scans::rowsOf(ReadUse use) {
         rows.name = draft_->define("read", draft_->target().rows(statement), rows.columns);
         return rows;
     }
-    const TimeRange range = bounds_->inputOf(query_->timing, query_->sources[*use.source].window);
+    const TimeRange range =
+        query_->timing.inputOf(query_->sources[*use.source].window, bounds_->evaluated);
     rows.time = draft_->newColumn("time");
     std::vector columns{rows.time};
     columns.insert(columns.end(), rows.columns.begin(), rows.columns.end());
@@ -62,7 +63,7 @@ Relation Scans::ofRead(const ScanStep& step, ReadUse use, std::span<const std::s
 Relation Scans::ofResults(const ScanStep& step, const Source& source,
                           std::span<const std::string> names) {
     const Relation& rows = results_[source.query.value_or(0)];
-    const TimeRange range = bounds_->inputOf(query_->timing, source.window);
+    const TimeRange range = query_->timing.inputOf(source.window, bounds_->evaluated);
     Select select(*draft_, rows);
     select.where(fmt::format("{} BETWEEN {} AND {}", rows.oldest(), range.first, range.last));
     return give(

@@ -5,7 +5,6 @@
 #include <set>
 #include <utility>
 
-#include "algebra/index_arithmetic.hpp"
 #include "algebra/unfolding/selection.hpp"
 #include "base/indexes.hpp"
 #include "base/interrupt.hpp"
@@ -52,15 +51,12 @@ Implied either(const std::vector<Implied>& alternatives) {
     return possible.size() == 1 ? possible.front() : sql::disjunction(possible);
 }
 
-/// Of `right function left` if `mirrored`.
-Comparator comparatorOf(Function function, bool mirrored) {
+Comparator comparatorOf(Function function) {
     switch (function) {
-    case Function::Less: return mirrored ? Comparator::Greater : Comparator::Less;
-    case Function::LessOrEqual:
-        return mirrored ? Comparator::GreaterOrEqual : Comparator::LessOrEqual;
-    case Function::Greater: return mirrored ? Comparator::Less : Comparator::Greater;
-    case Function::GreaterOrEqual:
-        return mirrored ? Comparator::LessOrEqual : Comparator::GreaterOrEqual;
+    case Function::Less: return Comparator::Less;
+    case Function::LessOrEqual: return Comparator::LessOrEqual;
+    case Function::Greater: return Comparator::Greater;
+    case Function::GreaterOrEqual: return Comparator::GreaterOrEqual;
     case Function::NotEqual: return Comparator::NotEqual;
     default: return Comparator::Equal;
     }
@@ -156,8 +152,8 @@ private:
             other.function == Function::Constant && !negated &&
             (comparison.function == Function::SameTerm ||
              (comparison.function == Function::Equal && equalsOnlyItself(other.constant)));
-        const Comparator comparator = comparatorOf(
-            negated ? complementOf(comparison.function) : comparison.function, mirrored);
+        const Function asked = negated ? complementOf(comparison.function) : comparison.function;
+        const Comparator comparator = comparatorOf(mirrored ? converseOf(asked) : asked);
         Implied all = anything();
         for (const Equation& equation : branch_->equations) {
             if (equation.argument == rdf::Argument(subject.variable)) {

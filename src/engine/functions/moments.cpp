@@ -56,9 +56,7 @@ Value zoneText(const Value& moment, TermPool& pool) {
     if (!hasDate(moment) && !hasTime(moment)) {
         return {};
     }
-    constexpr std::string_view midnight = "00:00:00";
-    const rdf::Moment zoned{.offset = moment.meaning().asMoment().offset};
-    return pool.string(rdf::printed(rdf::appendTime, zoned).substr(midnight.size()));
+    return pool.string(rdf::printed(rdf::appendZone, moment.meaning().asMoment().offset));
 }
 
 Value millisecondsOf(const Value& moment) {
