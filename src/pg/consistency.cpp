@@ -5,10 +5,10 @@
 
 #include "algebra/planner.hpp"
 #include "engine/incremental.hpp"
-#include "pg/result_set.hpp"
+#include "pg/result/result_set.hpp"
+#include "pg/scan/server_database.hpp"
 #include "pg/scope.hpp"
 #include "pg/script_mappings.hpp"
-#include "pg/server_database.hpp"
 #include "pg/settings.hpp"
 
 #include "pg/postgres.hpp"

@@ -8,12 +8,12 @@
 #include "base/interrupt.hpp"
 #include "mapping/target.hpp"
 #include "pg/convert.hpp"
-#include "pg/describe_analysis.hpp"
-#include "pg/describe_select.hpp"
-#include "pg/describe_streams.hpp"
+#include "pg/describing/analysis.hpp"
+#include "pg/describing/select.hpp"
+#include "pg/describing/streams.hpp"
 #include "pg/scope.hpp"
 
-#include "pg/describe_tree.hpp"
+#include "pg/describing/tree.hpp"
 
 extern "C" {
 #include "catalog/namespace.h"

@@ -14,7 +14,7 @@
 #include "mapping/mapping.hpp"
 #include "mapping/r2rml.hpp"
 #include "mapping/stream.hpp"
-#include "pg/describe_dependencies.hpp"
+#include "pg/describing/dependencies.hpp"
 #include "syntax/obda_passage.hpp"
 #include "syntax/obda_target.hpp"
 

@@ -3,10 +3,10 @@
 
 #include <memory>
 
-#include "pg/parallel.hpp"
+#include "pg/parallel/leader.hpp"
 #include "pg/prepared_query.hpp"
+#include "pg/scan/server_database.hpp"
 #include "pg/scope.hpp"
-#include "pg/server_database.hpp"
 
 namespace starql::pg {
 

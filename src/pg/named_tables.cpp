@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include "pg/describe.hpp"
-#include "pg/describe_analysis.hpp"
-#include "pg/describe_relation.hpp"
+#include "pg/describing/analysis.hpp"
+#include "pg/describing/relation.hpp"
 #include "pg/scope.hpp"
 #include "sql/print.hpp"
 

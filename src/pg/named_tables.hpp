@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "pg/describe_dependencies.hpp"
+#include "pg/describing/dependencies.hpp"
 #include "sql/select.hpp"
 
 namespace starql::pg {

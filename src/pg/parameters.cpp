@@ -4,7 +4,7 @@
 #include <string>
 
 #include "base/error.hpp"
-#include "pg/catalog.hpp"
+#include "pg/model/catalog.hpp"
 #include "pg/scope.hpp"
 #include "pg/spi.hpp"
 #include "rdf/iri.hpp"

@@ -6,8 +6,8 @@
 
 #include "algebra/plan.hpp"
 #include "algebra/unfold.hpp"
-#include "pg/model_cache.hpp"
-#include "pg/result_former.hpp"
+#include "pg/model/model_cache.hpp"
+#include "pg/result/result_former.hpp"
 
 namespace starql::pg {
 

@@ -1,8 +1,8 @@
 // The SQL functions that take a query: run, run_as, explain, translate and validate.
 #include <chrono>
 
-#include "pg/catalog.hpp"
 #include "pg/explain.hpp"
+#include "pg/model/catalog.hpp"
 #include "pg/plan_cache.hpp"
 #include "pg/translation.hpp"
 

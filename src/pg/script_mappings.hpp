@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "algebra/script.hpp"
-#include "pg/model_cache.hpp"
+#include "pg/model/model_cache.hpp"
 
 namespace starql::pg {
 

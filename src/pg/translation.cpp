@@ -3,9 +3,9 @@
 #include "algebra/planner.hpp"
 #include "algebra/result_types.hpp"
 #include "algebra/translate.hpp"
-#include "pg/result_table.hpp"
+#include "pg/model/result_table.hpp"
 #include "pg/script_mappings.hpp"
-#include "pg/spark_select.hpp"
+#include "pg/spark/select.hpp"
 
 namespace starql::pg {
 namespace {

@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 
 #include "pg/arguments.hpp"
-#include "pg/catalog.hpp"
 #include "pg/live/clock.hpp"
+#include "pg/model/catalog.hpp"
 #include "pg/roles.hpp"
 #include "pg/scope.hpp"
 #include "sql/print.hpp"

@@ -1,7 +1,6 @@
 // The SQL functions of live queries.
 #include <algorithm>
 
-#include "pg/catalog.hpp"
 #include "pg/explain.hpp"
 #include "pg/live/board.hpp"
 #include "pg/live/change_log.hpp"
@@ -9,8 +8,9 @@
 #include "pg/live/launcher.hpp"
 #include "pg/live/live_query.hpp"
 #include "pg/live/stream_watch.hpp"
-#include "pg/model_change.hpp"
-#include "pg/result_table.hpp"
+#include "pg/model/catalog.hpp"
+#include "pg/model/model_change.hpp"
+#include "pg/model/result_table.hpp"
 #include "pg/roles.hpp"
 
 #include "pg/postgres.hpp"

@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "pg/catalog.hpp"
 #include "pg/live/change_log.hpp"
+#include "pg/model/catalog.hpp"
 #include "pg/plan_cache.hpp"
 
 namespace starql::pg {

@@ -6,10 +6,10 @@
 
 #include "base/interrupt.hpp"
 #include "pg/guard.hpp"
-#include "pg/read_estimate.hpp"
+#include "pg/scan/read_estimate.hpp"
 #include "sql/print.hpp"
 
-#include "pg/describe_tree.hpp"
+#include "pg/describing/tree.hpp"
 
 extern "C" {
 #include "catalog/pg_class.h"

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "pg/catalog.hpp"
 #include "pg/convert.hpp"
+#include "pg/model/catalog.hpp"
 #include "pg/spi.hpp"
 #include "sql/print.hpp"
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "pg/live/run_record.hpp"
-#include "pg/result_set.hpp"
+#include "pg/result/result_set.hpp"
 
 namespace starql::pg {
 

@@ -4,7 +4,7 @@
 
 #include "pg/guard.hpp"
 #include "pg/live/relations.hpp"
-#include "pg/server_database.hpp"
+#include "pg/scan/server_database.hpp"
 
 #include "pg/postgres.hpp"
 

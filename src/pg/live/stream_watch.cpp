@@ -5,8 +5,8 @@
 #include "algebra/print_timing.hpp"
 #include "pg/convert.hpp"
 #include "pg/live/clock.hpp"
+#include "pg/model/streams.hpp"
 #include "pg/spi.hpp"
-#include "pg/streams.hpp"
 #include "sql/print.hpp"
 #include "sql/time_column.hpp"
 
