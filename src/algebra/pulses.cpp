@@ -1,5 +1,6 @@
 #include "algebra/pulses.hpp"
 
+#include <algorithm>
 #include <limits>
 
 namespace starql::algebra {
@@ -20,6 +21,19 @@ Instant earliestPulse(const Timing& timing, std::span<const Source> sources, Ins
         earliest = std::min(earliest, source.window.growing ? time : source.window.nextClose(time));
     }
     return earliest;
+}
+
+std::optional<Grid> pulseGrid(const Timing& timing, std::span<const Source> sources) {
+    if (!windowsReport(sources)) {
+        return timing.pulses;
+    }
+    const Grid slide = sources.front().window.slide;
+    const bool regular = std::ranges::all_of(sources, [&](const Source& source) {
+        const Window& window = source.window;
+        return !window.watchesElements() && window.slide.step == slide.step &&
+               slide.floor(window.slide.origin) == window.slide.origin;
+    });
+    return regular ? std::optional(slide) : std::nullopt;
 }
 
 Duration pulseSpacing(const Timing& timing, std::span<const Source> sources) {

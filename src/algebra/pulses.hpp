@@ -1,6 +1,7 @@
 // What can be said about a query's pulses without looking at its data.
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "algebra/script.hpp"
@@ -14,6 +15,10 @@ inline bool windowsReport(std::span<const Source> sources) {
 
 /// The first instant from `time` on at which there can be a pulse.
 Instant earliestPulse(const Timing& timing, std::span<const Source> sources, Instant time);
+
+/// The one grid that has all the pulses and nothing else, unless they follow the data or windows of
+/// different slides.
+std::optional<Grid> pulseGrid(const Timing& timing, std::span<const Source> sources);
 
 /// The usual time between two pulses; a guess where they follow the data.
 Duration pulseSpacing(const Timing& timing, std::span<const Source> sources);
