@@ -56,8 +56,13 @@ public:
     /// Calls `body(rows)` for each batch of `open(times)`, whose rows have `width` columns.
     template <typename Body>
     void run(TimeRange times, std::size_t width, Body body) {
-        drain(*open(times), Rows(width, &workspace_.account("the result")), workspace_.batchRows(),
-              body);
+        run(*open(times), width, body);
+    }
+
+    /// The same for a cursor that gives those rows.
+    template <typename Body>
+    void run(Cursor& rows, std::size_t width, Body body) {
+        drain(rows, Rows(width, &workspace_.account("the result")), workspace_.batchRows(), body);
     }
 
     /// Of all cursors so far; empty if there are no operators.
