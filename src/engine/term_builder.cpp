@@ -24,10 +24,10 @@ Value constantOf(const mapping::TermMap& map, TermPool& pool) {
     const std::string& text = map.fixed[0];
     const bool relative = map.kind == rdf::TermKind::Iri && !rdf::isAbsolute(text);
     return pool.fromTerm(
-        {.kind = map.kind,
-         .text = relative ? map.base + text : text,
-         .datatype = map.datatype.empty() ? std::string(rdf::xsd::string) : map.datatype,
-         .language = map.language});
+        rdf::Term{.kind = map.kind,
+                  .text = relative ? map.base + text : text,
+                  .datatype = map.datatype.empty() ? std::string(rdf::xsd::string) : map.datatype,
+                  .language = map.language});
 }
 
 Value relabelDecimal(rdf::Decimal number, Datatype datatype) {
