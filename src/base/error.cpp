@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/mishaps.hpp"
+
 namespace starql {
 namespace {
 
@@ -90,7 +92,7 @@ std::string_view sqlstate(ErrorCode code) {
 
 void Diagnostic::locate(std::string_view text) {
     if (span && !position) {
-        position = positionOf(text, span->begin);
+        locateFault(*this, text, span->begin);
     }
 }
 

@@ -10,9 +10,14 @@
 #include "engine/clock_dependence.hpp"
 #include "engine/operators/operator.hpp"
 #include "engine/static_tables.hpp"
+#include "rdf/xsd.hpp"
 
 namespace starql::engine {
 namespace {
+
+constexpr std::int64_t maxUnchangedPulses = 100'000'000;
+/// How many such pulses are evaluated between two looks at how many are to come.
+constexpr std::int64_t pulsesPerLook = 1024;
 
 /// One query over one range of pulses, from empty state.
 class QueryRun final : public Cursor {
@@ -56,9 +61,7 @@ public:
             if (answer_.emitting()) {
                 break;
             }
-            const bool idle =
-                !std::exchange(newFacts_, false) && answer_.silent() && !clock_.holds();
-            pulses_.next(idle ? nextChange() : beginningOfTime);
+            leavePulse();
         }
         if (!pulses_.exhausted()) {
             return std::min(pulses_.time() + offset, endOfTime) - 1;
@@ -204,6 +207,35 @@ private:
         }
     }
 
+    /// Skips the pulses that would give nothing.
+    void leavePulse() {
+        const bool unchanged = !std::exchange(newFacts_, false);
+        const bool idle = unchanged && answer_.silent() && !clock_.holds();
+        unchangedPulses_ = unchanged && !idle ? unchangedPulses_ + 1 : 0;
+        if (unchangedPulses_ == pulsesPerLook) {
+            unchangedPulses_ = 0;
+            checkPulsesAhead();
+        }
+        pulses_.next(idle ? nextChange() : beginningOfTime);
+    }
+
+    /// None of those before the next change can be skipped, so there is no need to wait for them.
+    void checkPulsesAhead() const {
+        const std::optional<Grid> grid = algebra::pulseGrid(plan_.timing, plan_.sources);
+        const Instant end = std::min({nextChange(), pulses_.range().last, evaluation_.pause()});
+        if (grid && (end - pulses_.time()) / grid->step > maxUnchangedPulses) {
+            throw Error(ErrorCode::LimitExceeded,
+                        "query would be evaluated at more than {} pulses with the same facts",
+                        maxUnchangedPulses)
+                .detail(
+                    fmt::format("No fact enters or leaves a window for {} pulses after {}.",
+                                (end - pulses_.time()) / grid->step,
+                                rdf::printed(rdf::appendDateTime, rdf::Moment{pulses_.time(), 0})))
+                .hint(
+                    "Use a longer slide, ISTREAM, or since and until. Look for a stray timestamp.");
+        }
+    }
+
     /// The first instant at which a fact enters a window or one that is held leaves it. Numbered
     /// windows are left to the pulse cursor.
     [[nodiscard]] Instant nextChange() const {
@@ -237,11 +269,12 @@ private:
     std::deque<Stage> stages_;
     Answer answer_;
     ClockDependence clock_;
-    std::vector<TimeRange> targets_;  ///< The windows at the pulse,
-    std::vector<TimeRange> windows_;  ///< as far as this round fills them,
-    std::vector<TimeRange> reached_;  ///< and as far as the last one did.
-    bool staticDone_ = false;         ///< The last round with static rows is over.
-    bool newFacts_ = false;           ///< Since the last pulse.
+    std::vector<TimeRange> targets_;    ///< The windows at the pulse,
+    std::vector<TimeRange> windows_;    ///< as far as this round fills them,
+    std::vector<TimeRange> reached_;    ///< and as far as the last one did.
+    bool staticDone_ = false;           ///< The last round with static rows is over.
+    bool newFacts_ = false;             ///< Since the last pulse.
+    std::int64_t unchangedPulses_ = 0;  ///< Evaluated in a row, and since the last look ahead.
 };
 
 }  // namespace

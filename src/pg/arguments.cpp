@@ -1,8 +1,11 @@
 #include "pg/arguments.hpp"
 
+#include "base/mishaps.hpp"
+
 #include "pg/postgres.hpp"
 
 extern "C" {
+#include "access/detoast.h"
 #include "catalog/pg_type.h"
 #include "funcapi.h"
 #include "utils/array.h"
@@ -12,6 +15,12 @@ extern "C" {
 }
 
 namespace starql::pg {
+namespace {
+
+constexpr std::size_t maxTextMegabytes = 16;
+constexpr std::size_t maxDocumentMegabytes = 256;
+
+}  // namespace
 
 bool Arguments::isNull(int position) const {
     return call_->args[position].isnull;
@@ -29,7 +38,19 @@ bool Arguments::boolean(int position) const {
 }
 
 std::string Arguments::text(int position) const {
-    return fromServer(bytesOf(datum(position)));
+    return fromServer(bytesOf(datumOfAtMost(maxTextMegabytes, position)));
+}
+
+std::string Arguments::document(int position, rdf::Fallback fallback) const {
+    const std::string bytes = bytesOf(datumOfAtMost(maxDocumentMegabytes, position));
+    // Such a page need not be UTF-8, and shows for what it is only when UTF-16 has been decoded.
+    refuseWebPage(bytes);
+    if (server([&] { return get_fn_expr_argtype(call_->flinfo, position); }) != BYTEAOID) {
+        return fromServer(bytes);
+    }
+    std::string decoded = rdf::decodeDocument(bytes, fallback);
+    refuseWebPage(decoded);
+    return decoded;
 }
 
 std::optional<std::string> Arguments::optionalText(int position) const {
@@ -87,13 +108,26 @@ Duration Arguments::duration(int position) const {
 }
 
 std::string Arguments::json(int position) const {
-    const Datum value = datum(position);
+    const Datum value = datumOfAtMost(maxTextMegabytes, position);
     return fromServer(
         server([&] { return DatumGetCString(DirectFunctionCall1(jsonb_out, value)); }));
 }
 
 Error Arguments::invalid(int position, std::string_view fault) const {
-    const char* name = server([&] {
+    return {ErrorCode::InvalidValue, "argument \"{}\" {}", nameOf(position), fault};
+}
+
+Datum Arguments::datumOfAtMost(std::size_t megabytes, int position) const {
+    const Datum value = datum(position);
+    if (server([&] { return toast_raw_datum_size(value); }) > (megabytes << 20U) + VARHDRSZ) {
+        throw Error(ErrorCode::LimitExceeded, "argument \"{}\" is longer than {} MB",
+                    nameOf(position), megabytes);
+    }
+    return value;
+}
+
+std::string Arguments::nameOf(int position) const {
+    return fromServer(server([&] {
         HeapTuple function = SearchSysCache1(PROCOID, ObjectIdGetDatum(call_->flinfo->fn_oid));
         Oid* types = nullptr;
         char** declared = nullptr;
@@ -101,8 +135,7 @@ Error Arguments::invalid(int position, std::string_view fault) const {
         get_func_arg_info(function, &types, &declared, &modes);
         ReleaseSysCache(function);
         return declared != nullptr ? declared[position] : "";
-    });
-    return {ErrorCode::InvalidValue, "argument \"{}\" {}", fromServer(name), fault};
+    }));
 }
 
 }  // namespace starql::pg

@@ -9,6 +9,7 @@
 #include "base/time.hpp"
 #include "pg/convert.hpp"
 #include "pg/guard.hpp"
+#include "rdf/encoding.hpp"
 
 struct FunctionCallInfoBaseData;
 
@@ -36,6 +37,7 @@ public:
     [[nodiscard]] bool isNull(int position) const;
     [[nodiscard]] Datum datum(int position) const;
     [[nodiscard]] bool boolean(int position) const;
+    /// Like `json` and `document`, it throws 54000 beyond a limit on the size.
     [[nodiscard]] std::string text(int position) const;
     [[nodiscard]] std::optional<std::string> optionalText(int position) const;
     [[nodiscard]] std::optional<std::string> optionalName(int position) const;
@@ -47,6 +49,10 @@ public:
     /// An `interval` from zero to `maxDuration`, without months, whose length varies.
     [[nodiscard]] Duration duration(int position) const;
 
+    /// A `text`, or a `bytea` in the encoding that it declares. A web page is refused.
+    [[nodiscard]] std::string document(int position,
+                                       rdf::Fallback fallback = rdf::Fallback::None) const;
+
     /// A `jsonb` as JSON text.
     [[nodiscard]] std::string json(int position) const;
 
@@ -54,6 +60,10 @@ public:
     [[nodiscard]] Error invalid(int position, std::string_view fault) const;
 
 private:
+    [[nodiscard]] std::string nameOf(int position) const;
+    /// Of variable length, and not yet unpacked.
+    [[nodiscard]] Datum datumOfAtMost(std::size_t megabytes, int position) const;
+
     FunctionCallInfoBaseData* call_;
 };
 

@@ -5,10 +5,13 @@
 
 #include "base/interrupt.hpp"
 #include "pg/convert.hpp"
+#include "rdf/encoding.hpp"
 
 #include "pg/postgres.hpp"
 
 extern "C" {
+#include "access/xact.h"
+#include "catalog/namespace.h"
 #include "mb/pg_wchar.h"
 #include "miscadmin.h"
 #include "utils/memutils.h"
@@ -17,11 +20,34 @@ extern "C" {
 namespace starql::pg {
 namespace {
 
-/// A copy in the server's memory and encoding, or null for an empty text.
+/// A copy in the server's memory and encoding, or null for an empty text. It may quote a document
+/// that came as bytes, so a character that the encoding lacks becomes a question mark.
 char* reportable(const std::string& text) {
-    return text.empty()
-               ? nullptr
-               : pstrdup(pg_any_to_server(text.c_str(), static_cast<int>(text.size()), PG_UTF8));
+    if (text.empty()) {
+        return nullptr;
+    }
+    const int encoding = GetDatabaseEncoding();
+    const Oid conversion = encoding != PG_UTF8 && IsTransactionState()
+                               ? FindDefaultConversionProc(PG_UTF8, encoding)
+                               : InvalidOid;
+    if (!OidIsValid(conversion)) {
+        return pstrdup(pg_any_to_server(text.c_str(), static_cast<int>(text.size()), PG_UTF8));
+    }
+    const std::size_t room = text.size() * MAX_CONVERSION_GROWTH + 1;
+    auto* copy = static_cast<char*>(palloc0(room));
+    for (std::string_view rest = text; !rest.empty();) {
+        const std::size_t used = strlen(copy);
+        rest.remove_prefix(pg_do_encoding_conversion_buf(
+            conversion, PG_UTF8, encoding,
+            reinterpret_cast<unsigned char*>(const_cast<char*>(rest.data())),
+            static_cast<int>(rest.size()), reinterpret_cast<unsigned char*>(copy + used),
+            static_cast<int>(room - used), true));
+        if (!rest.empty()) {
+            strlcat(copy, "?", room);
+            rest.remove_prefix(std::max<std::size_t>(rdf::firstCharacter(rest).size, 1));
+        }
+    }
+    return copy;
 }
 
 void report(int level, const Diagnostic& diagnostic) {

@@ -11,11 +11,13 @@ namespace {
 
 constexpr std::size_t freeBytes = std::size_t{64} << 20U;
 constexpr std::size_t maxExpansion = 200;
+constexpr std::size_t maxBytes = std::size_t{1} << 30U;
+constexpr std::size_t maxTriples = 4'000'000;
 
 }  // namespace
 
 GraphBuilder::GraphBuilder(std::size_t documentSize, std::string_view scope)
-    : scope_(scope), allowance_(freeBytes + maxExpansion * documentSize) {}
+    : scope_(scope), allowance_(std::min(freeBytes + maxExpansion * documentSize, maxBytes)) {}
 
 Term GraphBuilder::resolve(std::string_view reference, std::string_view base) {
     Term term{.text = resolveIri(reference, base)};
@@ -50,6 +52,10 @@ void GraphBuilder::add(Triple triple) {
     const auto [first, last] = indexesByHash_.equal_range(hash);
     std::vector<Triple>& triples = graph_.triples;
     if (std::none_of(first, last, [&](const auto& at) { return triples[at.second] == triple; })) {
+        if (triples.size() == maxTriples) {
+            throw Error(ErrorCode::LimitExceeded, "document has more than {} triples", maxTriples)
+                .hint("Keep so many facts in a table, and map it.");
+        }
         indexesByHash_.emplace(hash, triples.size());
         triples.push_back(std::move(triple));
         graph_.offsets.push_back(offset_);
@@ -66,7 +72,8 @@ void GraphBuilder::charge(std::size_t bytes) {
     checkInterrupt();
     if (bytes > allowance_) {
         throw Error(ErrorCode::LimitExceeded, "document expands to too much text")
-            .detail(fmt::format("The limit is {} times its own size.", maxExpansion));
+            .detail(fmt::format("The limit is {} times its own size, and {} MB at most.",
+                                maxExpansion, maxBytes >> 20U));
     }
     allowance_ -= bytes;
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/mishaps.hpp"
+
 namespace starql::syntax {
 
 Passage::Passage(std::string text) : text_(std::move(text)) {}
@@ -21,20 +23,18 @@ void Passage::append(std::string_view part, char separator) {
     text_ += part;
 }
 
-Position Passage::position(std::size_t offset) const {
-    if (origin_) {
-        return positionOf(*document_, *origin_);
-    }
-    if (parts_.empty()) {
-        return positionOf(text_, offset);
-    }
-    const Part& part = *std::prev(std::ranges::upper_bound(parts_, offset, {}, &Part::inText));
-    return positionOf(*document_, part.inDocument + (offset - part.inText));
-}
-
 void Passage::locate(Diagnostic& diagnostic) const {
-    if (diagnostic.span && !diagnostic.position) {
-        diagnostic.position = position(diagnostic.span->begin);
+    if (!diagnostic.span || diagnostic.position) {
+        return;
+    }
+    const std::size_t offset = diagnostic.span->begin;
+    if (origin_) {
+        diagnostic.position = positionOf(*document_, *origin_);
+    } else if (parts_.empty()) {
+        locateFault(diagnostic, text_, offset);
+    } else {
+        const Part& part = *std::prev(std::ranges::upper_bound(parts_, offset, {}, &Part::inText));
+        locateFault(diagnostic, *document_, part.inDocument + (offset - part.inText));
     }
 }
 

@@ -29,9 +29,6 @@ public:
 
     [[nodiscard]] bool isPartOfDocument() const { return document_ != nullptr; }
 
-    /// Where an offset into `text()` lies in the document.
-    [[nodiscard]] Position position(std::size_t offset) const;
-
     /// Gives a diagnostic whose span refers to `text()` its position in the document.
     void locate(Diagnostic& diagnostic) const;
 

@@ -18,10 +18,6 @@
 
 #include "pg/postgres.hpp"
 
-extern "C" {
-#include "catalog/pg_type.h"
-}
-
 namespace starql::pg {
 namespace {
 
@@ -40,10 +36,8 @@ bool isPrefixName(const std::string& prefix) {
 
 /// The arguments `(name, document, format, base)`, the document being `text` or `bytea`.
 Document documentOf(const Arguments& arguments, rdf::Fallback fallback = rdf::Fallback::None) {
-    const Oid type = server([&] { return get_fn_expr_argtype(arguments.call()->flinfo, 1); });
     return {.name = definitionName(arguments),
-            .text = type == BYTEAOID ? rdf::decodeDocument(bytesOf(arguments.datum(1)), fallback)
-                                     : arguments.text(1),
+            .text = arguments.document(1, fallback),
             .format = arguments.text(2),
             .base = optionalIriArgument(arguments, 3)};
 }

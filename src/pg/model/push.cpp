@@ -97,7 +97,7 @@ void insert(const Spi& spi, const sql::RelationName& table, Instant time,
 
 STARQL_FUNCTION(starql_push) {
     const std::string stream = arguments.text(StreamName);
-    const std::string text = arguments.text(Document);
+    const std::string text = arguments.document(Document);
     const Instant time = timeOf(arguments);
     const std::string format = arguments.text(Format);
 

@@ -232,7 +232,9 @@ TEST(ObdaDocument, LocatesErrors) {
 
 TEST(ObdaDocument, LocatesTheTextOfASource) {
     const Passage source = parseObda(plain).mappings.at(0).source;
-    const Position position = source.position(source.text().find("FROM t") + 5);
+    Diagnostic fault{.span = Span{.begin = source.text().find("FROM t") + 5}};
+    source.locate(fault);
+    const Position position = fault.position.value_or(Position());
     EXPECT_EQ(position.line, 9);
     EXPECT_EQ(position.column, 7);
 }
