@@ -12,7 +12,7 @@
 #include "pg/script_mappings.hpp"
 #include "pg/settings.hpp"
 
-#include "pg/postgres.hpp"
+#include "pg/versions.hpp"
 
 extern "C" {
 #include "catalog/pg_collation_d.h"
@@ -63,16 +63,7 @@ public:
 private:
     /// A copy, or 0 at the end.
     Datum next() {
-        return server([&] {
-            Datum line = 0;
-            bool isNull = false;
-#if PG_VERSION_NUM < 160000
-            tuplesort_getdatum(sort_, true, &line, &isNull, nullptr);
-#else
-            tuplesort_getdatum(sort_, true, true, &line, &isNull, nullptr);
-#endif
-            return line;
-        });
+        return server([&] { return versions::nextSorted(sort_); });
     }
 
     Tuplesortstate* sort_;

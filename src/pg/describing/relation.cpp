@@ -13,6 +13,7 @@
 #include "pg/scan/column_reader.hpp"
 
 #include "pg/describing/tree.hpp"
+#include "pg/versions.hpp"
 
 extern "C" {
 #include "access/genam.h"
@@ -23,7 +24,6 @@ extern "C" {
 #include "catalog/pg_am.h"
 #include "catalog/pg_constraint.h"
 #include "catalog/pg_inherits.h"
-#include "catalog/pg_namespace.h"
 #include "catalog/pg_type.h"
 #include "miscadmin.h"
 #include "rewrite/rewriteHandler.h"
@@ -258,13 +258,7 @@ bool isBuiltInEquality(Oid operatorId) {
 }
 
 bool mayUseSchema(Oid schema) {
-    return ACLCHECK_OK == server([&] {
-#if PG_VERSION_NUM < 160000
-               return pg_namespace_aclcheck(schema, GetUserId(), ACL_USAGE);
-#else
-               return object_aclcheck(NamespaceRelationId, schema, GetUserId(), ACL_USAGE);
-#endif
-           });
+    return ACLCHECK_OK == server([&] { return versions::checkSchemaUsage(schema); });
 }
 
 const DescribedRelation& Relations::describe(Oid relation, bool only) {

@@ -4,6 +4,7 @@
 #include "pg/guard.hpp"
 
 #include "pg/describing/tree.hpp"
+#include "pg/versions.hpp"
 
 extern "C" {
 #include "common/keywords.h"
@@ -15,15 +16,7 @@ extern "C" {
 namespace starql::pg {
 namespace {
 
-template <typename Result>
-auto callback(Result (*function)(Node*, void*)) {
-#if PG_VERSION_NUM < 160000
-    // These versions declare their callbacks without parameters.
-    return reinterpret_cast<Result (*)()>(reinterpret_cast<void (*)()>(function));
-#else
-    return function;
-#endif
-}
+using versions::callback;
 
 // The server calls the next four functions, and may leave them by longjmp.
 

@@ -10,6 +10,7 @@
 #include "sql/print.hpp"
 
 #include "pg/describing/tree.hpp"
+#include "pg/versions.hpp"
 
 extern "C" {
 #include "catalog/pg_class.h"
@@ -133,7 +134,8 @@ std::vector<Writer> ReadRelations::writers() const {
         const bool writes = (lock.holdMask & LOCKBIT_ON(RowExclusiveLock)) != 0 ||
                             lock.waitLockMode == RowExclusiveLock;
         const LOCKTAG& tag = lock.locktag;
-        const Writer writer{lock.backend, lock.lxid, lock.pid};
+        const auto [backend, transaction] = versions::transactionOf(lock);
+        const Writer writer{backend, transaction, lock.pid};
         if (writes && tag.locktag_type == LOCKTAG_RELATION && tag.locktag_field1 == MyDatabaseId &&
             lock.pid != MyProcPid && std::ranges::binary_search(all_, tag.locktag_field2) &&
             std::ranges::count(writers, writer) == 0) {
@@ -162,9 +164,9 @@ std::vector<Oid> tablesBehind(const sql::RelationName& relation, const std::stri
                 tables.push_back(entry.relid);
             } else if (entry.rtekind == RTE_SUBQUERY && var.varattno > 0) {
                 addOutput(uses, *entry.subquery, var.varattno);
-            } else if (entry.rtekind == RTE_JOIN && var.varattno > 0) {
-                uses.emplace_back(use.first,
-                                  asNode(list_nth(entry.joinaliasvars, var.varattno - 1)));
+            } else if (const List* behind = versions::expressionsBehind(entry);
+                       behind != NIL && var.varattno > 0) {
+                uses.emplace_back(use.first, asNode(list_nth(behind, var.varattno - 1)));
             }
         }
     }

@@ -13,6 +13,7 @@
 #include "pg/scan/column_reader.hpp"
 
 #include "pg/spark/expression.hpp"
+#include "pg/versions.hpp"
 
 extern "C" {
 #include "access/transam.h"
@@ -20,7 +21,6 @@ extern "C" {
 #include "nodes/nodeFuncs.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
-#include "utils/pg_locale.h"
 #include "utils/timestamp.h"
 }
 
@@ -69,7 +69,7 @@ void checkSortsAlike(Oid type, Oid collation) {
     if (letter == 'u') {
         throw Untranslatable("the order of type " + typeName(type));
     }
-    if (isOneOf(letter, "tc") && !server([&] { return lc_collate_is_c(collation); })) {
+    if (isOneOf(letter, "tc") && !server([&] { return versions::collatesAsC(collation); })) {
         throw Untranslatable("the order of a collation");
     }
 }

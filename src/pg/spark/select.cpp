@@ -15,6 +15,7 @@
 #include "pg/scope.hpp"
 
 #include "pg/spark/expression.hpp"
+#include "pg/versions.hpp"
 
 extern "C" {
 #include "catalog/pg_type_d.h"
@@ -110,14 +111,14 @@ private:
                 server([&] { return get_attname(entry.relid, column.varattno, false); });
             return fmt::format("{}.{}", alias, scope_.spark->identifier(fromServer(name)));
         }
-        if (entry.rtekind != RTE_JOIN) {
+        const List* behind = versions::expressionsBehind(entry);
+        if (behind == NIL) {
             return fmt::format("{}.c{}", alias, column.varattno);
         }
-        // What a column of a join stands for is written at the level of the join.
+        // What the column stands for is written at the level of its entry.
         const std::vector<Level> all = levels_;
         levels_.resize(all.size() - column.varlevelsup);
-        std::string text =
-            expression(static_cast<Node*>(list_nth(entry.joinaliasvars, column.varattno - 1)));
+        std::string text = expression(static_cast<Node*>(list_nth(behind, column.varattno - 1)));
         levels_ = all;
         return text;
     }
