@@ -370,6 +370,11 @@ RETURNS TABLE(name text, pid integer, revision bigint, state text, watermark big
 LANGUAGE c ROWS 10 AS 'MODULE_PATHNAME', 'starql_worker_reports';
 COMMENT ON FUNCTION starql.worker_reports IS 'what the workers of this database say of their queries';
 
+CREATE FUNCTION starql.list_progress()
+RETURNS TABLE(pid integer, query text, pulses_done bigint, pulses_total bigint, rows_read bigint)
+LANGUAGE c ROWS 10 AS 'MODULE_PATHNAME', 'starql_list_progress';
+COMMENT ON FUNCTION starql.list_progress IS 'the rows of starql.progress';
+
 CREATE FUNCTION starql.clock()
 RETURNS timestamptz LANGUAGE c AS 'MODULE_PATHNAME', 'starql_clock';
 COMMENT ON FUNCTION starql.clock IS 'the time that live queries go by';
@@ -449,6 +454,10 @@ CROSS JOIN LATERAL (
         WHEN r.watermark IS NOT NULL THEN least(r.watermark, r.checkpoint) END AS watermark) m;
 COMMENT ON VIEW starql.query_status IS 'how far each registered query has come, and what it waits for';
 
+CREATE VIEW starql.progress AS
+SELECT pid, query, pulses_done, pulses_total, rows_read FROM starql.list_progress();
+COMMENT ON VIEW starql.progress IS 'how far each historic run in this database has come';
+
 CREATE VIEW starql.ignored_axioms AS
 SELECT ontology, axiom, reason FROM starql.list_ignored_axioms();
 COMMENT ON VIEW starql.ignored_axioms IS 'the axioms that lie outside OWL 2 QL';
@@ -465,5 +474,5 @@ COMMENT ON VIEW starql.session_cache IS 'how often this session has analysed map
 GRANT SELECT ON
     starql.prefixes, starql.ontologies, starql.graphs, starql.streams, starql.mappings,
     starql.queries, starql.query_errors, starql.query_status, starql.ignored_axioms, starql.vocabulary,
-    starql.session_cache
+    starql.progress, starql.session_cache
 TO PUBLIC;

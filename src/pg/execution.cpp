@@ -29,12 +29,13 @@ Execution::Execution(const PreparedQuery& query, const engine::Period& period,
       shape_(query.shape(form)),
       descriptor_(descriptor),
       timed_(timed),
+      progress_(query.title),
       // The statements only read and sort; compiling them anew for each slice would cost more.
       settingsScope_({{"jit", "off"}, {"search_path", query.searchPath}}),
       workspace_(settings().maxStateBytes(),
                  query.plan ? engine::iriPrefixesOf(*query.plan) : std::vector<std::string>(),
                  settings().clingoPath),
-      database_(workspace_),
+      database_(workspace_, progress_.meter()),
       writer_(shape_, descriptor, workspace_.terms()) {
     if (query.plan) {
         evaluation_ = std::make_unique<engine::IncrementalEvaluation>(*query.plan, database_,
@@ -44,6 +45,10 @@ Execution::Execution(const PreparedQuery& query, const engine::Period& period,
             std::make_unique<engine::ReferenceEvaluation>(query.script, database_, workspace_);
     }
     times_ = evaluation_->schedule(period);
+    const algebra::Query& last = query.script.queries.back();
+    if (const std::optional<Grid> pulses = algebra::pulseGrid(last.timing, last.sources)) {
+        progress_.expect({pulses->origin + last.timing.stampOffset, pulses->step}, times_);
+    }
     slicing_ = query.plan ? chooseSlices(*query.plan, *evaluation_, database_, times_, *descriptor)
                           : serially(times_, "starql.enable_incremental is off");
     database_.closePortals();
@@ -53,16 +58,18 @@ RunReport Execution::run(ResultSet* result) {
     Leader leader{*evaluation_, writer_, descriptor_, result};
     std::vector<ProcessReport> workers;
     if (query_.plan && slicing_.workers > 0) {
-        workers =
-            runInParallel({*query_.plan, evaluation_->lifetimes(), slicing_.slices, shape_, timed_},
-                          slicing_.workers, leader);
+        workers = runInParallel({*query_.plan, evaluation_->lifetimes(), slicing_.slices, shape_,
+                                 progress_.meter(), timed_},
+                                slicing_.workers, leader);
     } else {
         std::string dropped;
-        evaluation_->run(times_, shape_.names.size(), [&](const engine::Rows& rows) {
-            leader.rows += rows.size();
-            dropped.clear();
-            result != nullptr ? writer_.write(rows, *result) : writer_.pack(rows, dropped);
-        });
+        evaluation_->run(*progress_.meter().follow(evaluation_->open(times_), times_),
+                         shape_.names.size(), [&](const engine::Rows& rows) {
+                             leader.rows += rows.size();
+                             dropped.clear();
+                             result != nullptr ? writer_.write(rows, *result)
+                                               : writer_.pack(rows, dropped);
+                         });
     }
     database_.closePortals();
     RunReport report{{evaluation_->statistics(), workspace_.budget().peak(), leader.rows,

@@ -5,6 +5,7 @@
 
 #include "pg/parallel/leader.hpp"
 #include "pg/prepared_query.hpp"
+#include "pg/progress.hpp"
 #include "pg/scan/server_database.hpp"
 #include "pg/scope.hpp"
 
@@ -33,6 +34,7 @@ private:
     ResultShape shape_;
     TupleDescData* descriptor_;
     bool timed_;
+    Progress progress_;
     SettingsScope settingsScope_;
     engine::Workspace workspace_;
     ServerDatabase database_;

@@ -11,6 +11,7 @@
 #include "pg/convert.hpp"
 #include "pg/model/catalog.hpp"
 #include "pg/named_tables.hpp"
+#include "pg/progress.hpp"
 #include "pg/script_mappings.hpp"
 #include "pg/settings.hpp"
 
@@ -107,7 +108,8 @@ PreparedQuery compileQuery(const SessionModel& model, const QueryRequest& reques
     if (!registered) {
         context.now = context.clock;
     }
-    PreparedQuery prepared{.script = algebra::compile(text, context, warnings, optimisation),
+    PreparedQuery prepared{.title = request.query.substr(0, Progress::shownQueryBytes),
+                           .script = algebra::compile(text, context, warnings, optimisation),
                            .streams = model.streams};
     const std::vector<const MappingOrigin*> mappings = mappingsOf(prepared.script, model);
     prepared.searchPath = searchPathOf(mappings, tables.pathInUse().value_or(""));

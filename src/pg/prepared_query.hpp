@@ -13,6 +13,7 @@ namespace starql::pg {
 
 /// A query compiled against a model, for the engine that the settings choose.
 struct PreparedQuery {
+    std::string title;  ///< Its registered name, or the start of its text.
     algebra::Script script;
     std::optional<algebra::Plan> plan;  ///< None for the reference evaluator.
     std::vector<mapping::Stream> streams;

@@ -162,7 +162,10 @@ private:
             const std::optional<std::uint32_t> slice = control_->claimSlice();
             exhausted_ = !slice;
             slice_ = slice.value_or(0);
-            cursor_ = slice ? leader_.evaluation.open(job_.slices[slice_]) : nullptr;
+            if (slice) {
+                const TimeRange times = job_.slices[slice_];
+                cursor_ = job_.progress.follow(leader_.evaluation.open(times), times);
+            }
         }
         if (!cursor_) {
             return false;

@@ -10,6 +10,7 @@
 
 #include "engine/incremental.hpp"
 #include "pg/parallel/slicing.hpp"
+#include "pg/progress.hpp"
 #include "pg/result/tuple_writer.hpp"
 
 namespace starql::pg {
@@ -20,6 +21,7 @@ struct ParallelJob {
     engine::Lifetimes lifetimes;
     std::vector<TimeRange> slices;
     ResultShape shape;
+    ProgressMeter progress;
     bool timed = false;
 };
 

@@ -58,7 +58,7 @@ void work(dsm_segment* segment, shm_toc* contents) {
 
     engine::Workspace workspace(settings().maxStateBytes(), engine::iriPrefixesOf(job.plan),
                                 settings().clingoPath);
-    ServerDatabase database(workspace);
+    ServerDatabase database(workspace, job.progress);
     engine::IncrementalEvaluation evaluation(job.plan, database, workspace, job.timed);
     evaluation.adopt(job.lifetimes);
     auto* sharedDescriptor = static_cast<TupleDesc>(shared(DescriptorKey));
@@ -67,7 +67,9 @@ void work(dsm_segment* segment, shm_toc* contents) {
 
     std::uint64_t rowCount = 0;
     while (const std::optional<std::uint32_t> slice = control.claimSlice()) {
-        evaluation.run(job.slices[*slice], job.shape.names.size(), [&](const engine::Rows& rows) {
+        const TimeRange times = job.slices[*slice];
+        const auto cursor = job.progress.follow(evaluation.open(times), times);
+        evaluation.run(*cursor, job.shape.names.size(), [&](const engine::Rows& rows) {
             rowCount += rows.size();
             writer.pack(rows, outbox.body());
             if (outbox.body().size() >= messageBytes) {

@@ -42,10 +42,11 @@ class PortalCursor final : public engine::Cursor {
 public:
     /// Adds the rows that it reads directly to `directRows`.
     PortalCursor(std::shared_ptr<Portal> portal, const algebra::Read& read, engine::TermPool& terms,
-                 std::uint64_t& directRows)
+                 ProgressMeter progress, std::uint64_t& directRows)
         : portal_(std::move(portal)),
           timed_(!read.stream.empty()),
           mappings_(read.mappings),
+          progress_(progress),
           directRows_(directRows) {
         TupleDesc columns = (*portal_)->tupDesc;
         for (int i = timed_ ? 1 : 0; i < columns->natts; ++i) {
@@ -59,7 +60,8 @@ public:
     }
 
     Instant fetch(engine::Rows& rows, std::size_t limit) override {
-        const std::size_t full = rows.size() + limit;
+        const std::size_t before = rows.size();
+        const std::size_t full = before + limit;
         if (!std::exchange(started_, true) && DirectScan::suits(**portal_)) {
             if (fetchFromExecutor(rows, 1) == 0) {
                 return endOfTime;
@@ -72,6 +74,7 @@ public:
             fetchFromExecutor(rows, limit);
         }
         MemoryContextReset(scratch_);
+        progress_.addRowsRead(rows.size() - before);
         // More rows of the last time may follow.
         return rows.size() < full ? endOfTime : rows.tag(rows.size() - 1) - 1;
     }
@@ -130,6 +133,7 @@ private:
     MemoryContext scratch_;
     bool started_ = false;
     std::optional<DirectScan> direct_;
+    ProgressMeter progress_;
     std::uint64_t& directRows_;
 };
 
@@ -154,8 +158,8 @@ std::unique_ptr<engine::Cursor> ServerDatabase::open(const algebra::Read& read, 
                                       ? Access{openPortal(read.sql, std::nullopt), true}
                                       : openStream(read, range, reach);
     portals_.push_back(std::make_shared<Portal>(portal));
-    auto cursor =
-        std::make_unique<PortalCursor>(portals_.back(), read, workspace_.terms(), directRows_);
+    auto cursor = std::make_unique<PortalCursor>(portals_.back(), read, workspace_.terms(),
+                                                 progress_, directRows_);
     if (sorted) {
         return cursor;
     }

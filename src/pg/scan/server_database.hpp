@@ -7,6 +7,7 @@
 
 #include "engine/database.hpp"
 #include "engine/workspace.hpp"
+#include "pg/progress.hpp"
 #include "pg/spi.hpp"
 
 struct PortalData;
@@ -19,7 +20,8 @@ std::uint64_t digestOfRows(const std::string& sql);
 /// Reads under the active snapshot and with the caller's rights, within a `SettingsScope`.
 class ServerDatabase final : public engine::Database {
 public:
-    explicit ServerDatabase(engine::Workspace& workspace) : workspace_(workspace) {}
+    explicit ServerDatabase(engine::Workspace& workspace, ProgressMeter progress = {})
+        : workspace_(workspace), progress_(progress) {}
 
     std::unique_ptr<engine::Cursor> open(const algebra::Read& read, TimeRange range) override;
     std::optional<TimeRange> extent(const algebra::Source& source) override;
@@ -34,6 +36,7 @@ public:
 private:
     Spi spi_;
     engine::Workspace& workspace_;
+    ProgressMeter progress_;
     std::vector<std::shared_ptr<PortalData*>> portals_;  ///< Each shared with its cursor.
     std::map<std::string, std::optional<TimeRange>> extents_;
     std::uint64_t directRows_ = 0;
