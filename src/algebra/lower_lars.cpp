@@ -33,15 +33,15 @@ public:
         const Clock clock = predicates.clock().value_or(Clock{&context_.model, &utc_});
         const lars::Ticks ticks(program_, context_.live, clock, constants);
         lars::Setting setting{predicates, ticks, *cascade_, clock};
-        lars::Translation translation(setting);
+        lars::Lowering lowering(setting);
         for (const lars::Component& component : components) {
-            lars::defineComponent(component, translation);
+            lars::defineComponent(component, lowering);
         }
         if (std::ranges::none_of(predicates.all(), &lars::Predicate::undecided)) {
-            return lars::addOnlyAnswer(program_, std::move(translation));
+            return lars::addOnlyAnswer(program_, std::move(lowering));
         }
-        const lars::GroundProgram ground = lars::ground(program_, std::move(translation));
-        return lars::addSolvedAnswers(program_, ground, lars::Translation(setting));
+        const lars::GroundProgram ground = lars::ground(program_, std::move(lowering));
+        return lars::addSolvedAnswers(program_, ground, lars::Lowering(setting));
     }
 
     void checkRest() override {

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "algebra/sparql/forms.hpp"
-#include "algebra/sparql/translation.hpp"
+#include "algebra/sparql/lowering.hpp"
 #include "syntax/sparql_parser.hpp"
 
 namespace starql::algebra::lowering {
@@ -25,10 +25,9 @@ public:
         const NestingGuard guard = cascade_->enter(started_, name, tree.span);
         Query query{.name = syntax::registeredName(script_)};
         const sparql::Dataset dataset(script_, context_.model, constants_, *cascade_, query);
-        sparql::Translation translation(context_, constants_, cascade_->allowance(), dataset,
-                                        query);
-        sparql::lowerForm(tree, translation, query);
-        unused_ = translation.unusedParameter();
+        sparql::Lowering lowering(context_, constants_, cascade_->allowance(), dataset, query);
+        sparql::lowerForm(tree, lowering, query);
+        unused_ = lowering.unusedParameter();
         lowered_ = cascade_->add(std::move(query), dataset.clock());
         return *lowered_;
     }

@@ -8,13 +8,12 @@
 #include "algebra/starql/answer.hpp"
 #include "algebra/starql/head.hpp"
 #include "algebra/starql/macros.hpp"
+#include "base/characters.hpp"
 #include "syntax/starql_parser.hpp"
 #include "syntax/tokens.hpp"
 
 namespace starql::algebra::lowering {
 namespace {
-
-using syntax::equalsIgnoringCase;
 
 struct Statement {
     std::string name;

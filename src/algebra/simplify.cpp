@@ -1,5 +1,6 @@
 #include "algebra/simplify.hpp"
 
+#include "algebra/correlations.hpp"
 #include "algebra/index_arithmetic.hpp"
 #include "algebra/references.hpp"
 #include "algebra/shared_rows.hpp"
@@ -52,8 +53,7 @@ Expression normalised(Expression expression, bool negated, const Sorts& sorts) {
     }
     if (expression.function == Function::Greater ||
         expression.function == Function::GreaterOrEqual) {
-        expression.function =
-            expression.function == Function::Greater ? Function::Less : Function::LessOrEqual;
+        expression.function = converseOf(expression.function);
         std::ranges::reverse(expression.operands);
     }
     return expression;

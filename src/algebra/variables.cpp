@@ -74,55 +74,6 @@ Signature signatureOfProjection(const Node& input, const std::vector<Variable>& 
     return signature;
 }
 
-/// A fixpoint need only derive the rows that the context asks for.
-void takeFromContext(Fixpoint& fixpoint, const VariableSet& carried, const VariableSet& context) {
-    while (!fixpoint.variables.empty() && carried.contains(fixpoint.variables.front()) &&
-           context.contains(fixpoint.variables.front())) {
-        fixpoint.given.push_back(fixpoint.variables.front());
-        fixpoint.variables.erase(fixpoint.variables.begin());
-    }
-}
-
-void declare(Node& node, VariableSet context) {
-    checkInterrupt();
-    if (node.as<Absent>() != nullptr && node.inputs.front().as<Distinct>() == nullptr) {
-        node.inputs.front() = over(Distinct{}, std::move(node.inputs.front()));
-    }
-    auto* slice = node.as<Slice>();
-    std::vector<Variable>* given = slice != nullptr && slice->given ? &*slice->given : nullptr;
-    if (auto* fixpoint = node.as<Fixpoint>()) {
-        takeFromContext(*fixpoint, carriedBy(*fixpoint, node.inputs.back()), context);
-        context = setOf(fixpoint->given);
-    } else if (isolates(node) && given == nullptr) {
-        context.clear();
-    }
-    for (Node& input : node.inputs) {
-        declare(input, context);
-        if (node.as<Join>() != nullptr) {
-            context = std::move(context) | signatureOf(input).all();
-        } else if (node.as<Fixpoint>() != nullptr) {
-            context.clear();
-        }
-    }
-    const auto list = [&](std::vector<Variable>& variables) {
-        variables = listOf((setOf(variables) | context) & signatureOf(node.inputs.front()).all());
-    };
-    if (auto* distinct = node.as<Distinct>()) {
-        list(distinct->variables);
-    } else if (auto* project = node.as<Project>()) {
-        list(project->variables);
-    } else if (auto* optional = node.as<Optional>()) {
-        optional->shared.clear();
-        list(optional->shared);
-    } else if (given != nullptr) {
-        given->clear();
-        list(*given);
-    } else if (node.as<Absent>() != nullptr) {
-        std::erase_if(node.inputs.front().as<Distinct>()->variables,
-                      [&](Variable variable) { return !context.contains(variable); });
-    }
-}
-
 using OwnVariable = std::optional<Variable> (*)(const Operation&);
 
 /// Adds what `own` finds in the nodes, and the least and the greatest of that.
@@ -271,10 +222,6 @@ VariableSet positionsIn(const Node& root) {
         const auto* states = std::get_if<States>(&operation);
         return states != nullptr ? states->position : std::nullopt;
     });
-}
-
-void declareCorrelations(Node& root) {
-    declare(root, {});
 }
 
 Signature signatureOf(const Node& node) {

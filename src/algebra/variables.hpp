@@ -59,12 +59,6 @@ struct Signature {
     [[nodiscard]] VariableSet all() const { return binds | needs; }
 };
 
-/// Makes `signatureOf` independent of context: each `Distinct` and `Project` comes to list the
-/// context's variables that occur in it, and the input of each `Absent` becomes such a `Distinct`.
-/// A `Fixpoint` is given the context's variables that it carries, and a `Slice` that sees its
-/// context those that occur in it.
-void declareCorrelations(Node& root);
-
 /// Of a node whose correlations are declared. A node that needs nothing can be evaluated on its
 /// own and then joined with its context.
 Signature signatureOf(const Node& node);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/characters.hpp"
 #include "base/mishaps.hpp"
 
 namespace starql {
@@ -9,10 +10,6 @@ namespace {
 
 /// Characters shown on each side of the caret; documents can be a single enormous line.
 constexpr std::size_t excerptReach = 60;
-
-bool startsCharacter(char byte) {
-    return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U;
-}
 
 std::size_t countCharacters(std::string_view text) {
     return static_cast<std::size_t>(std::ranges::count_if(text, startsCharacter));

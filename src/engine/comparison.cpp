@@ -126,12 +126,13 @@ std::strong_ordering orderNumbers(const Value& left, const Value& right) {
 constexpr std::array<std::pair<int, int>, 4> referenceMonths = {
     {{1696, 9}, {1697, 2}, {1903, 3}, {1903, 7}}};
 
-__int128_t endOf(const rdf::Period& period, std::pair<int, int> start) {
-    const __int128_t day = rdf::firstDayOf(start.first, std::int64_t{start.second} + period.months);
-    return day * oneDay + period.microseconds;
+__int128_t endOf(const rdf::XsdDuration& duration, std::pair<int, int> start) {
+    const __int128_t day =
+        rdf::firstDayOf(start.first, std::int64_t{start.second} + duration.months);
+    return day * oneDay + duration.microseconds;
 }
 
-Comparison comparePeriods(const rdf::Period& left, const rdf::Period& right) {
+Comparison compareDurations(const rdf::XsdDuration& left, const rdf::XsdDuration& right) {
     if (left.months == right.months) {
         return compareScalars(left.microseconds, right.microseconds);
     }
@@ -166,8 +167,8 @@ std::strong_ordering orderWithin(Family family, const Value& left, const Value& 
     switch (family) {
     case Family::Number: return orderNumbers(left, right);
     case Family::Duration:
-        return endOf(left.asPeriod(), referenceMonths[0]) <=>
-               endOf(right.asPeriod(), referenceMonths[0]);
+        return endOf(left.asDuration(), referenceMonths[0]) <=>
+               endOf(right.asDuration(), referenceMonths[0]);
     case Family::Blank:
     case Family::Iri:
     case Family::OtherLiteral:
@@ -202,7 +203,7 @@ Comparison detail::compareAny(const Value& left, const Value& right) {
     switch (family) {
     case Family::Number: return compareNumbers(first, second);
     case Family::Date: return compareDates(first.asMoment(), second.asMoment());
-    case Family::Duration: return comparePeriods(first.asPeriod(), second.asPeriod());
+    case Family::Duration: return compareDurations(first.asDuration(), second.asDuration());
     case Family::Blank:
     case Family::Iri: return compareTerms(left, right);
     case Family::OtherLiteral:

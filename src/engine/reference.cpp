@@ -4,8 +4,8 @@
 
 #include "base/indexes.hpp"
 #include "base/interrupt.hpp"
+#include "engine/backtracker.hpp"
 #include "engine/row_order.hpp"
-#include "engine/solver.hpp"
 
 namespace starql::engine {
 namespace {
@@ -77,12 +77,12 @@ private:
             order.push_back({static_cast<rdf::Variable>(variables.size()), descending});
             variables.push_back(variable);
         }
-        Solver solver(
+        Backtracker backtracker(
             query_.variables.size(),
             [&](const algebra::Scan& scan) -> const Rows& { return rowsOf(scan); },
             [&] { return pulse(); }, evaluation_.lifetimes()[index_],
             evaluation_.workspace().terms(), &memory_);
-        return sorted(solver.solutions(query_.root, variables),
+        return sorted(backtracker.solutions(query_.root, variables),
                       {order, &evaluation_.workspace().terms()}, &memory_);
     }
 

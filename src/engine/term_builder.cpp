@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "base/characters.hpp"
 #include "rdf/iri.hpp"
 #include "rdf/value_space.hpp"
 #include "rdf/vocabulary.hpp"
@@ -67,7 +68,7 @@ Value relabel(const Value& value, Datatype datatype) {
 /// The text in quotes, cut after a whole character if it is long.
 std::string excerpt(std::string_view text) {
     std::size_t size = std::min<std::size_t>(text.size(), 100);
-    while (size < text.size() && (static_cast<unsigned char>(text[size]) & 0xC0) == 0x80) {
+    while (size < text.size() && !startsCharacter(text[size])) {
         ++size;
     }
     return fmt::format("\"{}{}\"", text.substr(0, size), size < text.size() ? "..." : "");

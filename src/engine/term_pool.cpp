@@ -4,6 +4,7 @@
 #include <cassert>
 #include <cmath>
 
+#include "base/characters.hpp"
 #include "engine/term_table.hpp"
 #include "rdf/iri.hpp"
 
@@ -34,7 +35,8 @@ Value denotation(std::string_view lexical, Datatype datatype) {
     case Datatype::Time: return valueIf(rdf::parseTime(lexical), moment);
     case Datatype::Duration:
     case Datatype::DayTimeDuration:
-    case Datatype::YearMonthDuration: return Value::period(*rdf::parseDuration(lexical), datatype);
+    case Datatype::YearMonthDuration:
+        return Value::duration(*rdf::parseDuration(lexical), datatype);
     case Datatype::Double:
     case Datatype::Float: {
         const double number = *rdf::parseDouble(lexical);
@@ -59,7 +61,7 @@ void appendFloating(std::string& out, const Value& value) {
 
 /// Where the prefix ended could not be told from an IRI.
 bool endsInDigit(std::string_view prefix) {
-    return !prefix.empty() && rdf::isDigit(prefix.back());
+    return !prefix.empty() && isDigit(prefix.back());
 }
 
 }  // namespace
@@ -160,7 +162,7 @@ void TermPool::appendLexical(std::string& out, const Value& value) const {
     case Kind::DateTime: rdf::appendDateTime(out, value.asMoment()); break;
     case Kind::Date: rdf::appendDate(out, value.asMoment()); break;
     case Kind::Time: rdf::appendTime(out, value.asMoment()); break;
-    case Kind::Duration: rdf::appendDuration(out, value.asPeriod()); break;
+    case Kind::Duration: rdf::appendDuration(out, value.asDuration()); break;
     case Kind::NumberedIri:
         out += prefixes_[static_cast<std::size_t>(value.prefix())];
         rdf::appendInteger(out, value.asInteger());

@@ -101,9 +101,9 @@ public:
                                                             : Kind::DateTime;
         return {kind, datatype, moment.utc(), moment.offset.value_or(noZone)};
     }
-    static Value period(const rdf::Period& period,
-                        rdf::Datatype datatype = rdf::Datatype::Duration) {
-        return {Kind::Duration, datatype, period.microseconds, period.months};
+    static Value duration(const rdf::XsdDuration& duration,
+                          rdf::Datatype datatype = rdf::Datatype::Duration) {
+        return {Kind::Duration, datatype, duration.microseconds, duration.months};
     }
     /// The prefix is a `TermPool::findPrefix`, and the number is not negative.
     static Value numberedIri(std::int32_t prefix, std::int64_t number) {
@@ -134,7 +134,7 @@ public:
         }
         return {asTime() + 60 * oneSecond * detail(), detail()};
     }
-    [[nodiscard]] rdf::Period asPeriod() const { return {detail(), asInteger()}; }
+    [[nodiscard]] rdf::XsdDuration asDuration() const { return {detail(), asInteger()}; }
     [[nodiscard]] std::int32_t prefix() const { return detail(); }
     [[nodiscard]] const SharedTerm& asShared() const { return *shared(); }
 

@@ -6,6 +6,7 @@
 #include <tuple>
 #include <utility>
 
+#include "base/characters.hpp"
 #include "base/interrupt.hpp"
 #include "rdf/iri.hpp"
 #include "rdf/vocabulary.hpp"
@@ -38,10 +39,6 @@ void resolveBase(TermMap& map) {
     } else if (map.columns.empty() || (map.encoded && std::ranges::none_of(map.fixed, hasColon))) {
         map.fixed.front().insert(0, std::exchange(map.base, {}));
     }
-}
-
-bool isDigit(char byte) {
-    return byte >= '0' && byte <= '9';
 }
 
 bool occursInEncodedText(char byte) {

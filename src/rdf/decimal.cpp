@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 
+#include "base/characters.hpp"
 #include "rdf/xsd.hpp"
 
 namespace starql::rdf {

@@ -62,8 +62,4 @@ constexpr std::uint64_t magnitudeOf(std::int64_t number) {
 /// Units below it survive a round trip through a double.
 constexpr std::uint64_t exactInDouble = 1'000'000'000'000'000;
 
-constexpr bool isDigit(char letter) {
-    return letter >= '0' && letter <= '9';
-}
-
 }  // namespace starql::rdf

@@ -11,6 +11,7 @@
 
 #include <re2/re2.h>
 
+#include "base/characters.hpp"
 #include "base/error.hpp"
 #include "base/interrupt.hpp"
 
@@ -143,7 +144,7 @@ Character firstCharacter(std::string_view text) {
     char32_t code = lead & (0x7FU >> size);
     for (const char byte : text.substr(1, size - 1)) {
         const auto bits = static_cast<unsigned char>(byte);
-        if ((bits & 0xC0U) != 0x80U) {
+        if (startsCharacter(byte)) {
             return {};
         }
         code = code << 6U | (bits & 0x3FU);

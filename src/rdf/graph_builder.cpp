@@ -72,8 +72,8 @@ void GraphBuilder::charge(std::size_t bytes) {
     checkInterrupt();
     if (bytes > allowance_) {
         throw Error(ErrorCode::LimitExceeded, "document expands to too much text")
-            .detail(fmt::format("The limit is {} times its own size, and {} MB at most.",
-                                maxExpansion, maxBytes >> 20U));
+            .detail(fmt::format("The limit is {} MB plus {} times its size, and {} MB at most.",
+                                freeBytes >> 20U, maxExpansion, maxBytes >> 20U));
     }
     allowance_ -= bytes;
 }

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <re2/re2.h>
 
+#include "base/characters.hpp"
 #include "base/interrupt.hpp"
 #include "rdf/byte_set.hpp"
 #include "rdf/encoding.hpp"
@@ -13,18 +14,11 @@
 namespace starql::rdf {
 namespace {
 
-bool isLetter(char32_t code) {
-    return (code >= 'a' && code <= 'z') || (code >= 'A' && code <= 'Z');
-}
-
-bool isAlphanumeric(char32_t code) {
-    return isLetter(code) || (code >= '0' && code <= '9');
-}
-
 /// The `iunreserved` production of RFC 3987.
 bool isUnreserved(char32_t code) {
     if (code < 0x80) {
-        return isAlphanumeric(code) || code == '-' || code == '.' || code == '_' || code == '~';
+        return isAsciiLetterOrDigit(code) || code == '-' || code == '.' || code == '_' ||
+               code == '~';
     }
     if (code < 0x10000) {
         return (code >= 0xA0 && code <= 0xD7FF) || (code >= 0xF900 && code <= 0xFDCF) ||
@@ -40,8 +34,9 @@ std::size_t schemeLength(std::string_view iri) {
         if (at > 0 && code == ':') {
             return at + 1;
         }
-        const bool mayFollow = isAlphanumeric(code) || code == '+' || code == '-' || code == '.';
-        if (at == 0 ? !isLetter(code) : !mayFollow) {
+        const bool mayFollow =
+            isAsciiLetterOrDigit(code) || code == '+' || code == '-' || code == '.';
+        if (at == 0 ? !isAsciiLetter(code) : !mayFollow) {
             break;
         }
     }

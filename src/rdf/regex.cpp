@@ -8,6 +8,7 @@
 
 #include <unicode/uniset.h>
 
+#include "base/characters.hpp"
 #include "base/error.hpp"
 #include "base/interrupt.hpp"
 #include "rdf/decimal.hpp"
@@ -27,11 +28,6 @@ constexpr std::size_t memoryPerByte = 256;
 [[noreturn]] void throwTooLarge() {
     throw Error(ErrorCode::LimitExceeded, "regular expression is too large")
         .detail("It may compile to 8 MB and repeat a part 1000 times.");
-}
-
-bool isAsciiLetterOrDigit(UChar32 code) {
-    return (code >= 'a' && code <= 'z') || (code >= 'A' && code <= 'Z') ||
-           (code >= '0' && code <= '9');
 }
 
 /// In ICU's notation, for the lower-case letter of a multi-character escape.

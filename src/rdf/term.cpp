@@ -1,5 +1,6 @@
 #include "rdf/term.hpp"
 
+#include "base/characters.hpp"
 #include "rdf/spelling.hpp"
 #include "rdf/vocabulary.hpp"
 
@@ -20,10 +21,7 @@ Term literal(std::string_view lexical, std::string_view datatype) {
 
 Term languageLiteral(std::string_view lexical, std::string_view language) {
     Term term = literal(lexical, langString);
-    for (const char letter : language) {
-        term.language +=
-            letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-    }
+    term.language = foldCase(language);
     return term;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/characters.hpp"
 #include "base/interrupt.hpp"
 #include "rdf/byte_set.hpp"
 #include "rdf/encoding.hpp"
@@ -21,10 +22,6 @@ constexpr ByteSet notableInWords("<\"'#[](){},;^.\\\xC2", ' ' + 1);
 
 bool isAnyOf(char byte, std::string_view bytes) {
     return std::ranges::find(bytes, byte) != bytes.end();
-}
-
-bool isDigit(char byte) {
-    return byte >= '0' && byte <= '9';
 }
 
 }  // namespace

@@ -168,11 +168,11 @@ Cell cellOfString(std::string_view text) {
     return static_cast<Cell>(static_cast<int>(Cell::String) + (failed - narrower.begin()));
 }
 
-Cell cellOfDuration(const Period& period) {
-    if (period.months == 0) {
-        return period.microseconds == 0 ? Cell::NoDuration : Cell::DayTime;
+Cell cellOfDuration(const XsdDuration& duration) {
+    if (duration.months == 0) {
+        return duration.microseconds == 0 ? Cell::NoDuration : Cell::DayTime;
     }
-    return period.microseconds == 0 ? Cell::YearMonth : Cell::MixedDuration;
+    return duration.microseconds == 0 ? Cell::YearMonth : Cell::MixedDuration;
 }
 
 std::string withoutBlanks(std::string text) {
@@ -246,8 +246,8 @@ std::optional<Denotation> denotationOf(const Term& term, Cell first) {
                           printed(appendDateTime, moment)};
     }
     if (first <= Cell::YearMonth) {
-        const Period period = parseDuration(text).value_or(Period{});
-        return Denotation{cellOfDuration(period), printed(appendDuration, period)};
+        const XsdDuration duration = parseDuration(text).value_or(XsdDuration{});
+        return Denotation{cellOfDuration(duration), printed(appendDuration, duration)};
     }
     const auto as = [&](std::string canonical) { return Denotation{first, std::move(canonical)}; };
     switch (first) {

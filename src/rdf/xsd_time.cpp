@@ -183,20 +183,20 @@ std::optional<Moment> parseTime(std::string_view text) {
     return reader.finish(Moment{reader.time() % oneDay, reader.zone()});
 }
 
-std::optional<Period> parseDuration(std::string_view text) {
+std::optional<XsdDuration> parseDuration(std::string_view text) {
     Reader reader(text);
     const int sign = reader.accept('-') ? -1 : 1;
     reader.require(reader.accept('P') && !text.ends_with('P') && !text.ends_with('T'));
-    Period period;
-    reader.part('Y', 12, period.months);
-    reader.part('M', 1, period.months);
-    reader.part('D', oneDay, period.microseconds);
+    XsdDuration duration;
+    reader.part('Y', 12, duration.months);
+    reader.part('M', 1, duration.months);
+    reader.part('D', oneDay, duration.microseconds);
     if (reader.accept('T')) {
-        reader.part('H', oneHour, period.microseconds);
-        reader.part('M', oneMinute, period.microseconds);
-        reader.part('S', oneSecond, period.microseconds);
+        reader.part('H', oneHour, duration.microseconds);
+        reader.part('M', oneMinute, duration.microseconds);
+        reader.part('S', oneSecond, duration.microseconds);
     }
-    return reader.finish(Period{sign * period.months, sign * period.microseconds});
+    return reader.finish(XsdDuration{sign * duration.months, sign * duration.microseconds});
 }
 
 void appendDateTime(std::string& out, const Moment& moment) {
@@ -218,16 +218,16 @@ void appendTime(std::string& out, const Moment& moment) {
     appendZone(out, moment.offset);
 }
 
-void appendDuration(std::string& out, const Period& period) {
-    if (period == Period{}) {
+void appendDuration(std::string& out, const XsdDuration& duration) {
+    if (duration == XsdDuration{}) {
         out += "PT0S";
         return;
     }
-    out += period.months < 0 || period.microseconds < 0 ? "-P" : "P";
-    appendPart(out, {period.months / 12}, 'Y');
-    appendPart(out, {period.months % 12}, 'M');
-    appendPart(out, {period.microseconds / oneDay}, 'D');
-    if (const Duration time = period.microseconds % oneDay; time != 0) {
+    out += duration.months < 0 || duration.microseconds < 0 ? "-P" : "P";
+    appendPart(out, {duration.months / 12}, 'Y');
+    appendPart(out, {duration.months % 12}, 'M');
+    appendPart(out, {duration.microseconds / oneDay}, 'D');
+    if (const Duration time = duration.microseconds % oneDay; time != 0) {
         appendPart(out += 'T', {time / oneHour}, 'H');
         appendPart(out, {time / oneMinute % 60}, 'M');
         appendPart(out, {time % oneMinute, 6}, 'S');

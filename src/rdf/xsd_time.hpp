@@ -24,11 +24,11 @@ struct Moment {
 };
 
 /// An `xsd:duration`. The parts never have opposite signs.
-struct Period {
+struct XsdDuration {
     std::int32_t months = 0;
     Duration microseconds = 0;
 
-    bool operator==(const Period&) const = default;
+    bool operator==(const XsdDuration&) const = default;
 };
 
 std::optional<Moment> parseDateTime(std::string_view text);
@@ -36,14 +36,14 @@ std::optional<Moment> parseDate(std::string_view text);
 std::optional<Moment> parseTime(std::string_view text);
 
 /// Also gives nothing if a part overflows.
-std::optional<Period> parseDuration(std::string_view text);
+std::optional<XsdDuration> parseDuration(std::string_view text);
 
 /// The offset is kept, and written `Z` if it is zero.
 void appendDateTime(std::string& out, const Moment& moment);
 void appendDate(std::string& out, const Moment& moment);
 void appendTime(std::string& out, const Moment& moment);
 void appendZone(std::string& out, std::optional<int> offset);
-void appendDuration(std::string& out, const Period& period);
+void appendDuration(std::string& out, const XsdDuration& duration);
 
 /// The first day of a month, in days from 1970. Months before 1 or after 12 lie in other years.
 std::int64_t firstDayOf(std::int64_t year, std::int64_t month);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "base/characters.hpp"
 #include "syntax/tokens.hpp"
 
 namespace starql::syntax {
@@ -19,7 +20,7 @@ std::string_view firstToken(std::string_view text) {
             break;
         }
     }
-    while (length < text.size() && (static_cast<unsigned char>(text[length]) & 0xC0U) == 0x80U) {
+    while (length < text.size() && !startsCharacter(text[length])) {
         ++length;
     }
     return text.substr(0, length);

@@ -13,6 +13,7 @@
 #include <boost/spirit/home/x3/nonterminal.hpp>
 #include <boost/spirit/home/x3/operator.hpp>
 
+#include "base/characters.hpp"
 #include "syntax/tokens.hpp"
 #include "syntax/tree_builder.hpp"
 

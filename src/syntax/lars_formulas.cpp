@@ -285,7 +285,9 @@ std::int64_t integerOf(const Tree& number) {
     const std::string_view digits = number.text;
     std::int64_t value = 0;
     if (std::from_chars(digits.begin(), digits.end(), value).ec != std::errc()) {
-        throw Error(ErrorCode::Overflow, "integer is out of the range of 64 bits").at(number.span);
+        throw Error(ErrorCode::Overflow, "integer out of range")
+            .detail("Integers have 64 bits.")
+            .at(number.span);
     }
     return value;
 }

@@ -5,6 +5,7 @@
 #include <set>
 #include <span>
 
+#include "base/characters.hpp"
 #include "base/interrupt.hpp"
 #include "syntax/lars_formulas.hpp"
 #include "syntax/lars_grammar.hpp"

@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "base/characters.hpp"
 #include "base/interrupt.hpp"
 #include "rdf/encoding.hpp"
 #include "syntax/r2rml_graph.hpp"
@@ -328,7 +329,7 @@ Span spanInQuery(const Document& document, const LogicalTable& table, std::size_
     written.remove_prefix(written.starts_with(std::string(3, written[0])) ? 3 : 1);
     for (const char byte : std::string_view(table.query).substr(0, offset)) {
         checkInterrupt();
-        if ((static_cast<unsigned char>(byte) & 0xC0U) != 0x80U) {
+        if (startsCharacter(byte)) {
             written.remove_prefix(std::min(writtenSize(written), written.size()));
         }
     }

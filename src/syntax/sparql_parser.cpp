@@ -1,7 +1,7 @@
 // The grammar of SPARQL (SPARQL 1.1 Query Language, section 19.8) and of its stream dialects.
 #include "syntax/sparql_parser.hpp"
 
-#include "base/spelling.hpp"
+#include "base/misspelling.hpp"
 #include "syntax/grammar.ipp"
 #include "syntax/sparql_restrictions.hpp"
 #include "syntax/sparql_tokens.hpp"

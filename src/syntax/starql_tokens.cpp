@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "base/characters.hpp"
 #include "base/interrupt.hpp"
 #include "rdf/iri.hpp"
 

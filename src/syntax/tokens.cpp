@@ -9,6 +9,7 @@
 
 #include <boost/locale/utf.hpp>
 
+#include "base/characters.hpp"
 #include "base/interrupt.hpp"
 #include "rdf/vocabulary.hpp"
 
@@ -30,16 +31,8 @@ bool isSpace(CodePoint code) {
     return isOneOf(code, " \t\r\n\f\v") || code == noBreakSpace || code == byteOrderMark;
 }
 
-bool isDigit(CodePoint code) {
-    return code >= '0' && code <= '9';
-}
-
 bool isHexDigit(CodePoint code) {
     return isDigit(code) || isOneOf(code, "abcdefABCDEF");
-}
-
-bool isAsciiLetter(CodePoint code) {
-    return (code >= 'a' && code <= 'z') || (code >= 'A' && code <= 'Z');
 }
 
 /// PN_CHARS_BASE, less the byte order mark.
@@ -211,10 +204,6 @@ bool takeExponent(Cursor& cursor) {
     return true;
 }
 
-char foldLetter(char letter) {
-    return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-}
-
 }  // namespace
 
 std::size_t spaceLength(std::string_view text) {
@@ -357,16 +346,6 @@ std::string_view datatypeOfNumber(std::string_view number) {
         return rdf::xsd::doubleFloat;
     }
     return number.find('.') != std::string_view::npos ? rdf::xsd::decimal : rdf::xsd::integer;
-}
-
-std::string foldCase(std::string_view text) {
-    std::string folded(text);
-    std::ranges::transform(folded, folded.begin(), foldLetter);
-    return folded;
-}
-
-bool equalsIgnoringCase(std::string_view left, std::string_view right) {
-    return std::ranges::equal(left, right, {}, foldLetter, foldLetter);
 }
 
 bool startsWithWord(std::string_view text, std::initializer_list<std::string_view> keywords) {

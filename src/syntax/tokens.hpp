@@ -45,10 +45,6 @@ std::optional<Token> scanNumber(std::string_view text);
 /// `xsd:integer`, `xsd:decimal` or `xsd:double`, for the value of a number token.
 std::string_view datatypeOfNumber(std::string_view number);
 
-/// Keywords, and the names that match in any case, fold only their ASCII letters.
-std::string foldCase(std::string_view text);
-bool equalsIgnoringCase(std::string_view left, std::string_view right);
-
 /// Whether the word that `text` starts with is one of `keywords`.
 bool startsWithWord(std::string_view text, std::initializer_list<std::string_view> keywords);
 

@@ -189,7 +189,7 @@ private:
     Node memberships(Variable id) {
         Node all{.operation = Union{}};
         for (const auto& [basic, axioms] : pooled_) {
-            checkSize(all);
+            checkSize(all, "Each class that could share a member with a disjoint one is a check.");
             all.inputs.push_back(
                 joinOf(membersOfAll({basic}), Values{{id}, {{number(idOf(basic))}}}));
         }
@@ -239,7 +239,8 @@ private:
 
     /// `matches` binds the object exactly if the faults of `findings` have one.
     void addCheck(Node matches, const Findings& findings) {
-        checkSize(checks_.query.root);
+        checkSize(checks_.query.root,
+                  "Each pair of disjoint properties that facts could share is one check.");
         const bool bindsObject = findings.begin()->fault >= Fault::Properties;
         Values values{.variables = {variableOf(FaultId), variableOf(AxiomId), variableOf(FirstId),
                                     variableOf(SecondId), object}};
@@ -253,12 +254,12 @@ private:
         checks_.query.root.inputs.push_back(joinOf(std::move(matches), std::move(values)));
     }
 
-    static void checkSize(const Node& alternatives) {
+    static void checkSize(const Node& alternatives, const char* detail) {
         checkInterrupt();
         if (alternatives.inputs.size() == maxChecks) {
             throw Error(ErrorCode::LimitExceeded, "consistency needs more than {} checks",
                         maxChecks)
-                .detail("Each pair of disjoint properties that facts could share is one check.");
+                .detail(detail);
         }
     }
 

@@ -44,7 +44,7 @@ void equate(Point time, Variable point, Body& body) {
 
 void addCounted(const Predicate& predicate, const Arguments& arguments, const View& view,
                 Point time, Body& body) {
-    const StreamAtom atom(body.translation());
+    const StreamAtom atom(body.lowering());
     addStreamAtoms(view, body.reachOf(time), atom, body);
     body.test(binary(Function::Equal, valueOf(atom.predicate), number(predicate.number)));
     for (std::size_t i = 0; i < arguments.size(); ++i) {
@@ -57,7 +57,7 @@ void addCounted(const Predicate& predicate, const Arguments& arguments, const Vi
 void addScanned(const Predicate& predicate, const Arguments& arguments, const View& view,
                 Point time, Body& body) {
     Reading reading{
-        body.reachOf(time).within(view.cover).within(body.translation().ticks().visible())};
+        body.reachOf(time).within(view.cover).within(body.lowering().ticks().visible())};
     Arguments all = arguments;
     if (time.base) {
         all.push_back(reading.state.emplace(body.timeOf(*time.base).state));
@@ -99,9 +99,8 @@ void addDerived(const Predicate& predicate, Arguments& columns, const View& view
     addDefined(predicate, columns, body);
     if (time.base) {
         body.record(point);
-        noteWithin(
-            predicate.dated ? wholeStream(body.translation().ticks()) : View{.cover = {0, 0}}, time,
-            body);
+        noteWithin(predicate.dated ? wholeStream(body.lowering().ticks()) : View{.cover = {0, 0}},
+                   time, body);
     }
     confine(view, time, body);
 }
@@ -109,7 +108,7 @@ void addDerived(const Predicate& predicate, Arguments& columns, const View& view
 }  // namespace
 
 void addDefined(const Predicate& predicate, std::vector<Variable> columns, Body& body) {
-    const auto [definition, sharedWidth] = body.translation().places().at(&predicate);
+    const auto [definition, sharedWidth] = body.lowering().places().at(&predicate);
     if (sharedWidth) {
         columns.insert(columns.begin(), body.newVariable("predicate"));
         while (columns.size() < *sharedWidth) {
@@ -139,7 +138,7 @@ std::vector<Variable> addAtom(const Formula& atom, const View& view, Point time,
         columns.push_back(repeats ? body.newVariable(term.text) : variable);
     }
     const Arguments arguments = columns;
-    const Predicate& predicate = body.translation().predicates().of(atom);
+    const Predicate& predicate = body.lowering().predicates().of(atom);
     // The point, if its state is all that is bound, would otherwise be taken for unbound.
     if (time.base && !isPending(*time.base, body) &&
         (view.cut || predicate.kind == Predicate::Class::Derived)) {

@@ -45,7 +45,7 @@ Reach Body::reachOf(Point point) const {
 }
 
 void Body::add(Node node) {
-    translation_->spend();
+    lowering_->spend();
     conjuncts_.push_back(std::move(node));
 }
 
@@ -72,7 +72,7 @@ Expression Body::expressionOf(Point point) {
 }
 
 Expression Body::pointOf(Variable instant) const {
-    return call(LibraryFunction::PointOf, {valueOf(instant), number(translation_->ticks().tick())});
+    return call(LibraryFunction::PointOf, {valueOf(instant), number(lowering_->ticks().tick())});
 }
 
 void Body::testEdges(const View& view, Point point, Reach known) {
@@ -132,10 +132,6 @@ Node Body::finish(const std::vector<Variable>& columns, std::vector<Expression> 
 
 Expression number(std::int64_t value) {
     return integer(std::to_string(value));
-}
-
-Expression text(std::string_view value) {
-    return valueOf(rdf::literal(value, rdf::xsd::string));
 }
 
 std::vector<Expression> valuesOf(const std::vector<Variable>& variables) {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "algebra/lars/translation.hpp"
+#include "algebra/lars/lowering.hpp"
 #include "algebra/lowering/operators.hpp"
 #include "algebra/variables.hpp"
 
@@ -66,15 +66,15 @@ struct Scope {
 
 class Body {
 public:
-    explicit Body(Translation& translation, Scope scope = {})
-        : translation_(&translation), scope_(std::move(scope)) {}
+    explicit Body(Lowering& lowering, Scope scope = {})
+        : lowering_(&lowering), scope_(std::move(scope)) {}
 
-    [[nodiscard]] Translation& translation() const { return *translation_; }
+    [[nodiscard]] Lowering& lowering() const { return *lowering_; }
     [[nodiscard]] const Scope& scope() const { return scope_; }
 
     [[nodiscard]] bool empty() const { return conjuncts_.empty(); }
 
-    Variable newVariable(std::string name) { return translation_->newVariable(std::move(name)); }
+    Variable newVariable(std::string name) { return lowering_->newVariable(std::move(name)); }
     Variable named(const std::string& name);
     [[nodiscard]] bool binds(Variable variable) const { return scope_.bound.contains(variable); }
     void record(Variable variable) { scope_.bound.insert(variable); }
@@ -100,9 +100,9 @@ public:
     void testEdges(const View& view, Point point, Reach known);
 
     /// An empty one that sees what this one binds,
-    [[nodiscard]] Body nested() const { return Body(*translation_, scope_); }
+    [[nodiscard]] Body nested() const { return Body(*lowering_, scope_); }
     /// or sees nothing, though its names mean the same.
-    [[nodiscard]] Body isolated() const { return Body(*translation_, {.names = scope_.names}); }
+    [[nodiscard]] Body isolated() const { return Body(*lowering_, {.names = scope_.names}); }
     /// Adds the disjunction of nested ones. Of what they all bind, it keeps the named variables and
     /// its own times.
     void addAny(std::vector<Body> alternatives);
@@ -117,13 +117,12 @@ public:
     Node finish(const std::vector<Variable>& columns, std::vector<Expression> values) &&;
 
 private:
-    Translation* translation_;
+    Lowering* lowering_;
     Scope scope_;
     std::vector<Node> conjuncts_;
 };
 
 Expression number(std::int64_t value);
-Expression text(std::string_view value);
 std::vector<Expression> valuesOf(const std::vector<Variable>& variables);
 
 }  // namespace starql::algebra::lowering::lars

@@ -29,7 +29,7 @@ void addDeclared(const Predicate& predicate, const Origin& origin,
                  const std::vector<Variable>& arguments, const Reading& reading, Body& body) {
     std::optional<std::size_t> source;
     if (predicate.kind == Predicate::Class::Stream) {
-        source = body.translation().sourceOver(predicate.stream, reading.reach);
+        source = body.lowering().sourceOver(predicate.stream, reading.reach);
     }
     std::vector<Variable> terms = arguments;
     for (std::size_t i = 0; i < terms.size(); ++i) {

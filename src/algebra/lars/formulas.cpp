@@ -46,7 +46,7 @@ void addDisjunction(const Formula& disjunction, const View& view, Point time, Bo
 }
 
 void addNegation(const Formula& operand, const View& view, Point time, Body& body) {
-    if (body.translation().predicates().isUndecided(operand)) {
+    if (body.lowering().predicates().isUndecided(operand)) {
         return;
     }
     if (time.base) {
@@ -99,10 +99,10 @@ void addCountedBox(const Formula& operand, const View& view, Body& body) {
 }
 
 void addBox(const Formula& operand, const View& view, Body& body) {
-    Translation& translation = body.translation();
+    Lowering& lowering = body.lowering();
     if (!view.cut && view.firsts.empty() && view.lasts.empty() &&
-        needsAtom(operand, translation.predicates())) {
-        if (const auto alone = orderedAlone(operand, translation.setting().cascade.allowance())) {
+        needsAtom(operand, lowering.predicates())) {
+        if (const auto alone = orderedAlone(operand, lowering.setting().cascade.allowance())) {
             addCountedBox(*alone, view, body);
             return;
         }
@@ -115,7 +115,7 @@ void addBox(const Formula& operand, const View& view, Body& body) {
         hasPoints.test(binary(Function::LessOrEqual, std::move(first), std::move(last)));
         body.add(std::move(hasPoints));
     }
-    if (operand.kind == Is::Not && !translation.predicates().isUndecided(operand)) {
+    if (operand.kind == Is::Not && !lowering.predicates().isUndecided(operand)) {
         Body exception = body.nested();
         addDiamond(operand.operands.front(), view, exception);
         body.exclude(std::move(exception));
@@ -167,7 +167,7 @@ void addMaximal(const Formula& maximal, const View& view, Body& body) {
         !allVariables(operand, [&](const Term& variable) { return variable.text != end.text; })) {
         place(body.named(end.text), body);
     }
-    if (body.translation().predicates().isUndecided(operand)) {
+    if (body.lowering().predicates().isUndecided(operand)) {
         addAt(operand, view, start, body);
         const Point last = locate(end, body);
         addAt(operand, view, last, body);
@@ -223,7 +223,7 @@ void addFormula(const Formula& formula, const View& view, Point time, Body& body
     }
     case Is::Reset:
         require(time, body);
-        addFormula(operand(), wholeStream(body.translation().ticks()), time, body);
+        addFormula(operand(), wholeStream(body.lowering().ticks()), time, body);
         break;
     case Is::Window: addFormula(operand(), enterWindow(formula, view, time, body), time, body);
     }
@@ -236,7 +236,7 @@ void addWhole(const Formula& formula, const View& view, Point time, Body& body) 
 
 void addAt(const Formula& formula, const View& view, Point time, Body& body) {
     const bool pending = time.base && isPending(*time.base, body);
-    if (!pending && !needsAtom(formula, body.translation().predicates())) {
+    if (!pending && !needsAtom(formula, body.lowering().predicates())) {
         confine(view, time, body);
     }
     addFormula(formula, view, time, body);

@@ -25,14 +25,14 @@ struct Instances {
 
 class Grounder {
 public:
-    explicit Grounder(Translation& translation) : translation_(&translation) {}
+    explicit Grounder(Lowering& lowering) : lowering_(&lowering) {}
 
     void add(const Rule& rule) {
         const bool decided = !predicates().isUndecided(rule.body);
-        const Instances instances = keep(instancesOf(rule, *translation_));
+        const Instances instances = keep(instancesOf(rule, *lowering_));
         const Proposition body =
             decided ? Proposition()
-                    : ground(rule.body, wholeStream(translation_->ticks()), {}, instances);
+                    : ground(rule.body, wholeStream(lowering_->ticks()), {}, instances);
         Body rows = resume(instances);
         Proposition head = {number(++propositions_)};
         if (rule.head) {
@@ -44,14 +44,14 @@ public:
     }
 
     void show(const Predicate& predicate) {
-        Body rows(*translation_);
+        Body rows(*lowering_);
         Proposition atom = addAllAtoms(predicate, rows);
         emit(predicate.undecided ? Clause::Shown : Clause::Certain, std::move(atom), {},
              std::move(rows));
     }
 
     GroundProgram finish() && {
-        const std::vector<Variable> columns = translation_->newVariables(1 + 2 * width_, "column");
+        const std::vector<Variable> columns = lowering_->newVariables(1 + 2 * width_, "column");
         Node all{.operation = Union{}};
         for (auto& [clause, head, premise, rows] : emitted_) {
             head.resize(width_, call(Function::Unbound, {}));
@@ -59,7 +59,7 @@ public:
             head.insert(head.end(), premise.begin(), premise.end());
             all.inputs.push_back(std::move(rows).finish(columns, std::move(head)));
         }
-        return {std::move(*translation_).finish(std::move(all), columns), width_};
+        return {std::move(*lowering_).finish(std::move(all), columns), width_};
     }
 
 private:
@@ -70,7 +70,7 @@ private:
         Body rows;
     };
 
-    [[nodiscard]] const Predicates& predicates() const { return translation_->predicates(); }
+    [[nodiscard]] const Predicates& predicates() const { return lowering_->predicates(); }
 
     void emit(Clause clause, Proposition head, Proposition premise, Body rows) {
         width_ = std::max({width_, head.size(), premise.size()});
@@ -87,11 +87,11 @@ private:
             }
         }
         const std::vector<Variable> key = listOf(scope.bound);
-        return {std::move(scope), {translation_->define(key, std::move(body).finish()), key}};
+        return {std::move(scope), {lowering_->define(key, std::move(body).finish()), key}};
     }
 
     Body resume(const Instances& instances) {
-        Body body(*translation_, instances.scope);
+        Body body(*lowering_, instances.scope);
         body.add(instances.rows);
         return body;
     }
@@ -120,7 +120,7 @@ private:
     Proposition ground(const Formula& formula, const View& view, Point time,
                        const Instances& instances) {
         if (formula.kind == Is::Reset) {
-            return ground(formula.operands.front(), wholeStream(translation_->ticks()), time,
+            return ground(formula.operands.front(), wholeStream(lowering_->ticks()), time,
                           instances);
         }
         Proposition head = newProposition(instances);
@@ -205,7 +205,7 @@ private:
         emit(Clause::IfAll, head, stops, resume(instances));
     }
 
-    Translation* translation_;
+    Lowering* lowering_;
     std::vector<Emitted> emitted_;
     std::int64_t propositions_ = 0;
     std::size_t width_ = atom_column::firstArgument - 1;
@@ -213,9 +213,9 @@ private:
 
 }  // namespace
 
-GroundProgram ground(const Program& program, Translation translation) {
-    const Predicates& predicates = translation.predicates();
-    Grounder grounder(translation);
+GroundProgram ground(const Program& program, Lowering lowering) {
+    const Predicates& predicates = lowering.predicates();
+    Grounder grounder(lowering);
     for (const Rule& rule : program.rules) {
         if (!rule.head || predicates.of(atomOf(*rule.head)).undecided) {
             grounder.add(rule);

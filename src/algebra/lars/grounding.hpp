@@ -1,7 +1,7 @@
 // The ground program of each pulse, as a query. See algebra/atom_rows.hpp.
 #pragma once
 
-#include "algebra/lars/translation.hpp"
+#include "algebra/lars/lowering.hpp"
 
 namespace starql::algebra::lowering::lars {
 
@@ -11,6 +11,6 @@ struct GroundProgram {
 };
 
 /// All predicates must be defined. Adds the query to the script.
-GroundProgram ground(const Program& program, Translation translation);
+GroundProgram ground(const Program& program, Lowering lowering);
 
 }  // namespace starql::algebra::lowering::lars

@@ -1,6 +1,6 @@
 #include "algebra/lars/predicates.hpp"
 
-#include "base/spelling.hpp"
+#include "base/misspelling.hpp"
 
 namespace starql::algebra::lowering::lars {
 namespace {

@@ -15,7 +15,7 @@ std::vector<Expression> addAllAtoms(const Predicate& predicate, Body& body);
 
 /// Each adds the query to the script, and gives its index. This one needs all predicates defined,
 /// and none undecided.
-std::size_t addOnlyAnswer(const Program& program, Translation translation);
-std::size_t addSolvedAnswers(const Program& program, GroundProgram ground, Translation translation);
+std::size_t addOnlyAnswer(const Program& program, Lowering lowering);
+std::size_t addSolvedAnswers(const Program& program, GroundProgram ground, Lowering lowering);
 
 }  // namespace starql::algebra::lowering::lars

@@ -12,7 +12,7 @@ using Is = Formula::Kind;
 
 /// Each point of the timeline that the head names.
 Expression pointsOf(const Formula& head, Body& body) {
-    const View whole = wholeStream(body.translation().ticks());
+    const View whole = wholeStream(body.lowering().ticks());
     Point point;
     if (head.kind == Is::At) {
         point = locate(head.terms.front(), body);
@@ -39,14 +39,13 @@ bool computes(const Formula& formula) {
 
 class ComponentBuilder {
 public:
-    ComponentBuilder(const Component& component, Translation& translation)
-        : component_(&component), translation_(&translation), shared_(component.size() > 1) {
+    ComponentBuilder(const Component& component, Lowering& lowering)
+        : component_(&component), lowering_(&lowering), shared_(component.size() > 1) {
         std::size_t width = 0;
         for (const Predicate* predicate : component) {
             width = std::max(width, predicate->width() + (shared_ ? 1 : 0));
         }
-        columns_ =
-            translation.newVariables(width, shared_ ? "column" : component.front()->name + '_');
+        columns_ = lowering.newVariables(width, shared_ ? "column" : component.front()->name + '_');
         facts_.variables = columns_;
     }
 
@@ -64,13 +63,13 @@ public:
             first_ = over(Fixpoint{.variables = columns_, .name = name_}, std::move(first_));
             first_.inputs.push_back(std::move(recursive_));
         }
-        placeAll(translation_->define(columns_, std::move(first_)));
+        placeAll(lowering_->define(columns_, std::move(first_)));
     }
 
 private:
     void placeAll(std::optional<std::size_t> definition) {
         for (const Predicate* predicate : *component_) {
-            translation_->places()[predicate] = {
+            lowering_->places()[predicate] = {
                 definition, shared_ ? std::optional(columns_.size()) : std::nullopt};
         }
     }
@@ -79,7 +78,7 @@ private:
         if (!rule.head) {
             return;
         }
-        Body body = instancesOf(rule, *translation_);
+        Body body = instancesOf(rule, *lowering_);
         std::vector<Expression> values = addHead(*rule.head, body);
         if (shared_) {
             values.insert(values.begin(), number(predicate.number));
@@ -102,7 +101,7 @@ private:
     }
 
     const Component* component_;
-    Translation* translation_;
+    Lowering* lowering_;
     bool shared_;  ///< See `Place`.
     std::vector<Variable> columns_;
     Values facts_;
@@ -113,10 +112,10 @@ private:
 
 }  // namespace
 
-Body instancesOf(const Rule& rule, Translation& translation) {
-    translation.moveTo(rule.span);
-    Body body(translation);
-    addWhole(rule.body, wholeStream(translation.ticks()), {}, body);
+Body instancesOf(const Rule& rule, Lowering& lowering) {
+    lowering.moveTo(rule.span);
+    Body body(lowering);
+    addWhole(rule.body, wholeStream(lowering.ticks()), {}, body);
     return body;
 }
 
@@ -127,7 +126,7 @@ std::vector<Expression> addHead(const Formula& head, Body& body) {
     }
     const Formula& atom = atomOf(head);
     std::vector<Expression> values;
-    if (body.translation().predicates().of(atom).dated) {
+    if (body.lowering().predicates().of(atom).dated) {
         values.push_back(pointsOf(head, body));
     }
     for (const Term& term : atom.terms) {
@@ -136,8 +135,8 @@ std::vector<Expression> addHead(const Formula& head, Body& body) {
     return values;
 }
 
-void defineComponent(const Component& component, Translation& translation) {
-    ComponentBuilder(component, translation).define();
+void defineComponent(const Component& component, Lowering& lowering) {
+    ComponentBuilder(component, lowering).define();
 }
 
 }  // namespace starql::algebra::lowering::lars

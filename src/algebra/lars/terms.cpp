@@ -21,7 +21,7 @@ LibraryFunction functionOf(Term::Kind kind) {
 }
 
 Expression expressionOf(const Term& term, Body& body) {
-    body.translation().spend();
+    body.lowering().spend();
     if (std::optional<rdf::Term> constant = constantOf(term)) {
         return valueOf(std::move(*constant));
     }
@@ -55,7 +55,7 @@ std::optional<Point> shiftOf(const Term& term, Body& body) {
     const Term& addend = term.operands[swapped ? 0 : 1];
     const auto amount = addend.kind == Is::Number ? rdf::parseInteger(addend.text) : std::nullopt;
     std::optional<Point> point = shiftOf(term.operands[swapped ? 1 : 0], body);
-    const std::int64_t longest = body.translation().ticks().longest();
+    const std::int64_t longest = body.lowering().ticks().longest();
     if (!amount || !point || *amount < -longest || *amount > longest) {
         return std::nullopt;
     }
@@ -95,7 +95,7 @@ std::optional<rdf::Term> constantOf(const Term& term) {
     }
     const bool whole = digits->find('.') == std::string::npos;
     if (whole && !rdf::parseInteger(*digits)) {
-        throw Error(ErrorCode::Overflow, "integer is out of range")
+        throw Error(ErrorCode::Overflow, "integer out of range")
             .detail("Integers have 64 bits.")
             .at(term.span);
     }

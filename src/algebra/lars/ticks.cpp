@@ -8,7 +8,7 @@ namespace {
 Duration durationOf(const Length& length, Duration unit) {
     if (length.count > maxDuration / unit) {
         throw Error(ErrorCode::LimitExceeded, "duration is too long")
-            .detail("The limit is 1000 years.")
+            .detail(fmt::format("The limit is {} years.", maxDuration / (365 * oneDay)))
             .at(length.span);
     }
     return length.count * unit;
@@ -58,7 +58,9 @@ std::int64_t Ticks::pointOf(const Tree& end, const Clock& clock, Constants& cons
     }
     const std::optional<std::int64_t> point = rdf::parseInteger(end.text);
     if (!point || *point < beginningOfTime / tick() || *point >= endOfTime / tick()) {
-        throw Error(ErrorCode::LimitExceeded, "point {} is out of range", end.text).at(end.span);
+        throw Error(ErrorCode::LimitExceeded, "point {} is out of range", end.text)
+            .detail("Times lie between about 4400 BC and AD 75000.")
+            .at(end.span);
     }
     return *point;
 }

@@ -12,7 +12,7 @@ struct Edges {
 };
 
 void addWholeEdges(Body& body, Edges& edges) {
-    const Ticks& ticks = body.translation().ticks();
+    const Ticks& ticks = body.lowering().ticks();
     if (const std::optional<TimeRange> stated = ticks.stated()) {
         edges.firsts.push_back(number(stated->first));
         edges.lasts.push_back(number(stated->last));

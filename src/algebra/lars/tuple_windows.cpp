@@ -22,17 +22,16 @@ std::vector<Variable> withoutPoint(const StreamAtom& atom) {
 /// Equal atoms of one point are one, which stands where the first does. A query of its own finds
 /// these point by point, so that a window over all the past need not remember them.
 std::size_t addStreamAtomQuery(Setting& setting) {
-    Translation translation(setting);
-    const StreamAtom atom(translation);
-    const Variable anyOrder = translation.newVariable("order");
+    Lowering lowering(setting);
+    const StreamAtom atom(lowering);
+    const Variable anyOrder = lowering.newVariable("order");
     std::vector<Variable> columns = withoutPoint(atom);
     columns.front() = anyOrder;
     Node rows{.operation = Union{}};
     for (const Predicate* predicate : setting.predicates.streams()) {
-        Body body(translation);
+        Body body(lowering);
         const Variable order = body.newVariable("order");
-        const std::vector<Variable> arguments =
-            translation.newVariables(predicate->arity, "argument");
+        const std::vector<Variable> arguments = lowering.newVariables(predicate->arity, "argument");
         if (predicate->origin) {
             addDeclared(*predicate, *predicate->origin, arguments,
                         {.reach = {0, 0}, .order = order}, body);
@@ -43,7 +42,7 @@ std::size_t addStreamAtomQuery(Setting& setting) {
     }
     const Group first{{columns.begin() + 1, columns.end()},
                       {{atom.order, {AggregateFunction::Min, {valueOf(anyOrder)}}}}};
-    return std::move(translation).finish(over(first, std::move(rows)), withoutPoint(atom));
+    return std::move(lowering).finish(over(first, std::move(rows)), withoutPoint(atom));
 }
 
 /// Whether its atoms depend on a variable of the rule.
@@ -116,11 +115,11 @@ Node sliceOf(const Cut& cut, const Part& part, bool onlyLast, const StreamAtom& 
 
 }  // namespace
 
-StreamAtom::StreamAtom(Translation& translation)
-    : point(translation.newVariable("point")),
-      order(translation.newVariable("order")),
-      predicate(translation.newVariable("predicate")),
-      arguments(translation.newVariables(widestStream(translation.predicates()), "argument")) {}
+StreamAtom::StreamAtom(Lowering& lowering)
+    : point(lowering.newVariable("point")),
+      order(lowering.newVariable("order")),
+      predicate(lowering.newVariable("predicate")),
+      arguments(lowering.newVariables(widestStream(lowering.predicates()), "argument")) {}
 
 std::vector<Variable> StreamAtom::all() const {
     std::vector<Variable> all = arguments;
@@ -129,36 +128,36 @@ std::vector<Variable> StreamAtom::all() const {
 }
 
 void addStreamAtoms(const View& view, Reach reach, const StreamAtom& atom, Body& body) {
-    Translation& translation = body.translation();
-    reach = reach.within(view.cover).within(translation.ticks().visible());
-    if (reach.empty() || translation.predicates().streams().empty()) {
+    Lowering& lowering = body.lowering();
+    reach = reach.within(view.cover).within(lowering.ticks().visible());
+    if (reach.empty() || lowering.predicates().streams().empty()) {
         body.fail(atom.all());
         return;
     }
     if (view.cut) {
         Node parts{.operation = Union{}};
-        for (const Part& part : partsOf(view.cut->window, translation.predicates())) {
+        for (const Part& part : partsOf(view.cut->window, lowering.predicates())) {
             parts.inputs.push_back(sliceOf(*view.cut, part, false, atom, body));
         }
         body.add(parts.inputs.size() == 1 ? std::move(parts)
                                           : over(Distinct{atom.all()}, std::move(parts)));
         reach = view.cut->outer.cover;
     } else {
-        Setting& setting = translation.setting();
+        Setting& setting = lowering.setting();
         const std::size_t query =
             setting.streamAtoms ? *setting.streamAtoms : addStreamAtomQuery(setting);
         setting.streamAtoms = query;
         const Variable state = body.newVariable("state");
         const std::size_t source =
-            translation.sourceOver({.name = "stream atoms", .query = query}, reach);
-        body.add(Translation::scanOf(source, withoutPoint(atom), state));
+            lowering.sourceOver({.name = "stream atoms", .query = query}, reach);
+        body.add(Lowering::scanOf(source, withoutPoint(atom), state));
         body.add(Bind{atom.point, body.pointOf(state)});
     }
     body.testEdges(view, {atom.point}, reach);
 }
 
 Variable farthestPointOf(const Cut& cut, Side side, Body& body) {
-    const StreamAtom atom(body.translation());
+    const StreamAtom atom(body.lowering());
     body.add(over(Optional{.added = {atom.point}},
                   over(Distinct{{atom.point}}, sliceOf(cut, {side}, true, atom, body))));
     return atom.point;

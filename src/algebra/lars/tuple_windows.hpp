@@ -7,7 +7,7 @@ namespace starql::algebra::lowering::lars {
 
 /// A stream atom of any predicate. Atoms are ordered by these variables, as they are listed.
 struct StreamAtom {
-    explicit StreamAtom(Translation& translation);
+    explicit StreamAtom(Lowering& lowering);
 
     [[nodiscard]] std::vector<Variable> all() const;
 

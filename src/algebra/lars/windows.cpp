@@ -45,7 +45,7 @@ Point floorOf(Point time, std::int64_t step, Body& body) {
 }
 
 View enter(const TimeWindow& window, View view, Point time, Body& body) {
-    const Ticks& ticks = body.translation().ticks();
+    const Ticks& ticks = body.lowering().ticks();
     if (window.step) {
         const std::int64_t step = ticks.pointsOf(*window.step);
 

@@ -5,7 +5,8 @@
 
 #include "algebra/library.hpp"
 #include "algebra/lowering/operators.hpp"
-#include "base/spelling.hpp"
+#include "base/characters.hpp"
+#include "base/misspelling.hpp"
 #include "rdf/regex.hpp"
 #include "rdf/vocabulary.hpp"
 #include "rdf/xsd.hpp"
@@ -39,7 +40,7 @@ constexpr std::string_view nowName = "NOW";
 
 std::optional<LibraryFunction> libraryFunction(std::string_view name) {
     for (const Prototype& prototype : namedFunctions()) {
-        if (syntax::equalsIgnoringCase(prototype.name, name)) {
+        if (equalsIgnoringCase(prototype.name, name)) {
             return prototype.function;
         }
     }
@@ -52,10 +53,6 @@ std::optional<LibraryFunction> libraryFunction(std::string_view name) {
     throw Error(ErrorCode::Unsupported, "function {} is not supported", written)
         .hint(nearestFunctionHint(name))
         .at(call.span);
-}
-
-Expression text(std::string_view characters) {
-    return valueOf(rdf::literal(characters, rdf::xsd::string));
 }
 
 Expression unary(LibraryFunction function, Expression operand) {
@@ -130,7 +127,7 @@ Expression functionCall(const Tree& call, std::string_view name, std::vector<Exp
     if (const std::optional<LibraryFunction> function = libraryFunction(name)) {
         return libraryCall(call, *function, std::move(operands), site);
     }
-    if (!syntax::equalsIgnoringCase(name, nowName)) {
+    if (!equalsIgnoringCase(name, nowName)) {
         throwUnknown(call, name);
     }
     checkArity(call, operands.size(), 0);
@@ -138,8 +135,7 @@ Expression functionCall(const Tree& call, std::string_view name, std::vector<Exp
 }
 
 bool isBuiltIn(std::string_view name) {
-    return lookUp(forms, name) || libraryFunction(name) ||
-           syntax::equalsIgnoringCase(name, nowName);
+    return lookUp(forms, name) || libraryFunction(name) || equalsIgnoringCase(name, nowName);
 }
 
 bool dependsOnSolution(std::string_view name) {
@@ -165,9 +161,9 @@ std::string nearestFunctionHint(std::string_view name, std::vector<std::string> 
             others.push_back(fmt::format("xsd:{}", localName(iri)));
         }
     }
-    const std::string wanted = syntax::foldCase(localName(name));
+    const std::string wanted = foldCase(localName(name));
     const auto distance = [&](const std::string& other) {
-        return editDistance(wanted, syntax::foldCase(localName(other)));
+        return editDistance(wanted, foldCase(localName(other)));
     };
     return fmt::format("The nearest known function is {}.", std::ranges::min(others, {}, distance));
 }

@@ -38,6 +38,14 @@ Expression integer(std::string_view digits) {
     return valueOf(rdf::literal(digits, rdf::xsd::integer));
 }
 
+Expression text(std::string_view characters) {
+    return valueOf(rdf::literal(characters, rdf::xsd::string));
+}
+
+Expression truth(bool value) {
+    return valueOf(rdf::literal(value ? "true" : "false", rdf::xsd::boolean));
+}
+
 void checkArity(const Tree& call, std::size_t given, Arity wanted) {
     if (wanted.least <= given && given <= wanted.most) {
         return;

@@ -8,6 +8,7 @@
 
 #include "algebra/expression.hpp"
 #include "algebra/library.hpp"
+#include "base/characters.hpp"
 #include "syntax/tokens.hpp"
 #include "syntax/tree.hpp"
 
@@ -18,7 +19,7 @@ template <typename T, std::size_t Size>
 std::optional<T> lookUp(const std::pair<std::string_view, T> (&table)[Size],
                         std::string_view name) {
     const auto* found = std::ranges::find_if(
-        table, [name](const auto& entry) { return syntax::equalsIgnoringCase(entry.first, name); });
+        table, [name](const auto& entry) { return equalsIgnoringCase(entry.first, name); });
     return found == std::end(table) ? std::nullopt : std::optional(found->second);
 }
 
@@ -29,6 +30,8 @@ Function functionOf(const syntax::Tree& symbol);
 Expression binary(Function function, Expression left, Expression right);
 
 Expression integer(std::string_view digits);
+Expression text(std::string_view characters);
+Expression truth(bool value);
 
 /// Throws 42601 unless a `Call` is given as many arguments as are wanted.
 void checkArity(const syntax::Tree& call, std::size_t given, Arity wanted);

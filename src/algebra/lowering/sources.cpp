@@ -6,7 +6,8 @@
 #include <fmt/format.h>
 
 #include "algebra/lowering/operators.hpp"
-#include "base/spelling.hpp"
+#include "base/characters.hpp"
+#include "base/misspelling.hpp"
 #include "ontology/imports.hpp"
 #include "rdf/iri.hpp"
 #include "syntax/sparql_parser.hpp"
@@ -21,7 +22,7 @@ const Named* findNamed(const std::vector<Named>& all, std::string_view name) {
     auto found = std::ranges::find(all, name, &Named::name);
     if (found == all.end()) {
         found = std::ranges::find_if(
-            all, [name](const Named& each) { return syntax::equalsIgnoringCase(each.name, name); });
+            all, [name](const Named& each) { return equalsIgnoringCase(each.name, name); });
     }
     return found == all.end() ? nullptr : &*found;
 }

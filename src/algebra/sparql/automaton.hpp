@@ -4,7 +4,7 @@
 #include <set>
 #include <vector>
 
-#include "algebra/sparql/translation.hpp"
+#include "algebra/sparql/lowering.hpp"
 
 namespace starql::algebra::lowering::sparql {
 

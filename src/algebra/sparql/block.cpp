@@ -21,13 +21,13 @@ const Binding* certainAmong(std::span<const Bindings* const> scopes, const std::
 class Block {
 public:
     Block(const Environment& environment, const Bindings& before)
-        : environment_(environment.within(before)), translation_(environment.translation) {}
+        : environment_(environment.within(before)), lowering_(environment.lowering) {}
 
     Solutions lower(std::span<const Tree* const> subjects, const Tree& group) && {
         Triples triples =
-            readTriples(subjects, *translation_, [&](const Tree& name) { return variable(name); });
+            readTriples(subjects, *lowering_, [&](const Tree& name) { return variable(name); });
         for (const Tree* label : triples.labels) {
-            translation_->claimLabel(*label, *subjects.front());
+            lowering_->claimLabel(*label, *subjects.front());
         }
         VariableSet confined = confinedVariables() | triples.blankNodes;
         for (const Path& path : triples.paths) {
@@ -58,11 +58,11 @@ private:
     rdf::Argument variable(const Tree& name) {
         ++occurrences_[name.text];
         const auto [entry, fresh] = solutions_.bindings.try_emplace(name.text);
-        if (const rdf::Term* value = translation_->parameter(name)) {
+        if (const rdf::Term* value = lowering_->parameter(name)) {
             if (environment_.demand->occurrences) {
                 solutions_.bindings.erase(entry);
             } else if (fresh) {
-                entry->second = {translation_->names().add(name.text), true, name.span.begin};
+                entry->second = {lowering_->names().add(name.text), true, name.span.begin};
                 solutions_.conjuncts.push_back(
                     {.operation = Values{{entry->second.variable}, {{*value}}}});
             }
@@ -70,9 +70,8 @@ private:
         }
         if (fresh) {
             const Binding* known = certainAmong(environment_.outer, name.text);
-            entry->second = {
-                known != nullptr ? known->variable : translation_->names().add(name.text), true,
-                name.span.begin};
+            entry->second = {known != nullptr ? known->variable : lowering_->names().add(name.text),
+                             true, name.span.begin};
             if (known != nullptr || certainAmong(environment_.earlier, name.text) != nullptr) {
                 known_.bound.insert(entry->second.variable);
             }
@@ -100,7 +99,7 @@ private:
         const VariableSet all = variablesOf(pattern.triples);
         if (environment_.counted) {
             solutions_.conjuncts.push_back(
-                countedSolutions(std::move(pattern), all & blankNodes, *translation_));
+                countedSolutions(std::move(pattern), all & blankNodes, *lowering_));
             return;
         }
         pattern.outputs = listOf(all - confined);
@@ -127,13 +126,12 @@ private:
             return;
         }
         const rdf::Term* given =
-            value.kind == Kind::Variable ? translation_->parameter(value) : nullptr;
+            value.kind == Kind::Variable ? lowering_->parameter(value) : nullptr;
         if (isProperty(value) || (given != nullptr && given->kind == rdf::TermKind::Iri)) {
             const Variable start = binding->second.variable;
             solutions_.conjuncts.push_back(
                 {.operation = Values{
-                     {start},
-                     {{given != nullptr ? *given : translation_->constants().term(value)}}}});
+                     {start}, {{given != nullptr ? *given : lowering_->constants().term(value)}}}});
             known_.bound.insert(start);
         }
     }
@@ -153,7 +151,7 @@ private:
     }
 
     Environment environment_;
-    Translation* translation_;
+    Lowering* lowering_;
     std::map<std::string, std::size_t> occurrences_;
     Known known_;
     Solutions solutions_;
@@ -165,7 +163,7 @@ void addBlock(std::span<const Tree* const> subjects, const Tree& group,
               const Environment& environment, Solutions& solutions) {
     Solutions own = Block(environment, solutions.bindings).lower(subjects, group);
     environment.substitute(own);
-    join(solutions, std::move(own), environment.translation->names());
+    join(solutions, std::move(own), environment.lowering->names());
 }
 
 }  // namespace starql::algebra::lowering::sparql

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "algebra/sparql/translation.hpp"
+#include "algebra/sparql/lowering.hpp"
 
 namespace starql::algebra::lowering::sparql {
 

@@ -72,13 +72,13 @@ std::vector<Pattern> connectedParts(const Pattern& pattern) {
     return parts;
 }
 
-Node countedSolutions(Pattern pattern, const VariableSet& blankNodes, Translation& translation) {
-    rdf::VariableNames& names = translation.names();
+Node countedSolutions(Pattern pattern, const VariableSet& blankNodes, Lowering& lowering) {
+    rdf::VariableNames& names = lowering.names();
     const VariableSet all = variablesOf(pattern.triples);
     pattern.outputs = listOf(all);
     Node named = distinctSolutions(pattern);
     if (std::ranges::none_of(blankNodes, [&](Variable node) {
-            return mayBeUnnamed(node, pattern, translation.tbox());
+            return mayBeUnnamed(node, pattern, lowering.tbox());
         })) {
         return named;
     }

@@ -6,6 +6,7 @@
 #include "algebra/lowering/operators.hpp"
 #include "algebra/sparql/groups.hpp"
 #include "algebra/sparql/values.hpp"
+#include "base/characters.hpp"
 #include "base/indexes.hpp"
 
 namespace starql::algebra::lowering::sparql {
@@ -31,10 +32,6 @@ std::optional<AggregateFunction> aggregateOf(const Tree& tree) {
 Expression threeValued(Expression expression) {
     expression.logic = Logic::ThreeValued;
     return expression;
-}
-
-Expression truth(bool value) {
-    return valueOf(rdf::literal(value ? "true" : "false", rdf::xsd::boolean));
 }
 
 /// Those of a `Call`, without DISTINCT and the separator.
@@ -79,12 +76,12 @@ Binding Expressions::hold(const Tree& tree) {
 }
 
 void Expressions::bind(const Tree& name, const Tree& value) {
-    if (solutions_->bindings.contains(name.text) || translation_->parameter(name) != nullptr) {
+    if (solutions_->bindings.contains(name.text) || lowering_->parameter(name) != nullptr) {
         throw Error(ErrorCode::Syntax, "variable ?{} is already in use", name.text).at(name.span);
     }
     Expression result = read(value, 0);
     if (result.function == Function::Constant && grouping_ == nullptr) {
-        rdf::VariableNames& names = translation_->names();
+        rdf::VariableNames& names = lowering_->names();
         join(*solutions_, tableOf({&name}, {{std::move(result.constant)}}, names), names);
     } else {
         solutions_->bindings[name.text] = {.variable = add(std::move(result), name.text),
@@ -93,7 +90,7 @@ void Expressions::bind(const Tree& name, const Tree& value) {
 }
 
 Variable Expressions::add(Expression value, std::string name) {
-    const Variable variable = translation_->names().add(std::move(name));
+    const Variable variable = lowering_->names().add(std::move(name));
     solutions_->conjuncts.push_back({.operation = Bind{variable, std::move(value)}});
     return variable;
 }
@@ -104,13 +101,13 @@ Expression Expressions::add(Aggregate aggregate) {
         known != outputs.end()) {
         return valueOf(known->variable);
     }
-    outputs.push_back({translation_->names().add("aggregate"), std::move(aggregate)});
+    outputs.push_back({lowering_->names().add("aggregate"), std::move(aggregate)});
     return valueOf(outputs.back().variable);
 }
 
 Expression Expressions::read(const Tree& tree, std::size_t depth) {
     checkDepth(depth, tree.span);
-    translation_->allowance().spend(tree.text.size(), tree.span);
+    lowering_->allowance().spend(tree.text.size(), tree.span);
     switch (tree.kind) {
     case Kind::Variable: return variable(tree);
     case Kind::Or: return threeValued(call(Function::Or, operands(tree.children, depth)));
@@ -120,23 +117,23 @@ Expression Expressions::read(const Tree& tree, std::size_t depth) {
     case Kind::Negative: return binary(Function::Multiply, integer("-1"), read(tree[0], depth + 1));
     case Kind::Arithmetic: return chain(tree, depth);
     case Kind::Comparison:
-        return tree[1].kind == Kind::Keyword || syntax::equalsIgnoringCase(tree[1].text, "IN")
+        return tree[1].kind == Kind::Keyword || equalsIgnoringCase(tree[1].text, "IN")
                    ? membership(tree, depth + 2)
                    : chain(tree, depth);
     case Kind::Call: return function(tree, depth);
     case Kind::Exists: {
-        const Variable found = translation_->names().add("exists");
+        const Variable found = lowering_->names().add("exists");
         Node marked = over(Join{}, over(Distinct{}, matches(tree)));
         marked.inputs.push_back({.operation = Bind{found, truth(true)}});
         solutions_->conjuncts.push_back(over(Optional{.added = {found}}, std::move(marked)));
         return call(Function::Bound, {valueOf(found)});
     }
-    default: return valueOf(translation_->constants().term(tree));
+    default: return valueOf(lowering_->constants().term(tree));
     }
 }
 
 Expression Expressions::variable(const Tree& name) {
-    if (const rdf::Term* value = translation_->parameter(name)) {
+    if (const rdf::Term* value = lowering_->parameter(name)) {
         return valueOf(*value);
     }
     std::vector<Expression> candidates;
@@ -197,7 +194,7 @@ Expression Expressions::function(const Tree& call, std::size_t depth) {
         return aggregate(call, *function, depth);
     }
     const std::string name =
-        call[0].kind == Kind::Name ? call[0].text : translation_->constants().iri(call[0]);
+        call[0].kind == Kind::Name ? call[0].text : lowering_->constants().iri(call[0]);
     if (call.find(Kind::Keyword) != nullptr) {
         throw Error(ErrorCode::Unsupported, "aggregate {} is not supported", name).at(call.span);
     }
@@ -206,9 +203,9 @@ Expression Expressions::function(const Tree& call, std::size_t depth) {
     }
     return functionCall(call, name, operands(argumentsOf(call), depth),
                         {.logic = Logic::ThreeValued,
-                         .base = translation_->constants().base(),
-                         .now = [&] { return translation_->now(*solutions_); },
-                         .solution = [&] { return translation_->identify(*solutions_); }});
+                         .base = lowering_->constants().base(),
+                         .now = [&] { return lowering_->now(*solutions_); },
+                         .solution = [&] { return lowering_->identify(*solutions_); }});
 }
 
 Expression Expressions::aggregate(const Tree& call, AggregateFunction function, std::size_t depth) {
@@ -243,7 +240,7 @@ Expression Expressions::aggregate(const Tree& call, AggregateFunction function, 
 /// The time of a triple's newest copy in any window, or false.
 Expression Expressions::timestamp(const Tree& call, std::size_t depth) {
     checkArity(call, argumentsOf(call).size(), 3);
-    rdf::VariableNames& names = translation_->names();
+    rdf::VariableNames& names = lowering_->names();
     const Variable state = names.add("state");
     const Variable newest = names.add("newest");
     Solutions found;
@@ -268,7 +265,7 @@ Expression Expressions::timestamp(const Tree& call, std::size_t depth) {
     Pattern pattern{.triples = {{places[0], places[1], places[2]}},
                     .state = state,
                     .span = call.span,
-                    .graph = graphOfWindows(indexesBelow(translation_->query().sources.size()))};
+                    .graph = graphOfWindows(indexesBelow(lowering_->query().sources.size()))};
     pattern.outputs = listOf(variablesOf(pattern.triples));
     Group group{.keys = pattern.outputs,
                 .outputs = {{newest, {AggregateFunction::Max, {valueOf(state)}}}}};

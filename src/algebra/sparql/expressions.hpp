@@ -1,7 +1,7 @@
 // SPARQL's expressions, with EXISTS and the aggregates.
 #pragma once
 
-#include "algebra/sparql/translation.hpp"
+#include "algebra/sparql/lowering.hpp"
 
 namespace starql::algebra::lowering::sparql {
 
@@ -22,7 +22,7 @@ public:
     /// With a `grouping`, the solutions are its groups.
     Expressions(const Environment& environment, Solutions& solutions, Grouping* grouping = nullptr)
         : environment_(&environment),
-          translation_(environment.translation),
+          lowering_(environment.lowering),
           solutions_(&solutions),
           grouping_(grouping) {}
 
@@ -49,7 +49,7 @@ private:
     Expression add(Aggregate aggregate);
 
     const Environment* environment_;
-    Translation* translation_;
+    Lowering* lowering_;
     Solutions* solutions_;
     Grouping* grouping_;
 };

@@ -35,11 +35,11 @@ std::vector<const Tree*> templateOf(const Tree& query) {
     return subjects;
 }
 
-void construct(const Tree& tree, Solutions& solutions, Translation& translation, Query& query) {
+void construct(const Tree& tree, Solutions& solutions, Lowering& lowering, Query& query) {
     VariableSet uncertain;
     std::vector<Node> binds;
     const auto variable = [&](const Tree& name) -> rdf::Argument {
-        if (const rdf::Term* value = translation.parameter(name)) {
+        if (const rdf::Term* value = lowering.parameter(name)) {
             return *value;
         }
         const auto [entry, fresh] = solutions.bindings.try_emplace(name.text);
@@ -53,9 +53,9 @@ void construct(const Tree& tree, Solutions& solutions, Translation& translation,
         }
         return entry->second.variable;
     };
-    Triples triples = readTriples(templateOf(tree), translation, variable);
+    Triples triples = readTriples(templateOf(tree), lowering, variable);
     for (const Variable node : triples.blankNodes) {
-        std::vector<Expression> identity = translation.identify(solutions);
+        std::vector<Expression> identity = lowering.identify(solutions);
         identity.push_back(integer(std::to_string(binds.size())));
         binds.push_back({.operation = Bind{node, blankNodeOf(std::move(identity))}});
     }
@@ -66,26 +66,26 @@ void construct(const Tree& tree, Solutions& solutions, Translation& translation,
 }
 
 /// The triples whose subject is `resource`.
-Node descriptionOf(const rdf::Argument& resource, Span span, Translation& translation,
+Node descriptionOf(const rdf::Argument& resource, Span span, Lowering& lowering,
                    const Query& query) {
-    translation.countTriple(span);
+    lowering.countTriple(span);
     Pattern pattern{.triples = {{resource, query.columns[1].variable, query.columns[2].variable}},
                     .span = span,
-                    .graph = translation.dataset().defaultGraph()};
+                    .graph = lowering.dataset().defaultGraph()};
     pattern.outputs = listOf(variablesOf(pattern.triples));
     Node join = over(Join{}, {.operation = std::move(pattern)});
     join.inputs.push_back({.operation = Bind{query.columns[0].variable, valueOf(resource)}});
     return join;
 }
 
-void describe(const Tree& head, Solutions& solutions, Translation& translation, Query& query) {
+void describe(const Tree& head, Solutions& solutions, Lowering& lowering, Query& query) {
     const Project triple{variablesIn(query.columns)};
     query.root = {.operation = Union{}};
     Node ofVariables{.operation = Union{}};
     const auto addVariable = [&](const Binding& binding) {
         const Variable subject =
             binding.certain ? binding.variable : query.variables.add("subject");
-        Node description = descriptionOf(subject, head.span, translation, query);
+        Node description = descriptionOf(subject, head.span, lowering, query);
         if (!binding.certain) {
             description.inputs.push_back(
                 {.operation = Filter{
@@ -94,16 +94,15 @@ void describe(const Tree& head, Solutions& solutions, Translation& translation, 
         ofVariables.inputs.push_back(over(triple, std::move(description)));
     };
     for (const Tree& item : head.children) {
-        const rdf::Term* value =
-            item.kind == Kind::Variable ? translation.parameter(item) : nullptr;
+        const rdf::Term* value = item.kind == Kind::Variable ? lowering.parameter(item) : nullptr;
         if (item.kind == Kind::Star) {
             for (const auto& entry : solutions.bindings) {
                 addVariable(entry.second);
             }
         } else if (item.kind != Kind::Variable || value != nullptr) {
             query.root.inputs.push_back(
-                descriptionOf(value != nullptr ? *value : translation.constants().term(item),
-                              item.span, translation, query));
+                descriptionOf(value != nullptr ? *value : lowering.constants().term(item),
+                              item.span, lowering, query));
         } else if (const auto found = solutions.bindings.find(item.text);
                    found != solutions.bindings.end()) {
             addVariable(found->second);
@@ -118,10 +117,10 @@ void describe(const Tree& head, Solutions& solutions, Translation& translation, 
 
 }  // namespace
 
-void lowerForm(const Tree& tree, Translation& translation, Query& query) {
+void lowerForm(const Tree& tree, Lowering& lowering, Query& query) {
     const Kind form = tree[0].kind;
     Selection selection =
-        lowerSelection(tree, translation, translation.dataset().defaultGraph(),
+        lowerSelection(tree, lowering, lowering.dataset().defaultGraph(),
                        form != Kind::Select || query.timing.emission != Emission::All);
     if (form == Kind::Select) {
         query.root = selection.solutions.release();
@@ -136,8 +135,8 @@ void lowerForm(const Tree& tree, Translation& translation, Query& query) {
         for (const char* name : {"subject", "predicate", "object"}) {
             query.columns.push_back({name, query.variables.add(name)});
         }
-        form == Kind::Construct ? construct(tree, selection.solutions, translation, query)
-                                : describe(tree[0], selection.solutions, translation, query);
+        form == Kind::Construct ? construct(tree, selection.solutions, lowering, query)
+                                : describe(tree[0], selection.solutions, lowering, query);
     }
     query.root = over(Distinct{variablesIn(query.columns)}, std::move(query.root));
 }

@@ -28,7 +28,7 @@ void addOptional(const Tree& group, const Environment& environment, Solutions& s
     Solutions right = unfiltered(group, environment);
     align(solutions.bindings, right);
     addFilters(group, environment.within(solutions.bindings), right);
-    leftJoin(solutions, std::move(right), environment.translation->names());
+    leftJoin(solutions, std::move(right), environment.lowering->names());
 }
 
 Solutions inGraph(const Tree& group, Environment environment, Graph graph) {
@@ -38,23 +38,23 @@ Solutions inGraph(const Tree& group, Environment environment, Graph graph) {
 
 /// The solutions of a `Graph` or an `InWindow`: those of its group in each graph that it can name.
 Solutions inNamed(const Tree& block, const Environment& environment) {
-    Translation& translation = *environment.translation;
+    Lowering& lowering = *environment.lowering;
     const Tree& name = block[0];
     std::optional<rdf::Term> wanted;
     if (name.kind != Kind::Variable) {
-        wanted = translation.constants().term(name);
-    } else if (const rdf::Term* value = translation.parameter(name)) {
+        wanted = lowering.constants().term(name);
+    } else if (const rdf::Term* value = lowering.parameter(name)) {
         wanted = *value;
     }
     std::vector<Solutions> alternatives;
     const auto add = [&](const Graph& graph, std::vector<std::vector<rdf::Term>> rows) {
-        translation.allowance().spend(bytesPerGraph, block.span);
+        lowering.allowance().spend(bytesPerGraph, block.span);
         Solutions& solutions = alternatives.emplace_back(
             tableOf(wanted ? std::vector<const Tree*>() : std::vector{&name}, std::move(rows),
-                    translation.names()));
-        join(solutions, inGraph(block[1], environment, graph), translation.names());
+                    lowering.names()));
+        join(solutions, inGraph(block[1], environment, graph), lowering.names());
     };
-    for (const auto& [iri, graph] : translation.dataset().graphsOf(block, wanted)) {
+    for (const auto& [iri, graph] : lowering.dataset().graphsOf(block, wanted)) {
         add(graph, {wanted ? std::vector<rdf::Term>() : std::vector{rdf::iri(iri)}});
     }
     if (alternatives.empty()) {
@@ -67,14 +67,14 @@ Solutions inNamed(const Tree& block, const Environment& environment) {
         // The group has no solutions, but its variables are in scope and its faults are errors.
         add(graphOfWindows({}), {});
     }
-    return unite(std::move(alternatives));
+    return unite(std::move(alternatives), lowering.allowance(), block.span);
 }
 
 Solutions operandOf(const Tree& part, const Environment& environment) {
-    const Dataset& dataset = environment.translation->dataset();
+    const Dataset& dataset = environment.lowering->dataset();
     switch (part.kind) {
     case Kind::Query: return lowerSubquery(part, environment);
-    case Kind::Values: return lowerValues(part, *environment.translation);
+    case Kind::Values: return lowerValues(part, *environment.lowering);
     case Kind::Graph:
     case Kind::InWindow: return inNamed(part, environment);
     case Kind::InStream: return inGraph(part.children.back(), environment, dataset.windowOf(part));
@@ -84,14 +84,14 @@ Solutions operandOf(const Tree& part, const Environment& environment) {
         for (const Tree& group : part.children) {
             alternatives.push_back(lowerGroup(group, environment));
         }
-        return unite(std::move(alternatives));
+        return unite(std::move(alternatives), environment.lowering->allowance(), part.span);
     }
     default: return lowerGroup(part, environment);
     }
 }
 
 void addPart(const Tree& part, const Environment& environment, Solutions& solutions) {
-    environment.translation->allowance().spend(0, part.span);
+    environment.lowering->allowance().spend(0, part.span);
     if (part.kind == Kind::Optional) {
         addOptional(part[0], environment, solutions);
     } else if (part.kind == Kind::Minus) {
@@ -101,7 +101,7 @@ void addPart(const Tree& part, const Environment& environment, Solutions& soluti
     } else if (part.kind == Kind::Bind) {
         Expressions(environment, solutions).bind(part[1], part[0]);
     } else {
-        join(solutions, operandOf(part, environment), environment.translation->names());
+        join(solutions, operandOf(part, environment), environment.lowering->names());
     }
 }
 

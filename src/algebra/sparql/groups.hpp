@@ -1,7 +1,7 @@
 // Group graph patterns (SPARQL 1.1, section 18.2.2).
 #pragma once
 
-#include "algebra/sparql/translation.hpp"
+#include "algebra/sparql/lowering.hpp"
 
 namespace starql::algebra::lowering::sparql {
 

@@ -52,7 +52,7 @@ Node transitionsOf(const Automaton& automaton, Variable from, Variable to) {
 class PathLowering {
 public:
     PathLowering(const Environment& environment, Span span)
-        : translation_(environment.translation), graph_(&environment.graph), span_(span) {}
+        : lowering_(environment.lowering), graph_(&environment.graph), span_(span) {}
 
     Node lower(const Argument& from, const Tree& path, const Argument& to, const Known& known) {
         switch (path.kind) {
@@ -72,7 +72,7 @@ public:
         default:
             return over(
                 Distinct{variablesAt(from, to)},
-                pattern({from, translation_->constants().term(path), to}, variablesAt(from, to)));
+                pattern({from, lowering_->constants().term(path), to}, variablesAt(from, to)));
         }
     }
 
@@ -85,17 +85,17 @@ private:
     };
 
     Walk walkOf(const Argument& start, const Tree& repetition, bool backwards) {
-        Walk walk{start, automatonOf(repetition, backwards, translation_->allowance())};
+        Walk walk{start, automatonOf(repetition, backwards, lowering_->allowance())};
         if (walk.automaton.steps.size() > 1) {
             walk.state = hidden("step");
         }
         return walk;
     }
 
-    Variable hidden(const char* name) { return translation_->names().add(name); }
+    Variable hidden(const char* name) { return lowering_->names().add(name); }
 
     Node pattern(rdf::TriplePattern triple, std::vector<Variable> outputs) {
-        translation_->countTriple(span_);
+        lowering_->countTriple(span_);
         return {.operation = Pattern{.triples = {std::move(triple)},
                                      .outputs = std::move(outputs),
                                      .span = span_,
@@ -128,7 +128,7 @@ private:
             for (const Tree& member : path.children) {
                 if ((member.kind == Kind::Inverse) == inverse) {
                     const rdf::Term excluded =
-                        translation_->constants().term(inverse ? member[0] : member);
+                        lowering_->constants().term(inverse ? member[0] : member);
                     exclusions.push_back(
                         {.operation = Filter{call(
                              Function::Not,
@@ -237,7 +237,7 @@ private:
         return join;
     }
 
-    Translation* translation_;
+    Lowering* lowering_;
     const std::optional<Graph>* graph_;
     Span span_;
 };

@@ -48,7 +48,7 @@ std::optional<std::int64_t> numberOf(const Tree* clause) {
 
 class Selector {
 public:
-    Selector(const Tree& query, Translation& translation, std::optional<Graph> graph, bool asSet)
+    Selector(const Tree& query, Lowering& lowering, std::optional<Graph> graph, bool asSet)
         : query_(query),
           head_(query[0]),
           selects_(head_.kind == Kind::Select),
@@ -57,7 +57,7 @@ public:
           grouped_(query.find(Kind::GroupBy) != nullptr ||
                    query.find(Kind::GroupFilter) != nullptr || hasAggregate(query)),
           sliced_(query.find(Kind::Limit) != nullptr || query.find(Kind::Offset) != nullptr),
-          environment_{.translation = &translation, .demand = &demand_, .graph = std::move(graph)} {
+          environment_{.lowering = &lowering, .demand = &demand_, .graph = std::move(graph)} {
         environment_.counted =
             grouped_ || !(distinct_ || (asSet && !sliced_)) || usesWholeSolution(query, false);
         demand_.unnamed = distinct_ && !environment_.counted;
@@ -70,21 +70,21 @@ public:
 
     Selection select() && {
         Solutions& solutions = selection_.solutions;
-        Translation& translation = *environment_.translation;
+        Lowering& lowering = *environment_.lowering;
         const Tree* values = query_.find(Kind::Values);
         // They go first where that makes no difference, for paths to start there.
         if (values != nullptr && !grouped_) {
-            solutions = lowerValues(*values, translation);
+            solutions = lowerValues(*values, lowering);
         }
         if (const Tree* group = query_.find(Kind::Group)) {
             join(solutions, lowerGroup(*group, environment_.after(solutions.bindings)),
-                 translation.names());
+                 lowering.names());
         }
         if (grouped_) {
             startGrouping();
         }
         if (values != nullptr && grouped_) {
-            join(solutions, lowerValues(*values, translation), translation.names());
+            join(solutions, lowerValues(*values, lowering), lowering.names());
         }
         const Bindings selected = selects_ ? readColumns() : solutions.bindings;
         readOrder();
@@ -225,14 +225,14 @@ private:
 
 }  // namespace
 
-Selection lowerSelection(const Tree& query, Translation& translation, std::optional<Graph> graph,
+Selection lowerSelection(const Tree& query, Lowering& lowering, std::optional<Graph> graph,
                          bool asSet) {
-    return Selector(query, translation, std::move(graph), asSet).select();
+    return Selector(query, lowering, std::move(graph), asSet).select();
 }
 
 Solutions lowerSubquery(const Tree& query, const Environment& environment) {
     Solutions solutions =
-        lowerSelection(query, *environment.translation, environment.graph, false).solutions;
+        lowerSelection(query, *environment.lowering, environment.graph, false).solutions;
     Node projection = over(Project{solutions.variables()}, solutions.release());
     solutions.conjuncts.push_back(std::move(projection));
     return solutions;

@@ -1,7 +1,7 @@
 // From a query's pattern to its sequence of solutions (SPARQL 1.1, sections 18.2.4 and 18.2.5).
 #pragma once
 
-#include "algebra/sparql/translation.hpp"
+#include "algebra/sparql/lowering.hpp"
 
 namespace starql::algebra::lowering::sparql {
 
@@ -14,7 +14,7 @@ struct Selection {
 
 /// Of any form of `Query`. With `asSet`, the caller ignores how often a solution occurs, and the
 /// selection of a SELECT is distinct.
-Selection lowerSelection(const Tree& query, Translation& translation, std::optional<Graph> graph,
+Selection lowerSelection(const Tree& query, Lowering& lowering, std::optional<Graph> graph,
                          bool asSet);
 
 Solutions lowerSubquery(const Tree& query, const Environment& environment);

@@ -117,7 +117,7 @@ void minus(Solutions& left, Solutions right) {
     left.conjuncts.push_back(over(Absent{}, right.release()));
 }
 
-Solutions unite(std::vector<Solutions> alternatives) {
+Solutions unite(std::vector<Solutions> alternatives, Allowance& allowance, Span span) {
     if (alternatives.size() == 1) {
         return std::move(alternatives.front());
     }
@@ -132,6 +132,7 @@ Solutions unite(std::vector<Solutions> alternatives) {
             checkInterrupt();
             const auto own = alternative.bindings.find(name);
             if (own == alternative.bindings.end()) {
+                allowance.spend(0, span);
                 alternative.conjuncts.push_back(
                     {.operation = Bind{common.variable, call(Function::Unbound, {})}});
             } else {

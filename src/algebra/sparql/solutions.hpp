@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "algebra/lowering/allowance.hpp"
 #include "algebra/variables.hpp"
 
 namespace starql::algebra::lowering::sparql {
@@ -47,7 +48,8 @@ void leftJoin(Solutions& left, Solutions right, rdf::VariableNames& names);
 
 void minus(Solutions& left, Solutions right);
 
-Solutions unite(std::vector<Solutions> alternatives);
+/// Pays for each variable that an alternative lacks, since that takes a node to leave it unbound.
+Solutions unite(std::vector<Solutions> alternatives, Allowance& allowance, Span span);
 
 /// Like `align`, for the body of EXISTS: a name whose variable becomes the context's leaves the
 /// scope, as if the value stood in its place.

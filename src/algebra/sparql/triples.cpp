@@ -9,9 +9,8 @@ constexpr std::size_t maxTriplesOfBlock = 1000;
 
 class TripleReader {
 public:
-    TripleReader(Translation& translation,
-                 const std::function<rdf::Argument(const Tree&)>& variable)
-        : translation_(&translation), variable_(&variable) {}
+    TripleReader(Lowering& lowering, const std::function<rdf::Argument(const Tree&)>& variable)
+        : lowering_(&lowering), variable_(&variable) {}
 
     Triples read(std::span<const Tree* const> subjects) && {
         for (const Tree* subject : subjects) {
@@ -50,7 +49,7 @@ private:
     }
 
     void add(rdf::TriplePattern triple, Span span) {
-        translation_->countTriple(span);
+        lowering_->countTriple(span);
         if (triples_.plain.size() == maxTriplesOfBlock) {
             throw Error(ErrorCode::LimitExceeded, "pattern has more than {} triples",
                         maxTriplesOfBlock)
@@ -60,7 +59,7 @@ private:
     }
 
     rdf::Argument place(const Tree& term) {
-        translation_->allowance().spend(term.text.size(), term.span);
+        lowering_->allowance().spend(term.text.size(), term.span);
         switch (term.kind) {
         case Kind::Variable: return (*variable_)(term);
         case Kind::Collection: return collection(term);
@@ -77,7 +76,7 @@ private:
             }
             return entry->second;
         }
-        default: return translation_->constants().term(term);
+        default: return lowering_->constants().term(term);
         }
     }
 
@@ -95,11 +94,11 @@ private:
     }
 
     Variable addBlankNode() {
-        rdf::VariableNames& names = translation_->names();
+        rdf::VariableNames& names = lowering_->names();
         return *triples_.blankNodes.insert(names.add(fmt::format("_{}", names.size()))).first;
     }
 
-    Translation* translation_;
+    Lowering* lowering_;
     const std::function<rdf::Argument(const Tree&)>* variable_;
     std::map<std::string, Variable> labels_;
     Triples triples_;
@@ -111,9 +110,9 @@ bool isProperty(const Tree& path) {
     return path.kind == Kind::Iri || path.kind == Kind::PrefixedName || path.kind == Kind::Type;
 }
 
-Triples readTriples(std::span<const Tree* const> subjects, Translation& translation,
+Triples readTriples(std::span<const Tree* const> subjects, Lowering& lowering,
                     const std::function<rdf::Argument(const Tree&)>& variable) {
-    return TripleReader(translation, variable).read(subjects);
+    return TripleReader(lowering, variable).read(subjects);
 }
 
 }  // namespace starql::algebra::lowering::sparql

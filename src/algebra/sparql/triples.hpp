@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "algebra/sparql/translation.hpp"
+#include "algebra/sparql/lowering.hpp"
 
 namespace starql::algebra::lowering::sparql {
 
@@ -26,7 +26,7 @@ struct Triples {
 bool isProperty(const Tree& path);
 
 /// Of `Subject`s. `variable` gives what a `Variable` stands for.
-Triples readTriples(std::span<const Tree* const> subjects, Translation& translation,
+Triples readTriples(std::span<const Tree* const> subjects, Lowering& lowering,
                     const std::function<rdf::Argument(const Tree&)>& variable);
 
 }  // namespace starql::algebra::lowering::sparql

@@ -44,7 +44,7 @@ Solutions tableOf(const std::vector<const Tree*>& columns, std::vector<std::vect
     return solutions;
 }
 
-Solutions lowerValues(const Tree& values, Translation& translation) {
+Solutions lowerValues(const Tree& values, Lowering& lowering) {
     const Tree& head = values[0];
     checkColumns(head);
     std::vector<const Tree*> all;
@@ -62,10 +62,10 @@ Solutions lowerValues(const Tree& values, Translation& translation) {
         std::vector<const Tree*> columns;
         std::vector<rdf::Term> terms;
         for (std::size_t i = 0; i < all.size(); ++i) {
-            translation.allowance().spend(row[i].text.size(), row[i].span);
+            lowering.allowance().spend(row[i].text.size(), row[i].span);
             if (row[i].kind != Kind::Undefined) {
                 columns.push_back(all[i]);
-                terms.push_back(translation.constants().term(row[i]));
+                terms.push_back(lowering.constants().term(row[i]));
             }
         }
         tables[columns].push_back(std::move(terms));
@@ -75,12 +75,11 @@ Solutions lowerValues(const Tree& values, Translation& translation) {
     std::vector<Solutions> alternatives;
     alternatives.reserve(tables.size());
     for (auto& [columns, rows] : tables) {
-        translation.allowance().spend(64 * all.size(), values.span);
-        alternatives.push_back(tableOf(columns, std::move(rows), translation.names()));
+        alternatives.push_back(tableOf(columns, std::move(rows), lowering.names()));
     }
-    Solutions solutions = unite(std::move(alternatives));
+    Solutions solutions = unite(std::move(alternatives), lowering.allowance(), values.span);
     for (const Tree* name : all) {
-        if (const rdf::Term* value = translation.parameter(*name)) {
+        if (const rdf::Term* value = lowering.parameter(*name)) {
             solutions.require(
                 call(Function::Compatible,
                      {valueOf(solutions.bindings.at(name->text).variable), valueOf(*value)}));

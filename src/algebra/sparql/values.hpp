@@ -1,7 +1,7 @@
 // Solutions that the text lists.
 #pragma once
 
-#include "algebra/sparql/translation.hpp"
+#include "algebra/sparql/lowering.hpp"
 
 namespace starql::algebra::lowering::sparql {
 
@@ -10,6 +10,6 @@ Solutions tableOf(const std::vector<const Tree*>& columns, std::vector<std::vect
                   rdf::VariableNames& names);
 
 /// Of a `Values`.
-Solutions lowerValues(const Tree& values, Translation& translation);
+Solutions lowerValues(const Tree& values, Lowering& lowering);
 
 }  // namespace starql::algebra::lowering::sparql

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "algebra/starql/schedule.hpp"
+#include "base/characters.hpp"
 #include "rdf/xsd.hpp"
 #include "syntax/tokens.hpp"
 
@@ -15,7 +16,7 @@ constexpr std::int64_t maxElements = 1'000'000'000'000;
 
 bool has(const Tree* clause, std::string_view word) {
     return clause != nullptr && std::ranges::any_of(clause->children, [&](const Tree& keyword) {
-               return syntax::equalsIgnoringCase(keyword.text, word);
+               return equalsIgnoringCase(keyword.text, word);
            });
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/characters.hpp"
 #include "rdf/xsd.hpp"
 #include "syntax/tokens.hpp"
 
@@ -166,7 +167,7 @@ Formula ConditionReader::declareIndexes(const Tree& indexes, Formula& quantifier
 void ConditionReader::checkSequence(const Tree& name) const {
     const Tree* clause = query_->find(Kind::SequenceBy);
     const Tree* declared = clause != nullptr ? clause->find(Kind::Name) : nullptr;
-    if (declared != nullptr && !syntax::equalsIgnoringCase(declared->text, name.text)) {
+    if (declared != nullptr && !equalsIgnoringCase(declared->text, name.text)) {
         throw Error(ErrorCode::UndefinedObject, "sequence \"{}\" does not exist", name.text)
             .hint(fmt::format("SEQUENCE BY calls it \"{}\".", declared->text))
             .at(name.span);

@@ -5,14 +5,13 @@
 
 #include "algebra/lowering/functions.hpp"
 #include "algebra/lowering/operators.hpp"
+#include "base/characters.hpp"
 #include "base/overloaded.hpp"
 #include "rdf/xsd.hpp"
 #include "syntax/tokens.hpp"
 
 namespace starql::algebra::lowering {
 namespace {
-
-using syntax::equalsIgnoringCase;
 
 constexpr std::pair<std::string_view, AggregateFunction> aggregateNames[] = {
     {"COUNT", AggregateFunction::Count},   {"SUM", AggregateFunction::Sum},
@@ -218,8 +217,7 @@ Expression ExpressionReader::test(const Tree& call, std::size_t depth) {
     if (!mayBeBoolean(result)) {
         throwNoCondition(call);
     }
-    return binary(Function::Equal, std::move(result),
-                  valueOf(rdf::literal("true", rdf::xsd::boolean)));
+    return binary(Function::Equal, std::move(result), truth(true));
 }
 
 Expression ExpressionReader::timeOf(const Tree& index, std::size_t depth) {
@@ -268,8 +266,7 @@ Expression ExpressionReader::aggregate(const Tree& tree, AggregateFunction funct
     }
     auto same = std::ranges::find(aggregates_, result, &GroupOutput::aggregate);
     if (same == aggregates_.end()) {
-        const Variable variable =
-            scope_->add({.name = syntax::foldCase(tree[0].text), .span = tree.span});
+        const Variable variable = scope_->add({.name = foldCase(tree[0].text), .span = tree.span});
         same = aggregates_.insert(same, {variable, std::move(result)});
     }
     return valueOf(same->variable);

@@ -4,6 +4,7 @@
 #include <iterator>
 #include <set>
 
+#include "base/characters.hpp"
 #include "syntax/nesting.hpp"
 #include "syntax/tokens.hpp"
 
@@ -93,8 +94,7 @@ Macros::Definitions Macros::definitionsOf(const Tree& script, bool inLibrary) {
     Definitions definitions;
     for (const Tree& child : script.children) {
         if (child.kind == Kind::MacroDefinition &&
-            !definitions.emplace(syntax::foldCase(child[0].text), Macro{&child, inLibrary})
-                 .second) {
+            !definitions.emplace(foldCase(child[0].text), Macro{&child, inLibrary}).second) {
             throw Error(ErrorCode::DuplicateObject, "macro \"{}\" is defined twice", child[0].text)
                 .at(child[0].span);
         }
@@ -103,7 +103,7 @@ Macros::Definitions Macros::definitionsOf(const Tree& script, bool inLibrary) {
 }
 
 const Macros::Macro* Macros::find(const Tree& call, const Frame& frame) const {
-    const std::string name = syntax::foldCase(call[0].text);
+    const std::string name = foldCase(call[0].text);
     const bool inLibrary = frame.macro != nullptr && frame.macro->inLibrary;
     const Definitions& definitions = !inLibrary && own_.contains(name) ? own_ : library_;
     const auto found = definitions.find(name);

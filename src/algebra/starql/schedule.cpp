@@ -2,12 +2,11 @@
 
 #include <algorithm>
 
+#include "base/characters.hpp"
 #include "syntax/tokens.hpp"
 
 namespace starql::algebra::lowering {
 namespace {
-
-using syntax::equalsIgnoringCase;
 
 template <typename T>
 void setOnce(std::optional<T>& slot, T value, std::string_view what, Span span) {
@@ -19,7 +18,9 @@ void setOnce(std::optional<T>& slot, T value, std::string_view what, Span span) 
 
 Instant checked(Instant instant, Span span) {
     if (instant < beginningOfTime || instant > endOfTime) {
-        throw Error(ErrorCode::LimitExceeded, "instant is out of range").at(span);
+        throw Error(ErrorCode::LimitExceeded, "instant is out of range")
+            .detail("Times lie between about 4400 BC and AD 75000.")
+            .at(span);
     }
     return instant;
 }
@@ -43,7 +44,7 @@ Scheduler::Scheduler(const Tree& script, std::function<Instant()> now, Constants
     : now_(std::move(now)), constants_(&constants), warnings_(&warnings) {
     for (const Tree& child : script.children) {
         if (child.kind == Kind::PulseDefinition &&
-            !pulses_.emplace(syntax::foldCase(child[0].text), readPulse(child[1])).second) {
+            !pulses_.emplace(foldCase(child[0].text), readPulse(child[1])).second) {
             throw Error(ErrorCode::DuplicateObject, "pulse \"{}\" is defined twice", child[0].text)
                 .at(child[0].span);
         }
@@ -74,7 +75,7 @@ Scheduler::Pulse Scheduler::pulseOf(const Tree& query) {
         if (clause.kind == Kind::Pulse) {
             setOnce(pulse, readPulse(clause), "the pulse", clause.span);
         } else if (clause.kind == Kind::PulseUse) {
-            const auto named = pulses_.find(syntax::foldCase(clause[0].text));
+            const auto named = pulses_.find(foldCase(clause[0].text));
             if (named == pulses_.end()) {
                 throw Error(ErrorCode::UndefinedObject, "pulse \"{}\" does not exist",
                             clause[0].text)

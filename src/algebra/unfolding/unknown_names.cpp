@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "algebra/unfolding/knowledge.hpp"
-#include "base/spelling.hpp"
+#include "base/misspelling.hpp"
 
 namespace starql::algebra::unfolding {
 namespace {

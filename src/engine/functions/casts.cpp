@@ -90,16 +90,16 @@ Value toDuration(const Value& value, Datatype target, TermPool& pool) {
     if (value.kind() != Kind::Duration) {
         return {};
     }
-    rdf::Period period = value.asPeriod();
+    rdf::XsdDuration duration = value.asDuration();
     if (target == Datatype::DayTimeDuration) {
-        period.months = 0;
+        duration.months = 0;
     } else if (target == Datatype::YearMonthDuration) {
-        if (period.months == 0) {
+        if (duration.months == 0) {
             return pool.literal("P0M", target);
         }
-        period.microseconds = 0;
+        duration.microseconds = 0;
     }
-    return Value::period(period, target);
+    return Value::duration(duration, target);
 }
 
 Value toBinary(const Value& value, TermPool& pool) {

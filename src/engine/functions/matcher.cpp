@@ -4,6 +4,7 @@
 #include <span>
 #include <string_view>
 
+#include "base/characters.hpp"
 #include "engine/functions/text.hpp"
 #include "rdf/regex.hpp"
 
@@ -15,7 +16,7 @@ constexpr std::size_t maxCompiled = 16;
 /// Takes the digits after a `$`: the first, and as many more as still name one of the groups.
 std::size_t takeGroup(std::string_view& rest, std::size_t groups) {
     std::size_t group = 0;
-    for (; !rest.empty() && rdf::isDigit(rest.front()); rest.remove_prefix(1)) {
+    for (; !rest.empty() && isDigit(rest.front()); rest.remove_prefix(1)) {
         const std::size_t longer = group * 10 + static_cast<std::size_t>(rest.front() - '0');
         if (longer > 9 && longer >= groups) {
             break;
@@ -38,7 +39,7 @@ bool expand(std::string_view rest, std::span<const re2::StringPiece> groups, Tex
         if (escape && (rest.starts_with('$') || rest.starts_with('\\'))) {
             out.append(rest.substr(0, 1));
             rest.remove_prefix(1);
-        } else if (escape || rest.empty() || !rdf::isDigit(rest.front())) {
+        } else if (escape || rest.empty() || !isDigit(rest.front())) {
             return false;
         } else if (const std::size_t group = takeGroup(rest, groups.size());
                    group < groups.size()) {

@@ -48,7 +48,7 @@ Value partOfTime(LibraryFunction part, const Value& moment) {
 Value zoneOffset(const Value& moment) {
     const std::optional<int> offset =
         hasDate(moment) || hasTime(moment) ? moment.meaning().asMoment().offset : std::nullopt;
-    return offset ? Value::period({0, *offset * rdf::oneMinute}, rdf::Datatype::DayTimeDuration)
+    return offset ? Value::duration({0, *offset * rdf::oneMinute}, rdf::Datatype::DayTimeDuration)
                   : Value();
 }
 

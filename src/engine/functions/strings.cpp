@@ -7,16 +7,13 @@
 
 #include <unicode/casemap.h>
 
+#include "base/characters.hpp"
 #include "base/error.hpp"
 #include "engine/arithmetic.hpp"
 #include "engine/functions/text.hpp"
 
 namespace starql::engine {
 namespace {
-
-bool startsCharacter(char byte) {
-    return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U;
-}
 
 /// Of the first character whose position, from 1, is not below `position`.
 std::size_t offsetAt(std::string_view text, double position) {

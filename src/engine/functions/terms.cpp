@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "base/characters.hpp"
 #include "engine/functions/text.hpp"
 #include "rdf/iri.hpp"
 #include "rdf/vocabulary.hpp"
@@ -41,7 +42,7 @@ Value withLanguage(const Value& lexical, const Value& language, TermPool& pool) 
     if (!isSimpleString(lexical) || !isSimpleString(language)) {
         return {};
     }
-    const std::string tag = syntax::foldCase(textOf(language));
+    const std::string tag = foldCase(textOf(language));
     const std::optional<syntax::Token> token = syntax::scanLanguage('@' + tag);
     return token && token->length > tag.size() ? pool.languageString(textOf(lexical), tag)
                                                : Value();
@@ -56,7 +57,7 @@ Value languageMatches(const Value& tag, const Value& range) {
     if (start == "*") {
         return Value::boolean(!whole.empty());
     }
-    return Value::boolean(syntax::equalsIgnoringCase(whole.substr(0, start.size()), start) &&
+    return Value::boolean(equalsIgnoringCase(whole.substr(0, start.size()), start) &&
                           (whole.size() == start.size() || whole[start.size()] == '-'));
 }
 

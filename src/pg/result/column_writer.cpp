@@ -261,7 +261,7 @@ std::optional<Datum> ColumnWriter::writeByMeaning(const Value& value) {
         break;
     case INTERVALOID:
         if (value.kind() == Kind::Duration) {
-            const auto [months, time] = value.asPeriod();
+            const auto [months, time] = value.asDuration();
             routines_->interval = {time % oneDay, static_cast<std::int32_t>(time / oneDay), months};
             return IntervalPGetDatum(&routines_->interval);
         }

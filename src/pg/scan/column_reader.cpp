@@ -56,13 +56,13 @@ Value timeWithZone(const TimeTzADT& time) {
 }
 
 /// Unbound if it is too long, or has both positive and negative parts.
-Value periodOf(const Interval& interval) {
+Value durationOf(const Interval& interval) {
     const __int128_t time = __int128_t{interval.day} * oneDay + interval.time;
     if (time > INT64_MAX || time < -INT64_MAX || interval.month == INT32_MIN ||
         time * interval.month < 0) {
         return {};
     }
-    return Value::period({interval.month, static_cast<Duration>(time)});
+    return Value::duration({interval.month, static_cast<Duration>(time)});
 }
 
 void appendHex(std::string& out, std::string_view bytes, std::string_view digits) {
@@ -181,7 +181,7 @@ Value ColumnReader::readOther(Datum datum) {
         return momentOf(DatumGetTimestampTz(datum), 0, Datatype::DateTime);
     case ColumnType::Time: return Value::moment({DatumGetTimeADT(datum) % oneDay}, Datatype::Time);
     case ColumnType::TimeTz: return timeWithZone(*DatumGetTimeTzADTP(datum));
-    case ColumnType::Interval: return periodOf(*DatumGetIntervalP(datum));
+    case ColumnType::Interval: return durationOf(*DatumGetIntervalP(datum));
     case ColumnType::Other: return readThroughOutput(datum);
     default: return baseType_ == NAMEOID ? readText(DatumGetCString(datum)) : readVariable(datum);
     }

@@ -120,7 +120,7 @@ TEST_F(LowerLars, RefusesWrongDeclarationsAndWindows) {
         {"h :- [99999999999] box p(1).", "54000 at 99999999999: duration is too long"},
         {"h :- [#1 by r] box p(1).", R"(42704 at r: stream predicate "r" does not exist)"},
         {"h :- [#1 by p(2)] box p(1).", "22023 at p(2): predicate p/1 has no argument 2"},
-        {"h(9223372036854775808).", "22003 at 9223372036854775808: integer is out of range"},
+        {"h(9223372036854775808).", "22003 at 9223372036854775808: integer out of range"},
     };
     for (const auto& [program, fault] : cases) {
         EXPECT_EQ(faultOf(program), fault);

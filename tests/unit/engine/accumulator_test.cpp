@@ -1,4 +1,5 @@
 #include "engine/accumulator.hpp"
+#include "base/characters.hpp"
 
 #include <algorithm>
 #include <array>
@@ -30,7 +31,7 @@ public:
         Rational divisor = 0;
         const std::string text = pool.toTerm(number).text;
         for (const char letter : text) {
-            result = rdf::isDigit(letter) ? result * 10 + (letter - '0') : result;
+            result = isDigit(letter) ? result * 10 + (letter - '0') : result;
             divisor = letter == '.' ? 1 : divisor * 10;
         }
         return (text[0] == '-' ? -result : result) / (divisor == 0 ? 1 : divisor);

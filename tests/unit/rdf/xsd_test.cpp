@@ -1,4 +1,5 @@
 #include "rdf/xsd.hpp"
+#include "base/characters.hpp"
 
 #include <algorithm>
 #include <array>

@@ -14,13 +14,13 @@
 
 namespace starql::engine {
 
-class Solver {
+class Backtracker {
 public:
     /// Gives the rows of a scan's read that the window holds, tagged with their states.
     using ScanRows = std::function<const Rows&(const algebra::Scan&)>;
 
-    Solver(std::size_t variables, ScanRows scanRows, std::function<Instant()> pulse,
-           TimeRange lifetime, TermPool& terms, std::pmr::memory_resource* memory);
+    Backtracker(std::size_t variables, ScanRows scanRows, std::function<Instant()> pulse,
+                TimeRange lifetime, TermPool& terms, std::pmr::memory_resource* memory);
 
     /// The given variables of each solution of `node`.
     Rows solutions(const algebra::Node& node, const std::vector<rdf::Variable>& variables);

@@ -1,4 +1,4 @@
-#include "engine/solver.hpp"
+#include "engine/backtracker.hpp"
 
 #include <array>
 #include <set>
@@ -34,8 +34,8 @@ bool seesContext(const Node& node) {
 
 }  // namespace
 
-Solver::Solver(std::size_t variables, ScanRows scanRows, std::function<Instant()> pulse,
-               TimeRange lifetime, TermPool& terms, std::pmr::memory_resource* memory)
+Backtracker::Backtracker(std::size_t variables, ScanRows scanRows, std::function<Instant()> pulse,
+                         TimeRange lifetime, TermPool& terms, std::pmr::memory_resource* memory)
     : scanRows_(std::move(scanRows)),
       pulse_(std::move(pulse)),
       lifetime_(lifetime),
@@ -43,20 +43,20 @@ Solver::Solver(std::size_t variables, ScanRows scanRows, std::function<Instant()
       memory_(memory),
       binding_(variables) {}
 
-Rows Solver::solutions(const Node& node, const std::vector<Variable>& variables) {
+Rows Backtracker::solutions(const Node& node, const std::vector<Variable>& variables) {
     std::vector<Value> context = std::exchange(binding_, std::vector<Value>(binding_.size()));
     Rows rows = collect(node, variables);
     binding_ = std::move(context);
     return rows;
 }
 
-Rows Solver::collect(const Node& node, const std::vector<Variable>& variables) {
+Rows Backtracker::collect(const Node& node, const std::vector<Variable>& variables) {
     Rows rows(variables.size(), memory_);
     collect(node, variables, rows);
     return rows;
 }
 
-void Solver::collect(const Node& node, const std::vector<Variable>& variables, Rows& rows) {
+void Backtracker::collect(const Node& node, const std::vector<Variable>& variables, Rows& rows) {
     solve(node, [&] {
         std::ranges::transform(variables, rows.append(1),
                                [&](Variable variable) { return binding_[indexOf(variable)]; });
@@ -64,7 +64,7 @@ void Solver::collect(const Node& node, const std::vector<Variable>& variables, R
     });
 }
 
-bool Solver::solve(const Node& node, const Visit& visit) {
+bool Backtracker::solve(const Node& node, const Visit& visit) {
     const NestingGuard guard(depth_, "the query, for the reference evaluator,", maxDepth);
     return match(
         node.operation,
@@ -98,21 +98,21 @@ bool Solver::solve(const Node& node, const Visit& visit) {
         [&](const auto&) { return solveWhole(node, visit); });
 }
 
-bool Solver::solveBind(const algebra::Bind& bind, const Visit& visit) {
+bool Backtracker::solveBind(const algebra::Bind& bind, const Visit& visit) {
     const Value value = evaluate(bind.value, binding_);
     const Value& known = binding_[indexOf(bind.variable)];
     return (known.bound() && known != value) || visitWith({&bind.variable, 1}, {&value, 1}, visit);
 }
 
-bool Solver::solveJoin(std::span<const Node> inputs, const Visit& visit) {
+bool Backtracker::solveJoin(std::span<const Node> inputs, const Visit& visit) {
     if (inputs.empty()) {
         return visit();
     }
     return solve(inputs.front(), [&] { return solveJoin(inputs.subspan(1), visit); });
 }
 
-bool Solver::solveDistinct(const algebra::Distinct& distinct, const Node& input,
-                           const Visit& visit) {
+bool Backtracker::solveDistinct(const algebra::Distinct& distinct, const Node& input,
+                                const Visit& visit) {
     const Rows rows = collect(input, distinct.variables);
     const std::vector<std::size_t> columns = indexesBelow(rows.width());
     RowSet seen(rows.width(), memory_);
@@ -124,7 +124,7 @@ bool Solver::solveDistinct(const algebra::Distinct& distinct, const Node& input,
     return true;
 }
 
-bool Solver::solveOptional(const Node& input, const Visit& visit) {
+bool Backtracker::solveOptional(const Node& input, const Visit& visit) {
     bool found = false;
     const bool more = solve(input, [&] {
         found = true;
@@ -133,7 +133,7 @@ bool Solver::solveOptional(const Node& input, const Visit& visit) {
     return found ? more : visit();
 }
 
-bool Solver::solveWhole(const Node& node, const Visit& visit) {
+bool Backtracker::solveWhole(const Node& node, const Visit& visit) {
     if (seesContext(node)) {
         Table table = tableOf(node);
         return solveTable(table, table.variables, visit);
@@ -145,8 +145,8 @@ bool Solver::solveWhole(const Node& node, const Visit& visit) {
     return solveTable(known->second, known->second.variables, visit);
 }
 
-bool Solver::solveTable(Table& table, std::span<const Variable> variables, const Visit& visit,
-                        std::size_t first) {
+bool Backtracker::solveTable(Table& table, std::span<const Variable> variables, const Visit& visit,
+                             std::size_t first) {
     Places boundColumns;
     Places boundVariables;
     for (std::size_t column = 0; column < variables.size(); ++column) {
@@ -175,7 +175,7 @@ bool Solver::solveTable(Table& table, std::span<const Variable> variables, const
 }
 
 /// The values agree with whatever is bound already.
-bool Solver::visitWith(std::span<const Variable> variables, Row values, const Visit& visit) {
+bool Backtracker::visitWith(std::span<const Variable> variables, Row values, const Visit& visit) {
     checkInterrupt();
     boost::container::small_vector<Value, 8> before;
     for (std::size_t i = 0; i < variables.size(); ++i) {
@@ -188,7 +188,7 @@ bool Solver::visitWith(std::span<const Variable> variables, Row values, const Vi
     return more;
 }
 
-Solver::Table Solver::tableOf(const Node& node) {
+Backtracker::Table Backtracker::tableOf(const Node& node) {
     return match(
         node.operation, [&](const algebra::Scan& each) { return scan(each); },
         [&](const algebra::Values& each) { return values(each); },
@@ -212,7 +212,7 @@ Solver::Table Solver::tableOf(const Node& node) {
         });
 }
 
-Solver::Table Solver::scan(const algebra::Scan& scan) {
+Backtracker::Table Backtracker::scan(const algebra::Scan& scan) {
     std::vector<Variable> variables;
     std::vector<mapping::TermMap> outputs;
     for (const algebra::ScanOutput& output : scan.outputs) {
@@ -238,7 +238,7 @@ Solver::Table Solver::scan(const algebra::Scan& scan) {
     return table;
 }
 
-Solver::Table Solver::values(const algebra::Values& values) {
+Backtracker::Table Backtracker::values(const algebra::Values& values) {
     Table table{values.variables, Rows(values.variables.size(), memory_)};
     for (const std::vector<rdf::Term>& row : values.rows) {
         checkInterrupt();
@@ -248,7 +248,7 @@ Solver::Table Solver::values(const algebra::Values& values) {
     return table;
 }
 
-Solver::Table Solver::states(const algebra::States& states, const Node& input) {
+Backtracker::Table Backtracker::states(const algebra::States& states, const Node& input) {
     const Rows facts = solutions(input, {states.state});
     std::pmr::set<Instant> times(memory_);
     for (std::size_t i = 0; i < facts.size(); ++i) {
@@ -267,7 +267,7 @@ Solver::Table Solver::states(const algebra::States& states, const Node& input) {
     return table;
 }
 
-Solver::Table Solver::slice(const algebra::Slice& slice, const Node& input) {
+Backtracker::Table Backtracker::slice(const algebra::Slice& slice, const Node& input) {
     std::vector<algebra::SortKey> order = totalOrderOf(slice);
     std::vector<Variable> variables;
     variables.reserve(order.size());
@@ -300,7 +300,7 @@ Solver::Table Solver::slice(const algebra::Slice& slice, const Node& input) {
     return table;
 }
 
-Solver::Table Solver::group(const algebra::Group& group, const Node& input) {
+Backtracker::Table Backtracker::group(const algebra::Group& group, const Node& input) {
     std::vector<Variable> all(binding_.size());
     std::ranges::generate(all, [next = 0U]() mutable { return static_cast<Variable>(next++); });
     const Rows rows = solutions(input, all);
@@ -331,8 +331,8 @@ Solver::Table Solver::group(const algebra::Group& group, const Node& input) {
     return table;
 }
 
-Value Solver::aggregate(const algebra::Aggregate& aggregate, const Rows& rows,
-                        std::span<const std::size_t> members) {
+Value Backtracker::aggregate(const algebra::Aggregate& aggregate, const Rows& rows,
+                             std::span<const std::size_t> members) {
     Accumulator accumulator(aggregate, false, terms_, memory_);
     std::vector<Value> arguments(aggregate.arguments.size());
     for (const std::size_t member : members) {
@@ -345,12 +345,12 @@ Value Solver::aggregate(const algebra::Aggregate& aggregate, const Rows& rows,
     return accumulator.result();
 }
 
-const Evaluator& Solver::evaluatorOf(const algebra::Expression& expression) {
+const Evaluator& Backtracker::evaluatorOf(const algebra::Expression& expression) {
     return evaluators_.try_emplace(&expression, expression, std::array{binding_.size()}, terms_)
         .first->second;
 }
 
-Value Solver::evaluate(const algebra::Expression& expression, Row binding) {
+Value Backtracker::evaluate(const algebra::Expression& expression, Row binding) {
     const Value* row = binding.data();
     return evaluatorOf(expression).evaluate(&row);
 }

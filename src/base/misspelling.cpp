@@ -1,4 +1,4 @@
-#include "base/spelling.hpp"
+#include "base/misspelling.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -14,10 +14,10 @@
 namespace starql::algebra::lowering::sparql {
 
 /// All that it is made from must outlive it.
-class Translation {
+class Lowering {
 public:
-    Translation(const LoweringContext& context, Constants& constants, Allowance& allowance,
-                const Dataset& dataset, Query& query)
+    Lowering(const LoweringContext& context, Constants& constants, Allowance& allowance,
+             const Dataset& dataset, Query& query)
         : context_(&context),
           constants_(&constants),
           allowance_(&allowance),
@@ -70,7 +70,7 @@ struct Demand {
 
 /// Where a pattern or an expression stands.
 struct Environment {
-    Translation* translation = nullptr;
+    Lowering* lowering = nullptr;
     const Demand* demand = nullptr;
     bool counted = true;  ///< It matters how often a solution occurs.
     std::optional<Graph> graph;

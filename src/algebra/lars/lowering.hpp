@@ -30,9 +30,9 @@ struct Place {
     std::optional<std::size_t> sharedWidth;
 };
 
-class Translation {
+class Lowering {
 public:
-    explicit Translation(Setting& setting);
+    explicit Lowering(Setting& setting);
 
     [[nodiscard]] Setting& setting() const { return *setting_; }
     [[nodiscard]] const Predicates& predicates() const { return setting_->predicates; }

@@ -1,4 +1,4 @@
-#include "algebra/sparql/translation.hpp"
+#include "algebra/sparql/lowering.hpp"
 
 #include "algebra/lowering/operators.hpp"
 #include "rdf/xsd.hpp"
@@ -10,11 +10,11 @@ constexpr std::size_t maxTriples = 10'000;
 
 }  // namespace
 
-const ontology::TBox& Translation::tbox() {
+const ontology::TBox& Lowering::tbox() {
     return tbox_ ? *tbox_ : tbox_.emplace(context_->model.allOntologies());
 }
 
-const rdf::Term* Translation::parameter(const Tree& name) {
+const rdf::Term* Lowering::parameter(const Tree& name) {
     const auto found = context_->parameters.find(name.text);
     if (found == context_->parameters.end()) {
         return nullptr;
@@ -24,7 +24,7 @@ const rdf::Term* Translation::parameter(const Tree& name) {
     return &found->second;
 }
 
-std::optional<std::string> Translation::unusedParameter() const {
+std::optional<std::string> Lowering::unusedParameter() const {
     for (const auto& [name, value] : context_->parameters) {
         if (!mentioned_.contains(name)) {
             return name;
@@ -33,7 +33,7 @@ std::optional<std::string> Translation::unusedParameter() const {
     return std::nullopt;
 }
 
-void Translation::countTriple(Span span) {
+void Lowering::countTriple(Span span) {
     checkInterrupt();
     if (++triples_ > maxTriples) {
         throw Error(ErrorCode::LimitExceeded, "query has more than {} triple patterns", maxTriples)
@@ -42,7 +42,7 @@ void Translation::countTriple(Span span) {
     }
 }
 
-void Translation::claimLabel(const Tree& label, const Tree& block) {
+void Lowering::claimLabel(const Tree& label, const Tree& block) {
     if (labels_.try_emplace(label.text, &block).first->second != &block) {
         throw Error(ErrorCode::Syntax, "blank node _:{} is used in two basic graph patterns",
                     label.text)
@@ -51,7 +51,7 @@ void Translation::claimLabel(const Tree& label, const Tree& block) {
     }
 }
 
-Expression Translation::now(Solutions& solutions) {
+Expression Lowering::now(Solutions& solutions) {
     if (query_->timing.once) {
         const rdf::Moment present{context_->clock(), 0};
         return valueOf(
@@ -63,7 +63,7 @@ Expression Translation::now(Solutions& solutions) {
 }
 
 /// A live query must give the same rows when it recomputes them, so it cannot draw its seed.
-std::vector<Expression> Translation::identify(const Solutions& solutions) {
+std::vector<Expression> Lowering::identify(const Solutions& solutions) {
     if (!seed_) {
         seed_ =
             query_->timing.once ? context_->random() : static_cast<std::uint64_t>(context_->now());

@@ -1,18 +1,18 @@
-#include "algebra/lars/translation.hpp"
+#include "algebra/lars/lowering.hpp"
 
 #include "base/indexes.hpp"
 
 namespace starql::algebra::lowering::lars {
 
-Translation::Translation(Setting& setting)
+Lowering::Lowering(Setting& setting)
     : setting_(&setting), query_{.timing = setting.ticks.timing()} {}
 
-Variable Translation::newVariable(std::string name) {
+Variable Lowering::newVariable(std::string name) {
     spend();
     return query_.variables.add(std::move(name));
 }
 
-std::vector<Variable> Translation::newVariables(std::size_t count, const std::string& name) {
+std::vector<Variable> Lowering::newVariables(std::size_t count, const std::string& name) {
     std::vector<Variable> variables;
     variables.reserve(count);
     while (variables.size() < count) {
@@ -21,7 +21,7 @@ std::vector<Variable> Translation::newVariables(std::size_t count, const std::st
     return variables;
 }
 
-std::size_t Translation::sourceOver(Source stream, Reach reach) {
+std::size_t Lowering::sourceOver(Source stream, Reach reach) {
     stream.window = ticks().windowOver(reach);
     const std::size_t index = indexOf(query_.sources, stream);
     if (index == query_.sources.size()) {
@@ -30,8 +30,8 @@ std::size_t Translation::sourceOver(Source stream, Reach reach) {
     return index;
 }
 
-Node Translation::scanOf(std::size_t source, const std::vector<Variable>& columns,
-                         std::optional<Variable> state) {
+Node Lowering::scanOf(std::size_t source, const std::vector<Variable>& columns,
+                      std::optional<Variable> state) {
     Scan scan{.source = source, .state = state};
     for (const Variable variable : columns) {
         scan.outputs.push_back({variable, mapping::ownTerm(scan.outputs.size())});
@@ -39,14 +39,14 @@ Node Translation::scanOf(std::size_t source, const std::vector<Variable>& column
     return {.operation = std::move(scan)};
 }
 
-std::size_t Translation::define(std::vector<Variable> variables, Node node) {
+std::size_t Lowering::define(std::vector<Variable> variables, Node node) {
     with_.definitions.push_back(std::move(variables));
     definitions_.push_back(std::move(node));
     return definitions_.size() - 1;
 }
 
-std::size_t Translation::finish(Node result, const std::vector<Variable>& columns,
-                                Duration stampOffset) && {
+std::size_t Lowering::finish(Node result, const std::vector<Variable>& columns,
+                             Duration stampOffset) && {
     // A stream that no rule reads still has a say in the timeline.
     for (const Predicate* predicate : predicates().streams()) {
         const Source& stream = predicate->stream;

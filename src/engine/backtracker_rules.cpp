@@ -1,9 +1,9 @@
-// The definitions and the fixpoints of a `Solver`.
+// The definitions and the fixpoints of a `Backtracker`.
 #include "algebra/variables.hpp"
 #include "base/indexes.hpp"
 #include "base/interrupt.hpp"
+#include "engine/backtracker.hpp"
 #include "engine/derivation_limit.hpp"
-#include "engine/solver.hpp"
 
 namespace starql::engine {
 namespace {
@@ -55,7 +55,7 @@ void addFresh(const Rows& rows, ColumnList columns, RowSet& seen, Rows& set) {
 
 }  // namespace
 
-bool Solver::solveWith(const algebra::With& with, const Node& node, const Visit& visit) {
+bool Backtracker::solveWith(const algebra::With& with, const Node& node, const Visit& visit) {
     for (const std::size_t definition : algebra::usedDefinitions(node)) {
         const std::vector<Variable>& variables = with.definitions[definition];
         Table table{variables, Rows(variables.size(), memory_)};
@@ -68,7 +68,7 @@ bool Solver::solveWith(const algebra::With& with, const Node& node, const Visit&
 }
 
 /// On the way to the `Recursion` in focus, the other inputs have nothing new to give.
-bool Solver::solveUnion(const Node& node, const Visit& visit) {
+bool Backtracker::solveUnion(const Node& node, const Visit& visit) {
     if (loop_.focus != nullptr) {
         if (const auto at = std::ranges::find(*loop_.focus, &node); at != loop_.focus->end()) {
             return solve(**std::next(at), visit);
@@ -77,13 +77,13 @@ bool Solver::solveUnion(const Node& node, const Visit& visit) {
     return std::ranges::all_of(node.inputs, [&](const Node& input) { return solve(input, visit); });
 }
 
-bool Solver::solveRecursion(const Node& node, const Visit& visit) {
+bool Backtracker::solveRecursion(const Node& node, const Visit& visit) {
     const bool focused = loop_.focus != nullptr && loop_.focus->back() == &node;
     return solveTable(*loop_.table, node.as<algebra::Recursion>()->variables, visit,
                       focused ? loop_.firstFresh : 0);
 }
 
-Solver::Table Solver::fixpoint(const algebra::Fixpoint& fixpoint, const Node& node) {
+Backtracker::Table Backtracker::fixpoint(const algebra::Fixpoint& fixpoint, const Node& node) {
     const std::vector<Variable> variables = columnsOf(fixpoint);
     std::vector<Value> context = std::exchange(binding_, std::vector<Value>(binding_.size()));
     for (const Variable variable : fixpoint.given) {
