@@ -93,15 +93,24 @@ std::vector<std::string> Arguments::names(int position) const {
     return result;
 }
 
+Instant Arguments::finiteInstant(int position) const {
+    const Instant time = toInstant(DatumGetTimestampTz(datum(position)));
+    if (time == beginningOfTime || time == endOfTime) {
+        throw invalid(position, "is infinite or out of range");
+    }
+    return time;
+}
+
 Duration Arguments::duration(int position) const {
     const Interval& interval = *DatumGetIntervalP(datum(position));
-    if (interval.month != 0) {
+    const bool infinite = interval.month == PG_INT32_MAX || interval.month == PG_INT32_MIN;
+    if (interval.month != 0 && !infinite) {
         throw invalid(position, "must not have months or years").hint("Give the length in days.");
     }
     Duration length = 0;
     const bool overflows = __builtin_mul_overflow(Duration{interval.day}, oneDay, &length) ||
                            __builtin_add_overflow(length, interval.time, &length);
-    if (overflows || length < 0 || length > maxDuration) {
+    if (infinite || overflows || length < 0 || length > maxDuration) {
         throw invalid(position, fmt::format("must be between 0 and {} days", maxDuration / oneDay));
     }
     return length;

@@ -46,6 +46,9 @@ public:
     /// A `name[]` without NULL elements; empty for a NULL.
     [[nodiscard]] std::vector<std::string> names(int position) const;
 
+    /// A `timestamptz`.
+    [[nodiscard]] Instant finiteInstant(int position) const;
+
     /// An `interval` from zero to `maxDuration`, without months, whose length varies.
     [[nodiscard]] Duration duration(int position) const;
 

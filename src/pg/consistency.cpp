@@ -1,5 +1,6 @@
 // starql_check_consistency.
 #include "algebra/consistency.hpp"
+#include "pg/workspace.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -30,7 +31,7 @@ void runScript(const algebra::Script& script, const SessionModel& model,
     const algebra::Plan plan = algebra::makePlan(script);
     const SettingsScope scope(
         {{"jit", "off"}, {"search_path", searchPathOf(mappingsOf(script, model))}});
-    engine::Workspace workspace(settings().maxStateBytes(), engine::iriPrefixesOf(plan));
+    engine::Workspace workspace = workspaceFor(&plan);
     ServerDatabase database(workspace);
     {
         engine::IncrementalEvaluation evaluation(plan, database, workspace, false);

@@ -62,7 +62,7 @@ Datum textDatum(std::string_view text) {
 }
 
 // Quoting looks only at ASCII bytes, so it works on UTF-8 in a database of any encoding.
-std::string quoteIdentifier(std::string_view name) {
+std::string quoteIfNeeded(std::string_view name) {
     const std::string terminated(name);
     return adopt(server([&] { return quote_identifier(terminated.c_str()); }), terminated);
 }

@@ -27,7 +27,7 @@ Datum textDatum(std::string_view text);
 constexpr std::size_t maxIdentifierBytes = 63;
 
 /// The name as SQL spells it, in quotes where it needs them.
-std::string quoteIdentifier(std::string_view name);
+std::string quoteIfNeeded(std::string_view name);
 std::string quoteLiteral(std::string_view text);
 
 /// The server counts from 2000-01-01.

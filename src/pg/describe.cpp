@@ -16,7 +16,6 @@
 #include "pg/describing/tree.hpp"
 
 extern "C" {
-#include "catalog/namespace.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
 }
@@ -325,19 +324,6 @@ mapping::Outline outlineOf(const std::string& sql, const std::string& searchPath
         throw Error(*failure);
     }
     return outline;
-}
-
-std::string currentSearchPath() {
-    const List* schemas = server([] { return fetch_search_path(false); });
-    std::vector<std::string> names;
-    for (int index = 0; index < list_length(schemas); ++index) {
-        const Oid schema = list_nth_oid(schemas, index);
-        if (!isTempNamespace(schema)) {
-            names.push_back(
-                quoteIdentifier(fromServer(server([&] { return get_namespace_name(schema); }))));
-        }
-    }
-    return fmt::format("{}", fmt::join(names, ", "));
 }
 
 }  // namespace starql::pg

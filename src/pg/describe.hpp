@@ -56,8 +56,4 @@ std::vector<Description> describe(std::span<const MappingDefinition> definitions
 /// A `mapping::Outliner` for sources that are defined under `searchPath`.
 mapping::Outline outlineOf(const std::string& sql, const std::string& searchPath);
 
-/// The session's `search_path` as it means the same to every role: the schemas that it stands for
-/// now, without `$user` and the temporary one.
-std::string currentSearchPath();
-
 }  // namespace starql::pg

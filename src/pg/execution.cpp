@@ -1,7 +1,7 @@
 #include "pg/execution.hpp"
 
 #include "engine/reference.hpp"
-#include "pg/settings.hpp"
+#include "pg/workspace.hpp"
 
 namespace starql::pg {
 namespace {
@@ -32,9 +32,7 @@ Execution::Execution(const PreparedQuery& query, const engine::Period& period,
       progress_(query.title),
       // The statements only read and sort; compiling them anew for each slice would cost more.
       settingsScope_({{"jit", "off"}, {"search_path", query.searchPath}}),
-      workspace_(settings().maxStateBytes(),
-                 query.plan ? engine::iriPrefixesOf(*query.plan) : std::vector<std::string>(),
-                 settings().clingoPath),
+      workspace_(workspaceFor(query.plan ? &*query.plan : nullptr)),
       database_(workspace_, progress_.meter()),
       writer_(shape_, descriptor, workspace_.terms()) {
     if (query.plan) {

@@ -133,8 +133,8 @@ std::vector<std::string> missingIndexes(const PreparedQuery& query) {
             notes.push_back(fmt::format(
                 "Stream {} has no index on its time, so each run reads and sorts the whole table. "
                 "Consider: CREATE INDEX ON {}.{} ({});",
-                stream.name, quoteIdentifier(schema), quoteIdentifier(table),
-                quoteIdentifier(stream.timeColumn)));
+                stream.name, quoteIfNeeded(schema), quoteIfNeeded(table),
+                quoteIfNeeded(stream.timeColumn)));
         }
     }
     return notes;

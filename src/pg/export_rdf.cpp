@@ -10,7 +10,7 @@
 #include "pg/scan/server_database.hpp"
 #include "pg/scope.hpp"
 #include "pg/script_mappings.hpp"
-#include "pg/settings.hpp"
+#include "pg/workspace.hpp"
 
 #include "pg/versions.hpp"
 
@@ -78,7 +78,7 @@ void writeFacts(const SessionModel& model, engine::QuadWriter& writer) {
     }
     for (std::size_t index = 0; index < model.mappings.size(); ++index) {
         const SettingsScope scope({{"search_path", searchPathOf({model.origins[index].get()})}});
-        engine::Workspace workspace(settings().maxStateBytes(), {});
+        engine::Workspace workspace = workspaceFor(nullptr);
         ServerDatabase database(workspace);
         writer.write(model.mappings[index], database, workspace);
         database.closePortals();

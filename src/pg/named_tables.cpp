@@ -8,6 +8,7 @@
 #include "pg/describing/analysis.hpp"
 #include "pg/describing/relation.hpp"
 #include "pg/scope.hpp"
+#include "pg/search_path.hpp"
 #include "sql/print.hpp"
 
 namespace starql::pg {

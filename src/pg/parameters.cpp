@@ -1,10 +1,10 @@
-// Values for a query's variables, from JSON. The server takes the JSON apart, so that numbers keep
-// all their digits.
+// The server takes the JSON apart, so that numbers keep all their digits.
+#include "pg/parameters.hpp"
+
 #include <optional>
 #include <string>
 
 #include "base/error.hpp"
-#include "pg/model/catalog.hpp"
 #include "pg/scope.hpp"
 #include "pg/spi.hpp"
 #include "rdf/iri.hpp"

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "pg/guard.hpp"
+#include "pg/search_path.hpp"
 #include "pg/settings.hpp"
 
 #include "pg/postgres.hpp"

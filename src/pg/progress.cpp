@@ -27,6 +27,8 @@ extern "C" {
 namespace starql::pg {
 namespace {
 
+constexpr std::int64_t updatesPerRun = 200;
+
 struct Run {
     int process = 0;  ///< None if the entry is free.
     Oid database = InvalidOid;
@@ -66,11 +68,13 @@ void attach() {
     if (!entries.empty()) {
         return;
     }
-    server([] {
+    // A library that was installed under a running server may have other entries.
+    const std::string name = fmt::format("starql progress {}", sizeof(Entry));
+    server([&] {
         bool found = false;
         LWLockAcquire(AddinShmemInitLock, LW_EXCLUSIVE);
-        auto& handle = *static_cast<dsm_handle*>(
-            ShmemInitStruct("starql progress", sizeof(dsm_handle), &found));
+        auto& handle =
+            *static_cast<dsm_handle*>(ShmemInitStruct(name.c_str(), sizeof(dsm_handle), &found));
         if (!found) {
             handle = DSM_HANDLE_INVALID;
         }
@@ -96,13 +100,15 @@ std::int64_t countPoints(Grid grid, TimeRange times) {
     return times.empty() ? 0 : (grid.floor(times.last) - grid.floor(times.first - 1)) / grid.step;
 }
 
+/// A cursor tells how far it has come when a fetch ends, after as many pulses as it may give rows.
 class FollowedCursor final : public engine::Cursor {
 public:
-    FollowedCursor(std::unique_ptr<engine::Cursor> rows, Grid grid, TimeRange times, Entry& entry)
-        : rows_(std::move(rows)), grid_(grid), rest_(times), entry_(entry) {}
+    FollowedCursor(std::unique_ptr<engine::Cursor> rows, Grid grid, TimeRange times,
+                   std::size_t stride, Entry& entry)
+        : rows_(std::move(rows)), grid_(grid), rest_(times), stride_(stride), entry_(entry) {}
 
     Instant fetch(engine::Rows& rows, std::size_t limit) override {
-        const Instant complete = rows_->fetch(rows, limit);
+        const Instant complete = rows_->fetch(rows, std::min(limit, stride_));
         if (const TimeRange done = rest_.within({beginningOfTime, complete}); !done.empty()) {
             entry_.pulsesDone += countPoints(grid_, done);
             rest_.first = done.last + 1;
@@ -114,6 +120,7 @@ private:
     std::unique_ptr<engine::Cursor> rows_;
     Grid grid_;
     TimeRange rest_;
+    std::size_t stride_;
     Entry& entry_;
 };
 
@@ -136,11 +143,12 @@ void ProgressMeter::addRowsRead(std::size_t rows) const {
 
 std::unique_ptr<engine::Cursor> ProgressMeter::follow(std::unique_ptr<engine::Cursor> rows,
                                                       TimeRange times) const {
-    if (!entry_ || !times_) {
+    if (!entry_ || !pulses_) {
         return rows;
     }
     attach();
-    return std::make_unique<FollowedCursor>(std::move(rows), *times_, times, entries[*entry_]);
+    return std::make_unique<FollowedCursor>(std::move(rows), *pulses_, times, stride_,
+                                            entries[*entry_]);
 }
 
 Progress::Progress(std::string_view query) {
@@ -151,7 +159,7 @@ Progress::Progress(std::string_view query) {
         return;
     }
     Run started{.process = MyProcPid, .database = MyDatabaseId, .role = GetUserId()};
-    query.copy(started.query.data(), rdf::validPrefix(query.substr(0, shownQueryBytes)));
+    query.copy(started.query.data(), rdf::validPrefix(query.substr(0, started.query.size() - 1)));
     entry.pulsesDone = 0;
     entry.rowsRead = 0;
     entry.locked([&](Run& run) { return (run = started).process; });
@@ -166,8 +174,9 @@ Progress::~Progress() {
 
 void Progress::expect(Grid grid, TimeRange times) {
     if (meter_.entry_) {
-        meter_.times_ = grid;
+        meter_.pulses_ = grid;
         const std::int64_t total = countPoints(grid, times);
+        meter_.stride_ = total / updatesPerRun + 1;
         entries[*meter_.entry_].locked([&](Run& run) { return run.pulsesTotal = total; });
     }
 }
@@ -176,7 +185,13 @@ STARQL_FUNCTION(starql_list_progress) {
     ResultSet rows(arguments);
     attach();
     for (Entry& entry : entries) {
-        const Run run = entry.locked([](const Run& shared) { return shared; });
+        std::int64_t pulsesDone = 0;
+        std::int64_t rowsRead = 0;
+        const Run run = entry.locked([&](const Run& shared) {
+            pulsesDone = entry.pulsesDone;
+            rowsRead = entry.rowsRead;
+            return shared;
+        });
         if (run.process == 0 || run.database != MyDatabaseId) {
             continue;
         }
@@ -186,9 +201,9 @@ STARQL_FUNCTION(starql_list_progress) {
             return shown ? std::optional(value) : std::nullopt;
         };
         rows.add({Int32GetDatum(run.process), shownIf(visible, textDatum(run.query.data())),
-                  shownIf(counted, Int64GetDatum(entry.pulsesDone)),
+                  shownIf(counted, Int64GetDatum(pulsesDone)),
                   shownIf(counted, Int64GetDatum(run.pulsesTotal.value_or(0))),
-                  shownIf(visible, Int64GetDatum(entry.rowsRead))});
+                  shownIf(visible, Int64GetDatum(rowsRead))});
     }
     PG_RETURN_VOID();
 }

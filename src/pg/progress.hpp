@@ -23,7 +23,8 @@ private:
     friend class Progress;
 
     std::optional<std::size_t> entry_;
-    std::optional<Grid> times_;  ///< Of the results, if they can be counted in advance.
+    std::optional<Grid> pulses_;  ///< At the times of their results, if known in advance.
+    std::size_t stride_ = 1;      ///< So many pulses go by between two updates, at most.
 };
 
 /// Shows a run for as long as it lives. One that a mapping starts within another is not shown.

@@ -1,8 +1,10 @@
 // The SQL functions that take a query: run, run_as, explain, translate and validate.
 #include <chrono>
 
+#include "base/characters.hpp"
 #include "pg/explain.hpp"
 #include "pg/model/catalog.hpp"
+#include "pg/parameters.hpp"
 #include "pg/plan_cache.hpp"
 #include "pg/translation.hpp"
 
@@ -99,7 +101,7 @@ STARQL_FUNCTION(starql_run_as) {
 }
 
 STARQL_FUNCTION(starql_explain) {
-    const std::string format = foldName(arguments.text(4));
+    const std::string format = foldCase(arguments.text(4));
     if (format != "text" && format != "json") {
         throw arguments.invalid(4, R"(must be "text" or "json")");
     }
@@ -115,7 +117,7 @@ STARQL_FUNCTION(starql_explain) {
 }
 
 STARQL_FUNCTION(starql_translate) {
-    const std::string target = foldName(arguments.text(1));
+    const std::string target = foldCase(arguments.text(1));
     if (target != "postgresql" && target != "spark") {
         throw arguments.invalid(1, R"(must be "postgresql" or "spark")");
     }

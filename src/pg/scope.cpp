@@ -18,7 +18,7 @@ extern "C" {
 namespace starql::pg {
 namespace {
 
-constexpr std::array<std::pair<const char*, const char*>, 10> pinnedSettings{{
+constexpr std::array<std::pair<const char*, const char*>, 11> pinnedSettings{{
     {"search_path", "pg_catalog, pg_temp"},
     {"TimeZone", "UTC"},
     {"DateStyle", "ISO, MDY"},
@@ -29,6 +29,7 @@ constexpr std::array<std::pair<const char*, const char*>, 10> pinnedSettings{{
     {"standard_conforming_strings", "on"},
     {"array_nulls", "on"},
     {"transform_null_equals", "off"},
+    {"quote_all_identifiers", "off"},
 }};
 
 void set(const char* name, const std::string& value, GucAction action = GUC_ACTION_SAVE) {

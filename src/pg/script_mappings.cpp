@@ -3,6 +3,8 @@
 #include <set>
 #include <string_view>
 
+#include "pg/search_path.hpp"
+
 namespace starql::pg {
 
 std::vector<const MappingOrigin*> mappingsOf(const algebra::Script& script,
@@ -35,12 +37,7 @@ std::string searchPathOf(const std::vector<const MappingOrigin*>& mappings,
     for (const MappingOrigin* origin : mappings) {
         paths.insert(origin->definition.searchPath);
     }
-    paths.erase("");
-    std::string path = "pg_catalog, ";
-    for (const std::string& each : paths) {
-        path += each + ", ";
-    }
-    return path + "pg_temp";
+    return joinedPath(paths);
 }
 
 }  // namespace starql::pg

@@ -1,4 +1,4 @@
-// All that differs between the versions of PostgreSQL that starql is built for, 15 to 18.
+// What differs between the versions of PostgreSQL that starql is built for, 15 to 18.
 #pragma once
 
 #include <utility>
@@ -6,6 +6,7 @@
 #include "pg/postgres.hpp"
 
 extern "C" {
+#include "access/tupdesc.h"
 #include "catalog/pg_namespace_d.h"
 #include "miscadmin.h"
 #include "nodes/parsenodes.h"
@@ -45,7 +46,25 @@ inline std::pair<int, LocalTransactionId> transactionOf(const LockInstanceData& 
 #endif
 }
 
+/// Not if its constraint leaves older rows unchecked.
+inline bool neverNull(TupleDesc columns, int index) {
+#if PG_VERSION_NUM < 180000
+    return TupleDescAttr(columns, index)->attnotnull;
+#else
+    return TupleDescCompactAttr(columns, index)->attnullability == ATTNULLABLE_VALID;
+#endif
+}
+
 // The rest call the server.
+
+/// Whether the current role may make `role` the owner of something.
+inline bool mayBecome(Oid role) {
+#if PG_VERSION_NUM < 160000
+    return is_member_of_role(GetUserId(), role);
+#else
+    return member_can_set_role(GetUserId(), role);
+#endif
+}
 
 inline AclResult checkSchemaUsage(Oid schema) {
 #if PG_VERSION_NUM < 160000

@@ -13,9 +13,9 @@
 #include "pg/convert.hpp"
 #include "pg/guard.hpp"
 #include "pg/scope.hpp"
+#include "pg/search_path.hpp"
 #include "rdf/encoding.hpp"
 
-#include "pg/describing/relation.hpp"
 #include "pg/describing/tree.hpp"
 
 extern "C" {
@@ -29,7 +29,6 @@ extern "C" {
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 #include "utils/syscache.h"
-#include "utils/varlena.h"
 }
 
 namespace starql::pg {
@@ -89,26 +88,6 @@ RawStmt& parseSelect(const std::string& sql) {
         throw Error(ErrorCode::Syntax, "a source must be a single SELECT").at({});
     }
     return *statements[0];
-}
-
-struct Schema {
-    const char* name;
-    Oid oid;
-    bool usable;
-};
-
-std::vector<Schema> schemasOf(const std::string& searchPath) {
-    const std::string path = toServer(searchPath);
-    List* names = NIL;
-    server([&] { SplitIdentifierString(pstrdup(path.c_str()), ',', &names); });
-    std::vector<Schema> schemas;
-    for (const char* name : itemsOf<char>(names)) {
-        const Oid oid = server([&] { return get_namespace_oid(name, true); });
-        if (OidIsValid(oid)) {
-            schemas.push_back({name, oid, mayUseSchema(oid)});
-        }
-    }
-    return schemas;
 }
 
 bool hasFunction(Oid schema, const char* name) {
@@ -181,11 +160,6 @@ Query& analyse(const std::string& sql, const std::string& searchPath) {
     return *query;
 }
 
-/// Unless it is listed, the temporary schema comes first and the caller's tables take over.
-Setting settingFor(const std::string& searchPath) {
-    return {"search_path", searchPath.empty() ? "pg_temp" : searchPath + ", pg_temp"};
-}
-
 std::vector<std::string> columnNamesOf(Oid relation) {
     Relation opened = server([&] { return relation_open(relation, AccessShareLock); });
     std::vector<std::string> names;
@@ -210,12 +184,6 @@ Query& analyseSource(const std::string& sql, const std::string& searchPath,
         fault = error.diagnostic().span;
         throw;
     }
-}
-
-std::vector<Oid> schemasOnPath(const std::string& searchPath) {
-    std::vector<Oid> schemas;
-    std::ranges::transform(schemasOf(searchPath), std::back_inserter(schemas), &Schema::oid);
-    return schemas;
 }
 
 std::vector<std::string> columnsInFrom(const std::string& sql, const std::string& searchPath) {

@@ -18,9 +18,6 @@ namespace starql::pg {
 Query& analyseSource(const std::string& sql, const std::string& searchPath,
                      std::optional<Span>& fault);
 
-/// Those that exist, in order.
-std::vector<Oid> schemasOnPath(const std::string& searchPath);
-
 /// For a source that parses: a sentence for each relation that it names, listing the columns.
 std::vector<std::string> columnsInFrom(const std::string& sql, const std::string& searchPath);
 

@@ -11,6 +11,7 @@
 #include "base/interrupt.hpp"
 #include "pg/describing/analysis.hpp"
 #include "pg/guard.hpp"
+#include "pg/search_path.hpp"
 
 #include "pg/describing/tree.hpp"
 
@@ -18,7 +19,6 @@ extern "C" {
 #include "access/relation.h"
 #include "access/transam.h"
 #include "catalog/pg_class.h"
-#include "catalog/pg_inherits.h"
 #include "catalog/pg_namespace_d.h"
 #include "nodes/nodeFuncs.h"
 #include "rewrite/rewriteHandler.h"
@@ -70,19 +70,12 @@ bool dependsOnFunctions(Node* node) {
            server([&] { return check_functions_in_node(node, isUsers, nullptr); });
 }
 
-Oid relationOf(Node* node) {
-    return IsA(node, RangeTblEntry) && castNode(RangeTblEntry, node)->rtekind == RTE_RELATION
-               ? castNode(RangeTblEntry, node)->relid
-               : InvalidOid;
-}
-
 /// Adds the relation with its children and the parents of its foreign keys. Returns those that it
 /// reads if it is a view.
 std::vector<Oid> addRelation(Oid oid, std::set<Topic>& topics) {
     Relation relation = server([&] { return relation_open(oid, AccessShareLock); });
-    const List* family = server([&] { return find_all_inheritors(oid, NoLock, nullptr); });
-    for (int index = 0; index < list_length(family); ++index) {
-        topics.insert(relationTopic(list_nth_oid(family, index)));
+    for (const Oid member : withDescendants(oid)) {
+        topics.insert(relationTopic(member));
     }
     const List* keys = server([&] { return RelationGetFKeyList(relation); });
     for (const ForeignKeyCacheInfo* key : itemsOf<ForeignKeyCacheInfo>(keys)) {
@@ -113,16 +106,16 @@ void addRelations(std::vector<Oid> pending, std::set<Topic>& topics) {
 /// A new relation anywhere on the path may take a name over.
 void addNames(const std::vector<Oid>& relations, const std::string& searchPath,
               std::set<Topic>& topics) {
-    const std::vector<Oid> schemas = schemasOnPath(searchPath);
+    const std::vector<Schema> schemas = schemasOf(searchPath);
     for (const Oid relation : relations) {
         const char* name = server([&] { return get_rel_name(relation); });
-        for (const Oid schema : schemas) {
-            topics.insert(nameTopic(name, schema));
+        for (const Schema& schema : schemas) {
+            topics.insert(nameTopic(name, schema.oid));
         }
     }
     // Unless it comes first, as it does when it is left out, built-in types can be hidden too.
-    if (std::ranges::find(schemas, PG_CATALOG_NAMESPACE) != schemas.end() &&
-        schemas.front() != PG_CATALOG_NAMESPACE) {
+    if (std::ranges::find(schemas, PG_CATALOG_NAMESPACE, &Schema::oid) != schemas.end() &&
+        schemas.front().oid != PG_CATALOG_NAMESPACE) {
         topics.insert(anyTopic());
     }
 }

@@ -23,7 +23,6 @@ extern "C" {
 #include "access/transam.h"
 #include "catalog/pg_am.h"
 #include "catalog/pg_constraint.h"
-#include "catalog/pg_inherits.h"
 #include "catalog/pg_type.h"
 #include "miscadmin.h"
 #include "rewrite/rewriteHandler.h"
@@ -53,15 +52,6 @@ Row catalogRow(SysCacheIdentifier cache, Oid object) {
     });
 }
 
-std::vector<Oid> oidsOf(const List* list) {
-    std::vector<Oid> oids;
-    oids.reserve(list_length(list));
-    for (int index = 0; index < list_length(list); ++index) {
-        oids.push_back(list_nth_oid(list, index));
-    }
-    return oids;
-}
-
 sql::RelationName nameOf(const FormData_pg_class& relation) {
     return {.schema = fromServer(
                 server([&] { return get_namespace_name_or_temp(relation.relnamespace); })),
@@ -84,9 +74,7 @@ struct Family {
 Family familyOf(Relation relation, bool only) {
     const Oid root = RelationGetRelid(relation);
     const std::vector<Oid> members =
-        only || !relation->rd_rel->relhassubclass
-            ? std::vector<Oid>{root}
-            : oidsOf(server([&] { return find_all_inheritors(root, NoLock, nullptr); }));
+        only || !relation->rd_rel->relhassubclass ? std::vector<Oid>{root} : withDescendants(root);
     Family family{.hasChildren =
                       members.size() > 1 && relation->rd_rel->relkind != RELKIND_PARTITIONED_TABLE};
     for (const Oid member : members) {
@@ -216,7 +204,7 @@ DescribedRelation describeOpen(Relation relation, bool only, std::vector<sql::Ke
             table->columns.push_back(
                 {.name = fromServer(NameStr(attribute.attname)),
                  .type = columnTypeOf(attribute.atttypid),
-                 .notNull = constrained && attribute.attnotnull,
+                 .notNull = constrained && versions::neverNull(relation->rd_att, index),
                  .equalityClass = equalityClassOf(attribute.atttypid, attribute.attcollation)});
         }
     }

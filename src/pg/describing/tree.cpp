@@ -7,6 +7,7 @@
 #include "pg/versions.hpp"
 
 extern "C" {
+#include "catalog/pg_inherits.h"
 #include "common/keywords.h"
 #include "miscadmin.h"
 #include "nodes/nodeFuncs.h"
@@ -99,6 +100,23 @@ std::vector<std::string> outputNamesOf(const Query& query) {
 
 RangeTblEntry& rangeEntry(const Query& query, int index) {
     return *static_cast<RangeTblEntry*>(list_nth(query.rtable, index - 1));
+}
+
+std::vector<Oid> oidsOf(const List* list) {
+    std::vector<Oid> oids;
+    oids.reserve(list_length(list));
+    for (int index = 0; index < list_length(list); ++index) {
+        oids.push_back(list_nth_oid(list, index));
+    }
+    return oids;
+}
+
+Oid relationOf(Node* node) {
+    return IsA(node, RangeTblEntry) ? castNode(RangeTblEntry, node)->relid : InvalidOid;
+}
+
+std::vector<Oid> withDescendants(Oid relation) {
+    return oidsOf(server([&] { return find_all_inheritors(relation, NoLock, nullptr); }));
 }
 
 std::vector<Span> tokensOf(const std::string& sql) {

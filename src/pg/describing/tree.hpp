@@ -24,6 +24,8 @@ std::vector<Item*> itemsOf(const List* list) {
     return items;
 }
 
+std::vector<Oid> oidsOf(const List* list);
+
 template <typename Kind>
 Node* asNode(Kind* node) {
     return reinterpret_cast<Node*>(node);
@@ -49,6 +51,12 @@ std::vector<TargetEntry*> outputsOf(const Query& query);
 std::vector<std::string> outputNamesOf(const Query& query);
 
 RangeTblEntry& rangeEntry(const Query& query, int index);
+
+/// Of an entry for a table or a view, expanded or not. None for any other node.
+Oid relationOf(Node* node);
+
+/// The relation, then all that inherit from it or are its partitions. It locks none.
+std::vector<Oid> withDescendants(Oid relation);
 
 /// Where the server's scanner finds tokens; blanks and comments lie between them.
 std::vector<Span> tokensOf(const std::string& sql);

@@ -1,6 +1,7 @@
 // The SQL functions of live queries.
 #include <algorithm>
 
+#include "base/characters.hpp"
 #include "pg/explain.hpp"
 #include "pg/live/board.hpp"
 #include "pg/live/change_log.hpp"
@@ -13,7 +14,7 @@
 #include "pg/model/result_table.hpp"
 #include "pg/roles.hpp"
 
-#include "pg/postgres.hpp"
+#include "pg/versions.hpp"
 
 extern "C" {
 #include "access/xact.h"
@@ -28,7 +29,7 @@ constexpr Duration minPollInterval = oneSecond / 1000;
 
 /// The query that the first argument names. Only its owner gets to wait for its lock.
 RunRecord lockOwnRun(const Arguments& arguments) {
-    const std::string name = foldName(arguments.text(0));
+    const std::string name = foldCase(arguments.text(0));
     for (const Row& row :
          runPrivately("SELECT owner FROM starql.stored_queries WHERE name = $1", {name})) {
         checkOwner(name, row.text(0));
@@ -88,14 +89,6 @@ Instant pollStreams(LiveQuery& query) {
     return watermark;
 }
 
-Instant finiteInstant(const Arguments& arguments, int position) {
-    const Instant time = toInstant(DatumGetTimestampTz(arguments.datum(position)));
-    if (time == beginningOfTime || time == endOfTime) {
-        throw arguments.invalid(position, "must be a finite time");
-    }
-    return time;
-}
-
 /// Zero stands for none.
 void setDuration(std::optional<Duration>& duration, const Arguments& arguments, int position) {
     if (!arguments.isNull(position)) {
@@ -106,7 +99,7 @@ void setDuration(std::optional<Duration>& duration, const Arguments& arguments, 
 
 void changeOwner(const RunRecord& record, Oid role) {
     const std::string owner = fromServer(server([&] { return GetUserNameFromId(role, false); }));
-    if (!actsFor(owner)) {
+    if (!actsFor(owner) || !server([&] { return versions::mayBecome(role); })) {
         throw Error(ErrorCode::NoPrivilege, "must be member of role \"{}\"", owner);
     }
     const SettingsScope settings;
@@ -132,7 +125,7 @@ void alertWorkerOf(const RunRecord& record) {
 
 STARQL_FUNCTION(starql_start) {
     const bool hasSince = !arguments.isNull(1);
-    const Instant since = hasSince ? finiteInstant(arguments, 1) : streamClock();
+    const Instant since = hasSince ? arguments.finiteInstant(1) : streamClock();
     LiveQuery query(lockOwnRun(arguments));
     RunRecord& record = query.record();
     if (hasSince && record.checkpoint) {
@@ -175,7 +168,7 @@ STARQL_FUNCTION(starql_step) {
     if (arguments.isNull(1)) {
         limits.frontier.watermark = pollStreams(query);
     } else {
-        limits.until = finiteInstant(arguments, 1);
+        limits.until = arguments.finiteInstant(1);
         limits.frontier.watermark = engine::watermarkFor(query.plan(), limits.until);
     }
     Digests digests;

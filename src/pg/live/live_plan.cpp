@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "base/characters.hpp"
 #include "pg/live/change_log.hpp"
 #include "pg/model/catalog.hpp"
 #include "pg/plan_cache.hpp"
@@ -25,7 +26,7 @@ LivePlan compileLive(const std::string& name, const std::string& owner) {
                 sources.insert(source.name);
             }
         }
-        upstream.push_back(foldName(query.name));
+        upstream.push_back(foldCase(query.name));
     }
     upstream.pop_back();
 

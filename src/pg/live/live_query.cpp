@@ -6,6 +6,7 @@
 #include "pg/live/clock.hpp"
 #include "pg/roles.hpp"
 #include "pg/settings.hpp"
+#include "pg/workspace.hpp"
 
 namespace starql::pg {
 namespace {
@@ -47,8 +48,7 @@ struct Beginning {
 
 Beginning beginningOf(const algebra::Plan& plan) {
     const FreshSnapshot snapshot;
-    engine::Workspace workspace(settings().maxStateBytes(), engine::iriPrefixesOf(plan),
-                                settings().clingoPath);
+    engine::Workspace workspace = workspaceFor(&plan);
     ServerDatabase database(workspace);
     engine::IncrementalEvaluation history(plan, database, workspace);
     const TimeRange times = history.schedule({.until = endOfTime});
@@ -71,8 +71,7 @@ OwnerScope::OwnerScope(const std::string& owner, const std::string& searchPath)
           {{"jit", "off"}, {"starql.enable_incremental", "on"}, {"search_path", searchPath}}) {}
 
 LiveQuery::State::State(const algebra::Plan& plan, const engine::LiveRun::Start& start)
-    : workspace(settings().maxStateBytes(), engine::iriPrefixesOf(plan), settings().clingoPath),
-      run(plan, workspace, start) {}
+    : workspace(workspaceFor(&plan)), run(plan, workspace, start) {}
 
 /// Says when a transaction has done enough.
 class LiveQuery::Pace {

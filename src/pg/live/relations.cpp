@@ -14,7 +14,6 @@
 
 extern "C" {
 #include "catalog/pg_class.h"
-#include "catalog/pg_inherits.h"
 #include "miscadmin.h"
 #include "optimizer/optimizer.h"
 #include "storage/lmgr.h"
@@ -55,10 +54,7 @@ void makeSet(std::vector<Oid>& relations) {
 std::vector<Oid> withPartitions(const std::vector<Oid>& relations) {
     std::vector<Oid> all;
     for (const Oid relation : relations) {
-        const List* family = server([&] { return find_all_inheritors(relation, NoLock, nullptr); });
-        for (int i = 0; i < list_length(family); ++i) {
-            all.push_back(list_nth_oid(family, i));
-        }
+        std::ranges::copy(withDescendants(relation), std::back_inserter(all));
     }
     makeSet(all);
     return all;
@@ -90,9 +86,8 @@ ReadRelations::ReadRelations(std::span<const std::string> statements) {
     countInvalidations();
     for (const std::string& statement : statements) {
         for (Node* node : nodesOf(asNode(analyseRead(statement)))) {
-            if (IsA(node, RangeTblEntry) &&
-                castNode(RangeTblEntry, node)->rtekind == RTE_RELATION) {
-                named_.push_back(castNode(RangeTblEntry, node)->relid);
+            if (const Oid relation = relationOf(node); OidIsValid(relation)) {
+                named_.push_back(relation);
             }
         }
     }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "base/characters.hpp"
 #include "pg/convert.hpp"
 #include "pg/model/catalog.hpp"
 #include "pg/spi.hpp"
@@ -27,7 +28,7 @@ namespace {
 
 std::vector<std::string> columnsFor(const std::vector<std::string>& variables) {
     std::vector<std::string> columns{"time"};
-    std::ranges::transform(variables, std::back_inserter(columns), foldName);
+    std::ranges::transform(variables, std::back_inserter(columns), foldCase);
     return columns;
 }
 
@@ -75,7 +76,7 @@ std::int64_t ResultSink::insert(TimeRange times) {
         return 0;
     }
     std::vector<std::string> quoted;
-    std::ranges::transform(columns_, std::back_inserter(quoted), quoteIdentifier);
+    std::ranges::transform(columns_, std::back_inserter(quoted), quoteIfNeeded);
     std::string name = "starql_results";
     EphemeralNamedRelationData rows{.md = {.name = name.data(),
                                            .tupdesc = pending_.descriptor(),

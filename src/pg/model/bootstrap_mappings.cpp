@@ -27,7 +27,9 @@ std::vector<std::string> keyOf(const Spi& spi, const std::string& relation) {
         LEFT JOIN pg_attribute ON attrelid = indrelid AND attnum = number
         WHERE indrelid = $1::oid AND indisunique AND indisvalid AND indpred IS NULL
           AND place <= indnkeyatts
-        GROUP BY indexrelid HAVING every(attnotnull IS TRUE)
+        GROUP BY indexrelid HAVING every(attnotnull IS TRUE AND NOT EXISTS (
+            SELECT FROM pg_constraint
+            WHERE conrelid = indrelid AND contype = 'n' AND conkey[1] = attnum AND NOT convalidated))
         ORDER BY indisprimary DESC, indnkeyatts, array_agg(number ORDER BY place) LIMIT 1)",
                                {relation});
     return namesIn(rows.empty() ? Field() : rows[0].field(0));

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
+#include "base/characters.hpp"
+#include "pg/parameters.hpp"
 #include "pg/spi.hpp"
-
-#include "pg/postgres.hpp"
 #include "syntax/dialect_names.hpp"
+#include "syntax/lars_parser.hpp"
+#include "syntax/sparql_parser.hpp"
+#include "syntax/starql_parser.hpp"
 
 namespace starql::pg {
 
@@ -58,18 +61,23 @@ std::vector<mapping::Stream> loadStreams(const Spi& spi) {
     return streams;
 }
 
-std::string foldName(std::string_view name) {
-    std::string folded(name);
-    std::ranges::transform(folded, folded.begin(), [](char letter) {
-        return static_cast<char>(pg_ascii_tolower(static_cast<unsigned char>(letter)));
-    });
-    return folded;
+bool isQueryText(std::string_view text) {
+    try {
+        switch (syntax::dialectOf(text, syntax::Dialect::Auto)) {
+        case syntax::Dialect::Starql: syntax::parseStarql(text); break;
+        case syntax::Dialect::Lars: syntax::parseLars(text); break;
+        default: syntax::parseSparql(text);
+        }
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
 }
 
 const algebra::RegisteredQuery* findQuery(const algebra::Model& model, std::string_view name) {
     const auto found =
-        std::ranges::find(model.queries, foldName(name), &algebra::RegisteredQuery::name);
-    return found != model.queries.end() ? &*found : nullptr;
+        std::ranges::find(model.queries, foldCase(name), &algebra::RegisteredQuery::name);
+    return found != model.queries.end() && !isQueryText(name) ? &*found : nullptr;
 }
 
 syntax::Dialect dialectOf(std::string_view name) {

@@ -1,4 +1,4 @@
-// Reads the model from the extension's tables.
+// Reads the model from the extension's tables, and finds its parts by the names that users give.
 #pragma once
 
 #include <string>
@@ -16,11 +16,8 @@ rdf::Prefixes loadPrefixes(const Spi& spi);
 std::vector<mapping::Stream> loadStreams(const Spi& spi);
 std::vector<algebra::RegisteredQuery> loadQueries(const Spi& spi);
 
-/// The `params` of a query, from the text that `Arguments::json` gives.
-algebra::Parameters readParameters(std::string_view json);
-
-/// ASCII letters in lower case, as SQL folds an unquoted name.
-std::string foldName(std::string_view name);
+/// Whether it parses. It is then never a name, or whoever registered that would answer for it.
+bool isQueryText(std::string_view text);
 
 /// The query that was registered as `name`, in any case; null if there is none.
 const algebra::RegisteredQuery* findQuery(const algebra::Model& model, std::string_view name);

@@ -6,12 +6,14 @@
 
 #include <re2/re2.h>
 
+#include "base/characters.hpp"
 #include "pg/model/catalog.hpp"
 #include "pg/model/documents.hpp"
 #include "pg/model/model_arguments.hpp"
 #include "pg/model/model_change.hpp"
 #include "pg/model/stored_mappings.hpp"
 #include "pg/model/streams.hpp"
+#include "pg/search_path.hpp"
 #include "rdf/encoding.hpp"
 #include "syntax/obda.hpp"
 #include "syntax/r2rml.hpp"
@@ -234,7 +236,7 @@ STARQL_FUNCTION(starql_add_mapping) {
 }
 
 STARQL_FUNCTION(starql_drop) {
-    const std::string kind = foldName(arguments.text(0));
+    const std::string kind = foldCase(arguments.text(0));
     const std::string name = arguments.text(1);
     const bool ifExists = arguments.boolean(2);
     ModelChange change;

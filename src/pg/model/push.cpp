@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "base/characters.hpp"
 #include "base/interrupt.hpp"
 #include "mapping/inference.hpp"
 #include "pg/arguments.hpp"
@@ -27,7 +28,7 @@ sql::RelationName tableOf(const Spi& spi, const std::string& stream) {
         SELECT relation_schema, relation_name, holds_rdf FROM starql.stored_streams
         WHERE iri OPERATOR(pg_catalog.=) $1 OR pg_catalog.lower(name) OPERATOR(pg_catalog.=) $2
         ORDER BY (iri OPERATOR(pg_catalog.=) $1) IS NOT TRUE)",
-                                 {stream, foldName(stream)});
+                                 {stream, foldCase(stream)});
     if (rows.empty()) {
         throw Error(ErrorCode::UndefinedObject, "stream \"{}\" does not exist", stream)
             .hint("Create it with starql_create_rdf_stream.");
@@ -37,14 +38,6 @@ sql::RelationName tableOf(const Spi& spi, const std::string& stream) {
             .hint("Insert rows into its relation; its mappings turn them into triples.");
     }
     return {rows[0].text(0), rows[0].text(1)};
-}
-
-Instant timeOf(const Arguments& arguments) {
-    const Instant time = toInstant(static_cast<std::int64_t>(arguments.datum(Time)));
-    if (time == beginningOfTime || time == endOfTime) {
-        throw arguments.invalid(Time, "is infinite or out of range");
-    }
-    return time;
 }
 
 /// No counter would keep documents apart across streams, dumps and clusters.
@@ -98,7 +91,7 @@ void insert(const Spi& spi, const sql::RelationName& table, Instant time,
 STARQL_FUNCTION(starql_push) {
     const std::string stream = arguments.text(StreamName);
     const std::string text = arguments.document(Document);
-    const Instant time = timeOf(arguments);
+    const Instant time = arguments.finiteInstant(Time);
     const std::string format = arguments.text(Format);
 
     const Spi spi;

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <string>
 
+#include "base/characters.hpp"
 #include "pg/model/catalog.hpp"
 #include "pg/model/model_arguments.hpp"
 #include "pg/model/streams.hpp"
@@ -24,7 +25,7 @@ constexpr std::string_view mark = "triples of a starql RDF stream";
 
 /// A name that is too long ends in a hash of it all, since IRIs tend to begin alike.
 std::string tableNameOf(const std::string& stream) {
-    std::string name = foldName(stream);
+    std::string name = foldCase(stream);
     if (name.size() <= maxIdentifierBytes) {
         return name;
     }
@@ -38,13 +39,13 @@ std::string tableNameOf(const std::string& stream) {
 struct Table {
     Oid oid = InvalidOid;
     bool isMarked = false;
-    bool isOwn = false;
+    bool isOwn = false;  ///< Not a lesser role's, since anyone can write the mark.
 };
 
 std::optional<Table> findTable(const Spi& spi, const sql::RelationName& name) {
     const auto rows = spi.execute(R"(
         SELECT c.oid, relkind IN ('r', 'p') AND obj_description(c.oid, 'pg_class') = $3,
-               pg_has_role(relowner, 'USAGE')
+               pg_has_role(relowner, 'USAGE') AND pg_has_role(relowner, current_user, 'USAGE')
         FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
         WHERE nspname = $1 AND relname = $2)",
                                   {name.schema, name.name, std::string(mark)});
@@ -71,13 +72,13 @@ void createTable(const Spi& spi, const sql::RelationName& name) {
 /// The table that the stream has, else one in `schema`, which is made unless starql made it before.
 sql::RelationName provideTable(const Spi& spi, const std::string& stream, const Field& schema) {
     for (const mapping::Stream& former : loadStreams(spi)) {
-        if (former.holdsRdf && foldName(former.name) == foldName(stream) &&
+        if (former.holdsRdf && foldCase(former.name) == foldCase(stream) &&
             findTable(spi, former.relation)) {
             return former.relation;
         }
     }
     sql::RelationName name{schemaToCreateIn(schema, "create an RDF stream"), tableNameOf(stream)};
-    const std::string shown = quoteIdentifier(name.schema) + '.' + quoteIdentifier(name.name);
+    const std::string shown = quoteIfNeeded(name.schema) + '.' + quoteIfNeeded(name.name);
     const std::optional<Table> table = findTable(spi, name);
     if (!table) {
         createTable(spi, name);

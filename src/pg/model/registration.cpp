@@ -5,13 +5,16 @@
 #include <utility>
 #include <vector>
 
+#include "base/characters.hpp"
 #include "pg/live/run_record.hpp"
 #include "pg/model/catalog.hpp"
 #include "pg/model/model_arguments.hpp"
 #include "pg/model/model_cache.hpp"
 #include "pg/model/model_change.hpp"
 #include "pg/model/result_table.hpp"
+#include "pg/parameters.hpp"
 #include "pg/roles.hpp"
+#include "pg/search_path.hpp"
 #include "syntax/sparql_parser.hpp"
 #include "syntax/starql_parser.hpp"
 
@@ -71,8 +74,11 @@ void checkNewName(const algebra::Model& model, const std::string& name) {
         throw Error(ErrorCode::InvalidValue, "query name \"{}\" is longer than {} bytes", name,
                     maxQueryNameBytes);
     }
+    if (isQueryText(name)) {
+        throw Error(ErrorCode::InvalidValue, "query name \"{}\" is itself a query", name);
+    }
     const auto hasName = [&](const mapping::Stream& stream) {
-        return foldName(stream.name) == name;
+        return foldCase(stream.name) == name;
     };
     if (std::ranges::any_of(model.streams, hasName)) {
         throw Error(ErrorCode::DuplicateObject, "\"{}\" is the name of a declared stream", name)
@@ -95,11 +101,11 @@ std::vector<std::string> namesIn(const std::string& text, syntax::Dialect given)
 NamedDefinitions definitionsOf(const Definition& script, const Field& name) {
     NamedDefinitions definitions;
     for (const std::string& stream : namesIn(script.text, dialectOf(script.dialect))) {
-        definitions.emplace_back(foldName(stream), script).second.statement = stream;
+        definitions.emplace_back(foldCase(stream), script).second.statement = stream;
     }
     auto& [lastName, last] = definitions.at(definitions.size() - 1);
     last.statement.clear();
-    lastName = name ? foldName(*name) : lastName;
+    lastName = name ? foldCase(*name) : lastName;
     if (std::ranges::count(definitions, lastName, &NamedDefinitions::value_type::first) > 1) {
         throw Error(ErrorCode::DuplicateObject, "the script has two streams named \"{}\"",
                     lastName);
@@ -112,7 +118,7 @@ NamedDefinitions copyOf(const Spi& spi, Definition original, const std::string& 
                         const std::string& params) {
     original.params =
         spi.read("SELECT $1::jsonb || $2::jsonb", {original.params, params})[0].text(0);
-    return {{foldName(name), std::move(original)}};
+    return {{foldCase(name), std::move(original)}};
 }
 
 /// Puts the query into `model` first, so that one which reads its former self is seen as a cycle.
@@ -190,7 +196,7 @@ std::string registerAll(const Arguments& arguments) {
     readParameters(params);
 
     ModelChange change;
-    const auto original = findStored(change.spi(), foldName(query));
+    const auto original = findStored(change.spi(), foldCase(query));
     const NamedDefinitions definitions =
         original ? copyOf(change.spi(), original->definition, name.value_or(query), params)
                  : definitionsOf(script, name);
@@ -216,7 +222,7 @@ STARQL_FUNCTION(starql_register) {
 }
 
 STARQL_FUNCTION(starql_unregister) {
-    const std::string name = foldName(arguments.text(0));
+    const std::string name = foldCase(arguments.text(0));
     const bool ifExists = arguments.boolean(1);
     const bool dropResults = arguments.boolean(2);
     ModelChange change;

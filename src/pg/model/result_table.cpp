@@ -8,6 +8,7 @@
 
 #include "algebra/compile.hpp"
 #include "algebra/result_types.hpp"
+#include "base/characters.hpp"
 #include "pg/model/catalog.hpp"
 #include "pg/named_tables.hpp"
 #include "pg/result/result_former.hpp"
@@ -31,7 +32,7 @@ const char* sqlType(algebra::ResultType type) {
 
 std::string columnName(const std::string& variable, std::span<const std::string> earlier) {
     constexpr std::array reserved{"time", "tableoid", "xmin", "cmin", "xmax", "cmax", "ctid"};
-    std::string name = foldName(variable);
+    std::string name = foldCase(variable);
     const auto refusal = [&](std::string detail) {
         return Error(ErrorCode::InvalidValue, "variable ?{} cannot be a result column", variable)
             .detail(std::move(detail))
@@ -87,7 +88,7 @@ std::vector<TableColumn> resultColumns(const algebra::Model& model,
 std::string toString(std::span<const TableColumn> columns) {
     std::string list;
     for (const TableColumn& column : columns) {
-        list += fmt::format("{}{} {}", list.empty() ? "" : ", ", quoteIdentifier(column.name),
+        list += fmt::format("{}{} {}", list.empty() ? "" : ", ", quoteIfNeeded(column.name),
                             column.type);
     }
     return list;
@@ -100,7 +101,7 @@ ResultTable::ResultTable(const Spi& spi, sql::RelationName name, bool registered
     const auto rows = spi.execute(R"(
         SELECT c.oid IS NOT NULL, pg_has_role(c.relowner, 'USAGE'),
                c.relkind IN ('r', 'p') AND obj_description(c.oid, 'pg_class') = $4,
-               p.prorettype = c.reltype
+               p.prorettype = c.reltype, pg_has_role(c.relowner, current_user, 'USAGE')
         FROM pg_namespace n
         LEFT JOIN pg_class c ON c.relnamespace = n.oid AND c.relname = $2
         LEFT JOIN pg_proc p ON p.pronamespace = n.oid AND p.proname = $2 || $3
@@ -111,8 +112,9 @@ ResultTable::ResultTable(const Spi& spi, sql::RelationName name, bool registered
     if (rows.empty() || !rows[0].boolean(0)) {
         return;
     }
-    ownsTable_ = rows[0].boolean(1);
     hasFunction_ = registered && rows[0].boolean(3);
+    // Anyone can write the comment, so a lesser role's table is not taken over on its strength.
+    ownsTable_ = rows[0].boolean(1) && (hasFunction_ || rows[0].boolean(4));
     table_ = rows[0].boolean(2) || hasFunction_ ? Table::Ours : Table::Foreign;
 }
 
@@ -135,12 +137,11 @@ void ResultTable::provide(std::span<const TableColumn> columns) const {
 
 void ResultTable::giveTo(const std::string& owner) const {
     if (table_ == Table::Ours) {
-        spi_->execute(
-            fmt::format("ALTER TABLE {} OWNER TO {}", qualified(), quoteIdentifier(owner)));
+        spi_->execute(fmt::format("ALTER TABLE {} OWNER TO {}", qualified(), quoteIfNeeded(owner)));
     }
     if (hasFunction_) {
         spi_->execute(
-            fmt::format("ALTER FUNCTION {} OWNER TO {}", function(), quoteIdentifier(owner)));
+            fmt::format("ALTER FUNCTION {} OWNER TO {}", function(), quoteIfNeeded(owner)));
     }
 }
 
@@ -157,7 +158,7 @@ void ResultTable::dropTable() const {
 }
 
 std::string ResultTable::qualified(std::string_view suffix) const {
-    return quoteIdentifier(name_.schema) + '.' + quoteIdentifier(name_.name + std::string(suffix));
+    return quoteIfNeeded(name_.schema) + '.' + quoteIfNeeded(name_.name + std::string(suffix));
 }
 
 std::string ResultTable::function() const {

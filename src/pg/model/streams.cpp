@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "base/characters.hpp"
 #include "pg/live/change_log.hpp"
 #include "pg/model/catalog.hpp"
 #include "pg/model/model_arguments.hpp"
@@ -44,6 +45,7 @@ enum Argument : std::uint8_t {
 struct Attribute {
     std::string name;
     Oid type;  ///< Of a domain, its base type.
+    bool isVirtual;
 
     [[nodiscard]] bool isTemporal() const {
         return type == TIMESTAMPTZOID || type == TIMESTAMPOID || type == DATEOID;
@@ -54,7 +56,8 @@ struct Attribute {
     }
 };
 
-struct Carrier {
+/// A relation that is to be a stream.
+struct Candidate {
     sql::RelationName name;
     char kind;
     std::vector<Attribute> columns;
@@ -66,7 +69,7 @@ struct Carrier {
 
 /// Looks in the caller's `search_path`, for the name as written and then as SQL would fold it.
 Oid relationNamed(const std::string& name) {
-    for (const std::string& spelling : {toServer(name), toServer(foldName(name))}) {
+    for (const std::string& spelling : {toServer(name), toServer(foldCase(name))}) {
         const Oid relation = server([&] { return RelnameGetRelid(spelling.c_str()); });
         if (OidIsValid(relation)) {
             return relation;
@@ -76,7 +79,7 @@ Oid relationNamed(const std::string& name) {
         .hint("Name the stream's table or view in the argument \"relation\".");
 }
 
-Carrier inspect(const Spi& spi, Oid relation) {
+Candidate inspect(const Spi& spi, Oid relation) {
     server([&] { LockRelationOid(relation, AccessShareLock); });
     const Field oid = std::to_string(relation);
     const auto found = spi.execute(R"(
@@ -86,35 +89,36 @@ Carrier inspect(const Spi& spi, Oid relation) {
     if (found.empty()) {
         throw Error(ErrorCode::UndefinedObject, "relation with OID {} does not exist", relation);
     }
-    Carrier carrier{.name = {.schema = found[0].text(0), .name = found[0].text(1)},
-                    .kind = found[0].text(2).front()};
-    if (!carrier.isTable() && carrier.kind != RELKIND_VIEW && carrier.kind != RELKIND_MATVIEW &&
-        carrier.kind != RELKIND_FOREIGN_TABLE) {
-        throw Error(ErrorCode::InvalidValue, "\"{}\" is not a table or view", carrier.name.name);
+    Candidate candidate{.name = {.schema = found[0].text(0), .name = found[0].text(1)},
+                        .kind = found[0].text(2).front()};
+    if (!candidate.isTable() && candidate.kind != RELKIND_VIEW &&
+        candidate.kind != RELKIND_MATVIEW && candidate.kind != RELKIND_FOREIGN_TABLE) {
+        throw Error(ErrorCode::InvalidValue, "\"{}\" is not a table or view", candidate.name.name);
     }
     for (const Row& row : spi.execute(R"(
-        SELECT attname, atttypid FROM pg_attribute
+        SELECT attname, atttypid, attgenerated = 'v' FROM pg_attribute
         WHERE attrelid = $1::oid AND attnum > 0 AND NOT attisdropped ORDER BY attnum)",
                                       {oid})) {
         const auto type = static_cast<Oid>(row.integer(1));
-        carrier.columns.push_back({row.text(0), server([&] { return getBaseType(type); })});
+        candidate.columns.push_back(
+            {row.text(0), server([&] { return getBaseType(type); }), row.boolean(2)});
     }
-    return carrier;
+    return candidate;
 }
 
-const Attribute& columnNamed(const Carrier& carrier, const std::string& name) {
-    const auto found = std::ranges::find(carrier.columns, name, &Attribute::name);
-    if (found == carrier.columns.end()) {
+const Attribute& columnNamed(const Candidate& candidate, const std::string& name) {
+    const auto found = std::ranges::find(candidate.columns, name, &Attribute::name);
+    if (found == candidate.columns.end()) {
         throw Error(ErrorCode::UndefinedColumn, R"(column "{}" of relation "{}" does not exist)",
-                    name, carrier.name.name);
+                    name, candidate.name.name);
     }
     return *found;
 }
 
-std::string defaultTimeColumn(const Carrier& carrier) {
+std::string defaultTimeColumn(const Candidate& candidate) {
     std::vector<std::string> temporal;
     std::vector<std::string> numeric;
-    for (const Attribute& column : carrier.columns) {
+    for (const Attribute& column : candidate.columns) {
         if (column.name == "timestamp") {
             return column.name;
         }
@@ -125,19 +129,19 @@ std::string defaultTimeColumn(const Carrier& carrier) {
     if (temporal.size() == 1) {
         return temporal.front();
     }
-    const auto& candidates = temporal.empty() ? numeric : temporal;
-    if (candidates.empty()) {
+    const auto& choices = temporal.empty() ? numeric : temporal;
+    if (choices.empty()) {
         throw Error(ErrorCode::InvalidValue, "relation \"{}\" has no column that can hold a time",
-                    carrier.name.name);
+                    candidate.name.name);
     }
     throw Error(ErrorCode::InvalidValue,
-                R"(cannot choose the time column of relation "{}" among "{}")", carrier.name.name,
-                fmt::join(candidates, R"(", ")"))
+                R"(cannot choose the time column of relation "{}" among "{}")", candidate.name.name,
+                fmt::join(choices, R"(", ")"))
         .hint("Name it in the argument \"time_column\".");
 }
 
-std::string timeColumnOf(const Carrier& carrier, const Field& given) {
-    const Attribute& column = columnNamed(carrier, given ? *given : defaultTimeColumn(carrier));
+std::string timeColumnOf(const Candidate& candidate, const Field& given) {
+    const Attribute& column = columnNamed(candidate, given ? *given : defaultTimeColumn(candidate));
     if (!column.isTemporal() && !column.isNumeric()) {
         throw Error(ErrorCode::DatatypeMismatch, "column \"{}\" cannot hold a time", column.name)
             .hint("A time column is a timestamptz, a timestamp, a date or a number.");
@@ -145,9 +149,9 @@ std::string timeColumnOf(const Carrier& carrier, const Field& given) {
     return column.name;
 }
 
-Field orderColumnOf(const Carrier& carrier, const Field& given) {
+Field orderColumnOf(const Candidate& candidate, const Field& given) {
     if (given) {
-        const Oid type = columnNamed(carrier, *given).type;
+        const Oid type = columnNamed(candidate, *given).type;
         if (server([&] { return lookup_type_cache(type, TYPECACHE_LT_OPR)->lt_opr; }) ==
             InvalidOid) {
             throw Error(ErrorCode::DatatypeMismatch, "column \"{}\" has no order", *given);
@@ -177,7 +181,7 @@ void checkUnclaimed(const Spi& spi, const sql::RelationName& relation, const Fie
 bool deleteStream(ModelChange& change, const std::string& name) {
     const auto deleted =
         change.write("DELETE FROM starql.stored_streams WHERE lower(name) = $1 RETURNING name",
-                     {foldName(name)});
+                     {foldCase(name)});
     for (const Row& row : deleted) {
         stopTracking(change.spi(), row.text(0));
     }
@@ -259,19 +263,24 @@ STARQL_FUNCTION(starql_create_stream) {
     fromLocalTime(0, zone);
 
     ModelChange change;
-    const Carrier carrier = inspect(change.spi(), relation);
-    if (trackChanges && !carrier.isTable()) {
+    const Candidate candidate = inspect(change.spi(), relation);
+    if (trackChanges && !candidate.isTable()) {
         throw arguments.invalid(TrackChanges, "needs a table");
+    }
+    const std::string timeColumn = timeColumnOf(candidate, arguments.optionalName(TimeColumn));
+    // A trigger sees such a column as null.
+    if (trackChanges && columnNamed(candidate, timeColumn).isVirtual) {
+        throw arguments.invalid(TrackChanges, "needs a time column that is stored");
     }
     declareStream(
         change,
         {.name = name,
          .iri = iri.value_or(""),
-         .relation = carrier.name,
-         .timeColumn = timeColumnOf(carrier, arguments.optionalName(TimeColumn)),
+         .relation = candidate.name,
+         .timeColumn = timeColumn,
          .timeZone = zone,
          .timeUnit = positiveDuration(arguments, TimeUnit),
-         .orderColumn = orderColumnOf(carrier, arguments.optionalName(OrderColumn)).value_or(""),
+         .orderColumn = orderColumnOf(candidate, arguments.optionalName(OrderColumn)).value_or(""),
          .lateness = arguments.duration(Lateness),
          .idleTimeout = positiveDuration(arguments, IdleTimeout),
          .trackChanges = trackChanges});

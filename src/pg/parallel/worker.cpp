@@ -4,7 +4,7 @@
 #include "base/archive.hpp"
 #include "pg/parallel/leader.hpp"
 #include "pg/scan/server_database.hpp"
-#include "pg/settings.hpp"
+#include "pg/workspace.hpp"
 
 #include "pg/parallel/protocol.hpp"
 
@@ -56,8 +56,7 @@ void work(dsm_segment* segment, shm_toc* contents) {
     const auto job = unpack<ParallelJob>({static_cast<char*>(shared(JobKey)), control.jobBytes});
     Outbox outbox(segment, shared(QueuesKey));
 
-    engine::Workspace workspace(settings().maxStateBytes(), engine::iriPrefixesOf(job.plan),
-                                settings().clingoPath);
+    engine::Workspace workspace = workspaceFor(&job.plan);
     ServerDatabase database(workspace, job.progress);
     engine::IncrementalEvaluation evaluation(job.plan, database, workspace, job.timed);
     evaluation.adopt(job.lifetimes);

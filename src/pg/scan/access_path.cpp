@@ -36,7 +36,7 @@ constexpr int bytesPerJump = 200;
 constexpr double costOfSeeking = 1000;
 
 /// For a `SettingsScope` within another, which would otherwise pin the path anew.
-Setting currentSearchPath() {
+Setting unchangedPath() {
     return {"search_path", fromServer(namespace_search_path)};
 }
 
@@ -126,7 +126,7 @@ Portal openInTimeOrder(const std::string& sql, TimeRange range) {
         return openPortal(sql, range);
     }
     const SettingsScope sorting(
-        {{"enable_indexscan", "off"}, {"enable_bitmapscan", "off"}, currentSearchPath()});
+        {{"enable_indexscan", "off"}, {"enable_bitmapscan", "off"}, unchangedPath()});
     return openPortal(sql, range);
 }
 
@@ -160,7 +160,7 @@ std::optional<TimeRange> findExtent(std::span<const sql::TimedRows> inputs) {
         const int workers =
             std::min(settings().maxParallelWorkers, max_parallel_workers_per_gather);
         const SettingsScope helped(
-            {{"max_parallel_workers_per_gather", std::to_string(workers)}, currentSearchPath()});
+            {{"max_parallel_workers_per_gather", std::to_string(workers)}, unchangedPath()});
         runInto(onePass, note);
     } else {
         fetchInto(seeking, 1, note);
