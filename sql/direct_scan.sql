@@ -225,7 +225,9 @@ SET starql.min_parallel_rows = 0;
 SELECT * FROM counts();
 RESET starql.min_parallel_rows;
 CALL lay_out('CASE WHEN id = 7 THEN 11000 ELSE id END');
+\set VERBOSITY sqlstate
 SELECT * FROM counts();
+\set VERBOSITY terse
 SELECT * FROM compare(asking('?w :id ?id', 'wide'));
 
 -- One pass finds both ends of such a stream, however many mappings it has.

@@ -105,6 +105,7 @@ SELECT count(*) FROM starql_run(:pairs);
 \echo :LAST_ERROR_SQLSTATE
 SET starql.max_state_memory = '64kB';
 SELECT count(*) FROM starql_run(:rising, '2024-03-02Z');
+\set VERBOSITY sqlstate
 SET starql.max_state_memory = '32kB';
 
 DROP EXTENSION starql;

@@ -192,7 +192,8 @@ $node->safe_psql('postgres', "CREATE DATABASE plant");
 $node->safe_psql('plant', "CREATE EXTENSION starql; SELECT starql_create_rdf_stream('notes'),
     starql_register('ASK FROM STREAM notes [RANGE 1s STEP 1s] {}', 'noted')");
 my @warnings;
-foreach my $number (1 .. 65)
+# Those two count as well, since this server has no worker to find that they are idle.
+foreach my $number (3 .. 65)
 {
 	$node->safe_psql('postgres', "CREATE DATABASE plant$number TEMPLATE plant STRATEGY file_copy");
 	push @warnings, "$number: $1"

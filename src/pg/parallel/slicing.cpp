@@ -88,7 +88,7 @@ std::vector<TimeRange> cut(TimeRange times, TimeRange busy, std::int64_t count) 
 }
 
 /// The input functions and domain constraints of other types may do anything.
-bool hasOnlyBuiltInTypes(const TupleDescData& result) {
+bool hasOnlyBuiltInTypes(TupleDescData& result) {
     for (int i = 0; i < result.natts; ++i) {
         if (TupleDescAttr(&result, i)->atttypid >= FirstGenbkiObjectId) {
             return false;
@@ -98,7 +98,7 @@ bool hasOnlyBuiltInTypes(const TupleDescData& result) {
 }
 
 std::string_view obstacleOf(const algebra::Plan& plan, TimeRange times,
-                            const TupleDescData& result) {
+                            TupleDescData& result) {
     for (const algebra::QueryPlan& query : plan.queries) {
         for (const algebra::Source& source : query.sources) {
             if (source.window.from == algebra::forever) {
@@ -129,7 +129,7 @@ Slicing serially(TimeRange times, std::string_view reason) {
 }
 
 Slicing chooseSlices(const algebra::Plan& plan, const engine::Evaluation& evaluation,
-                     engine::Database& database, TimeRange times, const TupleDescData& result) {
+                     engine::Database& database, TimeRange times, TupleDescData& result) {
     if (plan.queries.back().timing.once) {
         return serially(times, "the query has no window");
     }

@@ -21,6 +21,6 @@ Slicing serially(TimeRange times, std::string_view reason);
 
 /// `result` describes the tuples that workers would have to form.
 Slicing chooseSlices(const algebra::Plan& plan, const engine::Evaluation& evaluation,
-                     engine::Database& database, TimeRange times, const TupleDescData& result);
+                     engine::Database& database, TimeRange times, TupleDescData& result);
 
 }  // namespace starql::pg
