@@ -33,6 +33,9 @@ public:
 
     /// The same for each row, into the columns from `first` on.
     void map(RowsToRead rows, RowsToFill terms, std::size_t first) {
+        if (rows.size == 0) {
+            return;
+        }
         for (TermBuilder& builder : builders_) {
             builder.build(rows, terms.values + first++, terms.width);
         }
