@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.25)
 project(starql LANGUAGES CXX)
 
 option(STARQL_WERROR "Treat warnings as errors" OFF)
-option(STARQL_FUZZ "Build the libFuzzer targets, and everything with sanitizers (needs Clang)" OFF)
+option(STARQL_SANITIZE "Build with sanitizers, and offer the libFuzzer targets (needs Clang)" OFF)
 set(STARQL_CORE_ARCHIVE "" CACHE FILEPATH "Link the archive of `make core` instead of compiling one")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -19,8 +19,8 @@ endif()
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off
                     $<$<BOOL:${STARQL_WERROR}>:-Werror>)
-if(STARQL_FUZZ)
-    add_compile_options(-g -O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+if(STARQL_SANITIZE)
+    add_compile_options(-gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all)
     add_link_options(-fsanitize=address,undefined)
 endif()
 
@@ -40,6 +40,12 @@ list(REMOVE_ITEM core_sources ${pg_sources})
 
 add_library(starql_core STATIC EXCLUDE_FROM_ALL ${core_sources})
 target_link_libraries(starql_core PUBLIC starql_headers)
+if(STARQL_SANITIZE)
+    target_compile_options(starql_core PRIVATE -O1)
+    # No fuzzer reaches the engine, whose tests would only be slowed by counting its branches.
+    list(FILTER core_sources EXCLUDE REGEX "/src/engine/")
+    set_source_files_properties(${core_sources} PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+endif()
 
 if(STARQL_CORE_ARCHIVE)
     add_library(starql::core STATIC IMPORTED)
@@ -88,12 +94,12 @@ target_link_libraries(property_tests PRIVATE generators GTest::gtest_main PkgCon
 enable_testing()
 add_test(NAME unit COMMAND unit_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
-# Without STARQL_FUZZ the targets exist for clang-tidy and are not built.
+# `scripts/fuzz` builds these. Without STARQL_SANITIZE they exist only for clang-tidy.
 file(GLOB fuzzer_sources CONFIGURE_DEPENDS tests/fuzz/*.cpp)
 foreach(source IN LISTS fuzzer_sources)
     cmake_path(GET source STEM fuzzer)
-    add_executable(${fuzzer} ${source})
+    add_executable(${fuzzer} EXCLUDE_FROM_ALL ${source})
+    target_include_directories(${fuzzer} PRIVATE tests/unit)
     target_link_libraries(${fuzzer} PRIVATE starql::core)
     target_link_options(${fuzzer} PRIVATE -fsanitize=fuzzer)
-    set_target_properties(${fuzzer} PROPERTIES EXCLUDE_FROM_ALL $<NOT:$<BOOL:${STARQL_FUZZ}>>)
 endforeach()

@@ -35,17 +35,26 @@ cluster_use() {
     export PGCLIENTENCODING=UTF8
 }
 
-# Like cluster_use, in a new directory that is removed when the script ends, however it ends.
-cluster_use_temporary() {
+# Sets cluster to a new directory that is removed when the script ends, however it ends.
+cluster_make_temporary() {
     cluster=$(mktemp -d -t starql.XXXXXX)
     on_exit cluster_remove
     chmod 755 "$cluster"
+}
+
+cluster_use_temporary() {
+    cluster_make_temporary
     cluster_use "$cluster"
 }
 
 # cluster_stage [MAKE-ARGUMENT...]: builds the extension and installs it under the cluster.
 cluster_stage() {
     run_make --silent "$@" install DESTDIR="$cluster/stage"
+    cluster_load_stage
+}
+
+# Has the server find starql in what has been put under $cluster/stage.
+cluster_load_stage() {
     cat >"$cluster/stage/starql.conf" <<END
 extension_destdir = '$cluster/stage'
 dynamic_library_path = '$cluster/stage$("$(pg_config_path)" --pkglibdir):\$libdir'

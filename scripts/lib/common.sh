@@ -55,3 +55,14 @@ run_make() {
 configure_cmake() {
     cmake -S "$root" -B "$1" --log-level=WARNING -DPG_CONFIG="$(pg_config_path)" "${@:2}" >/dev/null
 }
+
+# build_sanitized TARGET...: in $build/sanitized, from the checkout.
+build_sanitized() {
+    configure_cmake "$build/sanitized" -DCMAKE_CXX_COMPILER=clang++-22 -DSTARQL_SANITIZE=ON
+    cmake --build "$build/sanitized" --parallel "$jobs" --target "$@"
+}
+
+# The version of the extension in the checkout.
+extension_version() {
+    sed -n "s/^default_version = '\(.*\)'$/\1/p" "$root/extension/starql.control"
+}

@@ -7,8 +7,10 @@ build_packages=(
     nlohmann-json3-dev
 )
 test_packages=(
-    cmake gringo libgmock-dev libgtest-dev libipc-run-perl librapidcheck-dev python3 raptor2-utils
+    clang-22 cmake gringo libclang-rt-22-dev libgmock-dev libgtest-dev libipc-run-perl
+    librapidcheck-dev llvm-22 python3 raptor2-utils unzip
 )
+packaging_packages=(binutils dpkg-dev git)
 lint_packages=(clang-format-16 clang-tidy-22 clang-tools-22 git mypy shellcheck)
 spark_packages=(libpostgresql-jdbc-java openjdk-17-jre-headless procps)
 
@@ -56,9 +58,13 @@ apt_install() (
 # install_from_conda_forge PROGRAM PACKAGE...: unless it is there, as $cache/PROGRAM/bin/PROGRAM.
 # shellcheck disable=SC2154
 install_from_conda_forge() {
-    [[ ! -x $cache/$1/bin/$1 ]] || return 0
-    command -v micromamba >/dev/null || die "$1 is missing, and so is micromamba to install it with"
-    say "Installing $1 in $cache/$1"
-    micromamba create --quiet --yes --prefix "$cache/$1" --channel conda-forge --override-channels \
-        "${@:2}" >&2 || die "micromamba could not install $1"
+    [[ -x $cache/$1/bin/$1 ]] || create_conda_prefix "$cache/$1" "${@:2}"
+}
+
+# create_conda_prefix DIRECTORY PACKAGE...
+create_conda_prefix() {
+    command -v micromamba >/dev/null || die "$2 is missing, and so is micromamba to install it with"
+    say "Installing $2 in $1"
+    micromamba create --quiet --yes --prefix "$1" --channel conda-forge --override-channels \
+        "${@:2}" >&2 || die "micromamba could not install $2"
 }

@@ -1,7 +1,6 @@
-#include "reading.hpp"
-#include "syntax/lars_parser.hpp"
+#include "compiling.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    starql::fuzz::tryReading(data, size, starql::syntax::parseLars);
+    starql::fuzz::tryCompiling(data, size, starql::syntax::Dialect::Lars);
     return 0;
 }

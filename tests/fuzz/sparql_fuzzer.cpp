@@ -1,8 +1,6 @@
-#include "reading.hpp"
-#include "syntax/sparql_parser.hpp"
+#include "compiling.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    starql::fuzz::tryReading(data, size,
-                             [](std::string_view text) { starql::syntax::parseSparql(text); });
+    starql::fuzz::tryCompiling(data, size, starql::syntax::Dialect::Sparql);
     return 0;
 }
