@@ -1,5 +1,6 @@
 #include "mapping/inference.hpp"
 
+#include "base/error.hpp"
 #include "base/interrupt.hpp"
 #include "rdf/value_space.hpp"
 #include "rdf/vocabulary.hpp"
@@ -9,6 +10,8 @@ namespace {
 
 using ontology::Concept;
 using ontology::ConceptKind;
+
+constexpr std::size_t maxRules = 1'000'000;
 
 std::array<Occurrence, 2> allIndividuals() {
     return {Occurrence{}, Occurrence{{.objectIsIndividual = true}, objectPlace}};
@@ -24,43 +27,42 @@ Occurrence occurrenceOf(const Concept& basic) {
 }
 
 /// The rules that infer members of a class, other than from their being stated.
-void addClassRules(const ontology::TBox& tbox, const std::string& name, std::vector<Rule>& rules) {
+void visitClassRules(const ontology::TBox& tbox, const std::string& name,
+                     const RuleVisitor& visit) {
     const Occurrence stated = occurrenceOf(ontology::namedClass(name));
     for (Occurrence& member : occurrencesOf(tbox, ontology::namedClass(name))) {
         if (member != stated) {
-            rules.push_back(
-                {std::move(member.premise), {member.place, rdf::iri(rdf::type), rdf::iri(name)}});
+            visit({std::move(member.premise), {member.place, rdf::iri(rdf::type), rdf::iri(name)}});
         }
     }
 }
 
 /// The rules that infer pairs of a property, other than from their being stated.
-void addPropertyRules(const ontology::TBox& tbox, const std::string& name,
-                      std::vector<Rule>& rules) {
+void visitPropertyRules(const ontology::TBox& tbox, const std::string& name,
+                        const RuleVisitor& visit) {
     for (const ontology::Role& role : tbox.rolesBelow(name)) {
         checkInterrupt();
         if (role != ontology::Role{name}) {
             const auto [premise, from] = occurrenceOf(ontology::some(role));
-            rules.push_back(
-                {premise, {from, rdf::iri(name), role.inverse ? subjectPlace : objectPlace}});
+            visit({premise, {from, rdf::iri(name), role.inverse ? subjectPlace : objectPlace}});
         }
     }
     if (tbox.isReflexive(name)) {
         for (const auto& [premise, place] : allIndividuals()) {
-            rules.push_back({premise, {place, rdf::iri(name), place}});
+            visit({premise, {place, rdf::iri(name), place}});
         }
     }
 }
 
-void addTypeRules(const ontology::TBox& tbox, const rdf::Argument& object,
-                  std::vector<Rule>& rules) {
+void visitTypeRules(const ontology::TBox& tbox, const rdf::Argument& object,
+                    const RuleVisitor& visit) {
     const auto* constant = std::get_if<rdf::Term>(&object);
     if (constant == nullptr) {
         for (const std::string& name : tbox.classes()) {
-            addClassRules(tbox, name, rules);
+            visitClassRules(tbox, name, visit);
         }
     } else if (constant->kind == rdf::TermKind::Iri) {
-        addClassRules(tbox, constant->text, rules);
+        visitClassRules(tbox, constant->text, visit);
     }
 }
 
@@ -120,25 +122,41 @@ std::vector<Occurrence> occurrencesOf(const ontology::TBox& tbox, const Concept&
     return occurrences;
 }
 
-std::vector<Rule> rulesFor(const ontology::TBox& tbox, const rdf::TriplePattern& pattern) {
-    std::vector<Rule> rules{{.conclusion = {subjectPlace, predicatePlace, objectPlace}}};
+void visitRules(const ontology::TBox& tbox, const rdf::TriplePattern& pattern,
+                const RuleVisitor& visit) {
+    Rule stated{.conclusion = {subjectPlace, predicatePlace, objectPlace}};
     const auto* predicate = std::get_if<rdf::Term>(&pattern.predicate);
     if (predicate == nullptr) {
+        visit(std::move(stated));
         for (const auto& property : tbox.properties()) {
-            addPropertyRules(tbox, property.first, rules);
+            visitPropertyRules(tbox, property.first, visit);
         }
-        addTypeRules(tbox, pattern.object, rules);
-        return rules;
+        visitTypeRules(tbox, pattern.object, visit);
+        return;
     }
-    rules.front().premise.predicate = *predicate;
+    stated.premise.predicate = *predicate;
+    const auto* object = std::get_if<rdf::Term>(&pattern.object);
+    if (isType(*predicate) && object != nullptr) {
+        stated.premise.object = *object;
+    }
+    visit(std::move(stated));
     if (isType(*predicate)) {
-        if (const auto* object = std::get_if<rdf::Term>(&pattern.object)) {
-            rules.front().premise.object = *object;
-        }
-        addTypeRules(tbox, pattern.object, rules);
+        visitTypeRules(tbox, pattern.object, visit);
     } else if (predicate->kind == rdf::TermKind::Iri) {
-        addPropertyRules(tbox, predicate->text, rules);
+        visitPropertyRules(tbox, predicate->text, visit);
     }
+}
+
+std::vector<Rule> rulesFor(const ontology::TBox& tbox, const rdf::TriplePattern& pattern) {
+    std::vector<Rule> rules;
+    visitRules(tbox, pattern, [&](Rule rule) {
+        if (rules.size() == maxRules) {
+            throw Error(ErrorCode::LimitExceeded, "ontology allows more than {} inferences",
+                        maxRules)
+                .detail("Each class or property counts once for each that is above it.");
+        }
+        rules.push_back(std::move(rule));
+    });
     return rules;
 }
 

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <variant>
 #include <vector>
@@ -60,8 +61,15 @@ struct Rule {
     std::array<Origin, 3> conclusion;
 };
 
+using RuleVisitor = std::function<void(Rule)>;
+
 /// Rules that conclude, among others, all entailed triples about named individuals that match
 /// `pattern`. A variable class ranges over all classes but `owl:Thing`.
+void visitRules(const ontology::TBox& tbox, const rdf::TriplePattern& pattern,
+                const RuleVisitor& visit);
+
+/// The same at once. Throws 54000 for too many: with a variable class or property, their number is
+/// that of the pairs in a hierarchy.
 std::vector<Rule> rulesFor(const ontology::TBox& tbox, const rdf::TriplePattern& pattern);
 
 /// The pattern of all triples of a class, or of a property.

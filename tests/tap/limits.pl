@@ -34,6 +34,7 @@ CREATE FUNCTION asking(condition text, head text = '?p') RETURNS text
 RETURN format('SELECT { %s } FROM STREAM readings [NOW - 1m, NOW] -> 1m
                HAVING EXISTS i IN seq ( GRAPH i { ?p :celsius ?x } AND %s )', head, condition);
 CREATE FUNCTION conflicts() RETURNS bigint RETURN (SELECT count(*) FROM starql_check_consistency());
+CREATE FUNCTION exported() RETURNS bigint RETURN (SELECT count(*) FROM starql_export_rdf(true));
 CREATE FUNCTION graph(document text) RETURNS bigint RETURN starql_load_graph('g', document);
 CREATE FUNCTION ontology(axioms text) RETURNS bigint
 RETURN starql_load_ontology('o', format('Prefix(:=<e:>) Ontology(%s)', axioms));
@@ -127,6 +128,9 @@ my @cases = (
 		q{starql_add_mapping('many', copies(10001, ':q#-{probe} a :A .'), 'SELECT * FROM readings'),
 		  run('SELECT * { ?x a :A }')},
 		'more than 10000 ways' ],
+	[   'inferences of an export',
+		q{ontology(copies(2000, 'SubClassOf(:A# :A~)')), exported()},
+		'more than 1000000 inferences' ],
 	[   'consistency checks',
 		q{ontology('DisjointObjectProperties(' || copies(150, ':p#') || ')'),
 		  graph(copies(150, '<e:s> <e:p#> <e:o#> .')), conflicts()},
@@ -187,6 +191,11 @@ is( $node->safe_psql(
 		'postgres', "SELECT run(replace(asking('?x = 1'), '-> 1m', '-> 1ms'), $ever)"),
 	60001,
 	'pulses that can be skipped have no limit');
+is( $node->safe_psql(
+		'postgres', "BEGIN; SELECT ontology(copies(3500, 'SubClassOf(:A# :A~)') || 'ClassAssertion(:A5 :i)'),
+		run('SELECT * { :i a ?class }'); ROLLBACK"),
+	'3500|6',
+	'nor have the inferences that nothing supplies');
 
 $node->safe_psql('postgres', "CREATE DATABASE plant");
 $node->safe_psql('plant', "CREATE EXTENSION starql; SELECT starql_create_rdf_stream('notes'),

@@ -202,10 +202,10 @@ std::vector<Branch> Knowledge::branchesOf(const rdf::TriplePattern& triple,
                                           const VariableSet& needed) const {
     std::vector<Branch> branches;
     Values asserted{.variables = {needed.begin(), needed.end()}};
-    for (const Rule& rule : mapping::rulesFor(*tbox_, triple)) {
+    mapping::visitRules(*tbox_, triple, [&](const Rule& rule) {
         const auto match = matchOf(rule, triple);
         if (!match) {
-            continue;
+            return;
         }
         const mapping::StatedTriples::Matches stated = stated_.find(rule.premise);
         for (const mapping::MappedTriple* mapped : stated.mapped) {
@@ -230,7 +230,7 @@ std::vector<Branch> Knowledge::branchesOf(const rdf::TriplePattern& triple,
                         maxBranchesOfTriple)
                 .hint("Name a more specific class or property.");
         }
-    }
+    });
     if (!asserted.rows.empty()) {
         branches.push_back(assertedBranch(std::move(asserted)));
     }
