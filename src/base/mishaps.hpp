@@ -8,11 +8,11 @@
 
 namespace starql {
 
-/// Throws 42601 for HTML, which is what a failed download leaves. Takes any bytes.
+/// Throws 42601 for HTML, and for what else a failed download leaves. Takes any bytes.
 void refuseWebPage(std::string_view document);
 
-/// Gives a diagnostic its position at `offset`. If a typographic quote there is what made the text
-/// unreadable, it says so instead, at that quote.
+/// Gives a diagnostic its position at `offset`. If the text is unreadable at a typographic quote,
+/// it says so instead. One that is only on the same line gets a hint.
 void locateFault(Diagnostic& diagnostic, std::string_view text, std::size_t offset);
 
 }  // namespace starql

@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 
+#include "base/characters.hpp"
 #include "base/error.hpp"
 #include "base/interrupt.hpp"
 #include "ontology/owl_graph.hpp"
@@ -15,9 +16,8 @@
 namespace starql::ontology {
 namespace {
 
+using rdf::noBreakSpace;
 using rdf::Term;
-
-constexpr std::string_view noBreakSpace = "\xC2\xA0";
 
 struct Token {
     enum class Kind : std::uint8_t { End, Iri, String, Word, Punctuation };
@@ -196,7 +196,7 @@ private:
     void readConstruct(std::string_view keyword) {
         builder_->open(keyword);
         expect("(");
-        if (keyword == "HasKey") {
+        if (builder_->current().keyword == "HasKey") {
             readKey();
         } else {
             readArguments();
@@ -264,7 +264,7 @@ private:
     }
 
     bool accept(std::string_view text) {
-        const bool found = next_.text == text;
+        const bool found = equalsIgnoringCase(next_.text, text);
         if (found) {
             take();
         }

@@ -14,6 +14,7 @@
 #include "base/error.hpp"
 #include "ontology/owl_graph.hpp"
 #include "rdf/xml.hpp"
+#include "rdf/xml_space.hpp"
 
 namespace starql::ontology {
 namespace {
@@ -39,11 +40,6 @@ Sorts sortOfEntity(std::string_view element) {
     return 0;
 }
 
-std::string_view trimmed(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(rdf::xmlSpace), text.size()));
-    return text.substr(0, text.find_last_not_of(rdf::xmlSpace) + 1);
-}
-
 struct StartTag {
     std::string_view name;
     std::span<const rdf::XmlAttribute> attributes;
@@ -60,7 +56,7 @@ struct StartTag {
 
     [[nodiscard]] std::string_view required(std::string_view local) const {
         if (const auto value = find(local)) {
-            return trimmed(*value);
+            return rdf::trimXmlSpace(*value);
         }
         throw Error(ErrorCode::Syntax, "element {} lacks the attribute {}", name, local);
     }
@@ -106,7 +102,7 @@ public:
         Element& element = open_.back();
         if (element.content == Content::Text) {
             element.text += piece;
-        } else if (!trimmed(piece).empty()) {
+        } else if (!rdf::trimXmlSpace(piece).empty()) {
             throw Error(ErrorCode::Syntax, "element {} cannot contain text", element.name);
         }
     }
@@ -116,9 +112,9 @@ public:
         if (name.local == "Literal") {
             addLiteral(element);
         } else if (name.local == "AbbreviatedIRI") {
-            builder_->add(sort::iri, builder_->expand(trimmed(element.text)), name.local);
+            builder_->add(sort::iri, builder_->expand(rdf::trimXmlSpace(element.text)), name.local);
         } else if (element.content == Content::Text) {
-            addIri(trimmed(element.text));
+            addIri(rdf::trimXmlSpace(element.text));
         }
         if (element.isConstruct) {
             builder_->close();
@@ -145,12 +141,12 @@ private:
 
     void openOntology(const StartTag& tag) {
         if (const auto iri = tag.find("ontologyIRI")) {
-            addIri(trimmed(*iri));
+            addIri(rdf::trimXmlSpace(*iri));
             if (open_.back().base.empty()) {
-                open_.back().base = trimmed(*iri);
+                open_.back().base = rdf::trimXmlSpace(*iri);
             }
             if (const auto version = tag.find("versionIRI")) {
-                addIri(trimmed(*version));
+                addIri(rdf::trimXmlSpace(*version));
             }
         }
     }
@@ -163,7 +159,7 @@ private:
                             tag.name);
             }
             if (const auto datatype = tag.find("datatypeIRI")) {
-                open_.back().datatype = resolve(trimmed(*datatype));
+                open_.back().datatype = resolve(rdf::trimXmlSpace(*datatype));
             }
             return Content::Text;
         }
@@ -215,7 +211,8 @@ private:
         if (abbreviated && tag.find("IRI")) {
             throw Error(ErrorCode::Syntax, "element {} has both IRI and abbreviatedIRI", tag.name);
         }
-        return abbreviated ? builder_->expand(trimmed(*abbreviated)) : resolve(tag.required("IRI"));
+        return abbreviated ? builder_->expand(rdf::trimXmlSpace(*abbreviated))
+                           : resolve(tag.required("IRI"));
     }
 
     /// The OWL API, and so Protégé, cuts a base that ends in `#` off the IRIs that it writes.

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <map>
+#include <string>
 
 #include <fmt/format.h>
 
+#include "base/characters.hpp"
 #include "base/error.hpp"
 
 namespace starql::ontology {
@@ -55,7 +57,7 @@ public:
     }
 
     [[nodiscard]] const Signature* find(std::string_view keyword) const {
-        const auto found = byKeyword_.find(keyword);
+        const auto found = byKeyword_.find(foldCase(keyword));
         return found == byKeyword_.end() ? nullptr : &found->second;
     }
 
@@ -165,11 +167,11 @@ private:
     void add(Sorts sort, std::initializer_list<std::string_view> keywords,
              std::initializer_list<Parameter> parameters) {
         for (const std::string_view keyword : keywords) {
-            byKeyword_[keyword] = {keyword, sort, parameters};
+            byKeyword_[foldCase(keyword)] = {keyword, sort, parameters};
         }
     }
 
-    std::map<std::string_view, Signature> byKeyword_;
+    std::map<std::string, Signature> byKeyword_;
 };
 
 }  // namespace

@@ -89,8 +89,9 @@ void refuseOtherSyntaxes(std::string_view text) {
 
 std::string_view detect(std::string_view text) {
     // An IRI has no space in it, and the root of either XML syntax declares a namespace.
-    static const RE2 xml(R"(^\x{FEFF}?\s*<(\?[\w-]+\s|!|[^>]*\sxmlns|\w+:RDF[\s>]))");
-    static const RE2 functional(atStart(R"((Prefix|Ontology)([\s\x{A0}]|#[^\r\n]*[\r\n])*\()"));
+    static const RE2 xml(
+        R"(^\x{FEFF}?[\s\x{A0}]*<(\?[\w-]+[\s\x{A0}]|!|[^>]*[\s\x{A0}]xmlns|\w+:RDF[\s\x{A0}>]))");
+    static const RE2 functional(atStart(R"((?i:Prefix|Ontology)([\s\x{A0}]|#[^\r\n]*[\r\n])*\()"));
     requireUtf8(text);
     if (RE2::PartialMatch(text, xml)) {
         XmlRoot root;
@@ -98,7 +99,11 @@ std::string_view detect(std::string_view text) {
         return root.format();
     }
     refuseOtherSyntaxes(text);
-    return RE2::PartialMatch(text, functional) ? "functional" : detectTurtleDialect(text);
+    try {
+        return RE2::PartialMatch(text, functional) ? "functional" : detectTurtleDialect(text);
+    } catch (const Error&) {
+        return "turtle";  // Its reader may find an earlier fault.
+    }
 }
 
 }  // namespace

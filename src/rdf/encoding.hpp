@@ -9,6 +9,11 @@
 namespace starql::rdf {
 
 constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+constexpr std::string_view noBreakSpace = "\xC2\xA0";
+
+constexpr std::string_view withoutByteOrderMark(std::string_view text) {
+    return text.substr(text.starts_with(byteOrderMark) ? byteOrderMark.size() : 0);
+}
 
 /// What a document that is not UTF-8, and does not say what it is, is taken for.
 enum class Fallback : std::uint8_t { None, Latin1 };

@@ -12,6 +12,7 @@
 #include "rdf/vocabulary.hpp"
 #include "rdf/xml.hpp"
 #include "rdf/xml_literal.hpp"
+#include "rdf/xml_space.hpp"
 
 namespace starql::rdf {
 namespace {
@@ -31,7 +32,7 @@ bool isReserved(const XmlName& name) {
 }
 
 bool isSpace(std::string_view text) {
-    return text.find_first_not_of(xmlSpace) == std::string_view::npos;
+    return trimXmlSpace(text).empty();
 }
 
 std::string_view checkedId(std::string_view id) {

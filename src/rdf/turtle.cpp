@@ -10,6 +10,7 @@
 
 #include <serd/serd.h>
 
+#include "base/characters.hpp"
 #include "base/error.hpp"
 #include "base/interrupt.hpp"
 #include "rdf/byte_set.hpp"
@@ -51,7 +52,8 @@ std::string withQuotesEscaped(std::string_view longString) {
 }
 
 /// A spelling of the token that serd 0.30 reads correctly. It misses an escape that follows a quote
-/// in a long string, takes the `1` of `1.` for a string, and confuses `_:b1` with `_:B1`.
+/// in a long string, takes the `1` of `1.` for a string, and confuses `_:b1` with `_:B1`. It
+/// knows keywords only in small letters.
 std::string_view spell(const TurtleScanner::Token& token, std::string& buffer) {
     static constexpr ByteSet lineEnds("\r\n");
     if (token.kind == Kind::Space) {
@@ -62,6 +64,11 @@ std::string_view spell(const TurtleScanner::Token& token, std::string& buffer) {
     }
     if (token.text.starts_with("_:") && token.text.size() > 2) {
         return buffer.assign("_:x").append(token.text.substr(2));
+    }
+    for (const std::string_view keyword : {"@prefix", "@base", "true", "false"}) {
+        if (equalsIgnoringCase(token.text, keyword)) {
+            return keyword;
+        }
     }
     return token.text == "." ? " . " : token.text;
 }

@@ -11,7 +11,6 @@
 namespace starql::rdf {
 namespace {
 
-constexpr std::string_view noBreakSpace = "\xC2\xA0";
 constexpr ByteSet whiteSpace(" \t\r\n");
 constexpr ByteSet lineEnds("\r\n");
 constexpr ByteSet wordEnds(" \t\r\n<\"'#[](){},;^");

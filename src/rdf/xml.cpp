@@ -12,6 +12,7 @@
 #include "base/error.hpp"
 #include "base/interrupt.hpp"
 #include "rdf/encoding.hpp"
+#include "rdf/xml_space.hpp"
 
 namespace starql::rdf {
 namespace {
@@ -56,8 +57,7 @@ Error refusedEntity(std::string_view kind) {
 
 /// Space before the declaration is no XML, but is natural in a dollar-quoted SQL string.
 std::size_t startOfMarkup(std::string_view text) {
-    const std::size_t from = text.starts_with(byteOrderMark) ? byteOrderMark.size() : 0;
-    return std::min(text.find_first_not_of(xmlSpace, from), text.size());
+    return static_cast<std::size_t>(trimXmlSpace(withoutByteOrderMark(text)).data() - text.data());
 }
 
 class XmlReader {
@@ -203,7 +203,11 @@ private:
 }  // namespace
 
 void readXml(std::string_view text, XmlListener& listener) {
-    XmlReader(listener).read(text);
+    if (text.find(noBreakSpace) == std::string_view::npos) {
+        XmlReader(listener).read(text);
+    } else {
+        XmlReader(listener).read(withPlainMarkup(text));
+    }
 }
 
 }  // namespace starql::rdf

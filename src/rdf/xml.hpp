@@ -8,7 +8,6 @@
 namespace starql::rdf {
 
 constexpr std::string_view xmlNamespace = "http://www.w3.org/XML/1998/namespace";
-constexpr std::string_view xmlSpace = " \t\r\n";
 
 struct XmlName {
     std::string_view space;

@@ -30,7 +30,7 @@ constexpr x3::rule<struct SignatureRule> signature = "signature";
 constexpr x3::rule<struct DeclarationRule> declaration = "declaration";
 constexpr x3::rule<struct SettingRule> setting = "setting";
 
-constexpr TokenParser word(std::string_view text, Scanner scan = scanName) {
+constexpr TokenParser word(std::string_view text, Scanner scan = scanWord) {
     return {.item = {.text = text, .quoted = true},
             .scan = scan,
             .accepts = [](auto value, auto wanted) { return value == wanted; }};
@@ -126,11 +126,12 @@ constexpr auto modal_def = node(Kind::Diamond, diamond > unary) | node(Kind::Box
                            node(Kind::At, symbol("@") > -unnamed(symbol("_")) > time > unary) |
                            node(Kind::Windowed, window > unary) |
                            node(Kind::Maximal, maximal > -unnamed(box) > unary);
-constexpr auto unary_def =
-    nested(described("a formula", node(Kind::Not, (word("not") | symbol("¬")) > unary) | modal |
-                                      node(Kind::And, word("true") | symbol("⊤")) |
-                                      node(Kind::Or, word("false") | symbol("⊥")) | comparison |
-                                      postfix | (open > formula > close)));
+// The comparison comes first, since a keyword in capitals may also be a variable.
+constexpr auto unary_def = nested(
+    described("a formula", comparison | node(Kind::Not, (word("not") | symbol("¬")) > unary) |
+                               modal | node(Kind::And, word("true") | symbol("⊤")) |
+                               node(Kind::Or, word("false") | symbol("⊥")) | postfix |
+                               (open > formula > close)));
 
 constexpr auto connective(std::string_view ascii, std::string_view unicode) {
     return described("a connective", symbol(ascii) | symbol(unicode));

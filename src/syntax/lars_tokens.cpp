@@ -6,6 +6,7 @@
 #include <unicode/uchar.h>
 #include <boost/locale/utf.hpp>
 
+#include "base/characters.hpp"
 #include "base/interrupt.hpp"
 
 namespace starql::syntax::lars {
@@ -73,6 +74,11 @@ std::optional<Token> scanCapitalName(std::string_view text) {
     return name && startsWithCapital(text) ? name : std::nullopt;
 }
 
+std::optional<Token> scanWord(std::string_view text) {
+    const std::optional<Token> name = scanName(text);
+    return name ? std::optional(Token{name->length, foldCase(name->value)}) : std::nullopt;
+}
+
 std::optional<Token> scanUnderscore(std::string_view text) {
     std::optional<Token> name = scanName(text);
     return name && name->value == "_" ? name : std::nullopt;
@@ -80,8 +86,8 @@ std::optional<Token> scanUnderscore(std::string_view text) {
 
 std::optional<Token> scanDirective(std::string_view text) {
     const std::optional<Token> name =
-        text.starts_with('#') ? scanName(text.substr(1)) : std::nullopt;
-    return name ? std::optional(firstBytes(text, 1 + name->length)) : std::nullopt;
+        text.starts_with('#') ? scanWord(text.substr(1)) : std::nullopt;
+    return name ? std::optional(Token{1 + name->length, '#' + name->value}) : std::nullopt;
 }
 
 std::optional<Token> scanQuotedName(std::string_view text) {

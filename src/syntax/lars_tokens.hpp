@@ -19,6 +19,9 @@ std::optional<Token> scanLowerName(std::string_view text);
 std::optional<Token> scanCapitalName(std::string_view text);
 /// `_` alone.
 std::optional<Token> scanUnderscore(std::string_view text);
+
+/// A name in any case, whose value is in small letters.
+std::optional<Token> scanWord(std::string_view text);
 /// `#name`, whose value keeps the `#`.
 std::optional<Token> scanDirective(std::string_view text);
 /// A delimited identifier of SQL.

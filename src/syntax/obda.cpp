@@ -11,13 +11,13 @@
 #include <boost/algorithm/string/predicate.hpp>
 
 #include "base/interrupt.hpp"
+#include "rdf/encoding.hpp"
 
 namespace starql::syntax {
 namespace {
 
 using Text = std::string_view;
 
-constexpr Text byteOrderMark = "\uFEFF";
 constexpr std::array<Text, 5> blanks{" ", "\t", "\u00A0", "\f", "\v"};
 
 Text trimFront(Text text) {
@@ -65,7 +65,7 @@ Line takeLine(Text& text) {
     const Text whole = text.substr(0, text.find_first_of("\r\n"));
     text.remove_prefix(whole.size());
     text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
-    const Text content = trim(whole.starts_with(byteOrderMark) ? whole.substr(3) : whole);
+    const Text content = trim(rdf::withoutByteOrderMark(whole));
     return {.content = content, .indent = whole.size() - trimFront(whole).size()};
 }
 
@@ -332,9 +332,7 @@ bool looksLikeObda(std::string_view text) {
 }
 
 std::string withoutSourceDeclaration(std::string_view text) {
-    if (text.starts_with(byteOrderMark)) {
-        text.remove_prefix(byteOrderMark.size());
-    }
+    text = rdf::withoutByteOrderMark(text);
     std::string kept;
     kept.reserve(text.size());
     // The block runs to the next tag, so that a stray blank line cannot let a password through.

@@ -21,6 +21,7 @@ using Utf8 = utf::utf_traits<char>;
 using CodePoint = utf::code_point;
 
 constexpr CodePoint noBreakSpace = 0xA0;
+constexpr CodePoint narrowNoBreakSpace = 0x202F;
 constexpr CodePoint byteOrderMark = 0xFEFF;
 
 bool isOneOf(CodePoint code, std::string_view ascii) {
@@ -28,7 +29,8 @@ bool isOneOf(CodePoint code, std::string_view ascii) {
 }
 
 bool isSpace(CodePoint code) {
-    return isOneOf(code, " \t\r\n\f\v") || code == noBreakSpace || code == byteOrderMark;
+    return isOneOf(code, " \t\r\n\f\v") || code == noBreakSpace || code == narrowNoBreakSpace ||
+           code == byteOrderMark;
 }
 
 bool isHexDigit(CodePoint code) {

@@ -64,7 +64,8 @@ my $expected = outcome('UTF8');
 like($expected, qr/#TC2.*"label": "Kühler".*"predicate": "hot"/s, 'each clean query has rows');
 
 my $keywords = qr/\b(PREFIX|CREATE|STREAM|SELECT|AS|FROM|NOW|WHERE|HAVING|EXISTS|FORALL|IN|GRAPH|AND|IF|THEN
-                    |GROUP|BY|MIN|MAX|FILTER|mappingId|target|source|\w+Declaration|collection)\b/x;
+                    |GROUP|BY|MIN|MAX|FILTER|mappingId|target|source|\w+Declaration|collection
+                    |prefix|Prefix|(?<!:)Ontology|SubClassOf|stream|tick|min|box)\b/x;
 my %changes = (
 	'nothing' => sub { $_[0] },
 	'a byte order mark' => sub { "\x{FEFF}$_[0]" },
@@ -102,18 +103,20 @@ foreach my $database (qw(UTF8 LATIN1))
 		is(outcome($database, graph => as_text($declared)), $expected, "$database: the same as text");
 	}
 
+	my $indented = $graphs{rdfxml} =~ s/ /\x{A0}/gr;
+	is(outcome($database, graph => as_text($indented)), $expected, "$database: XML with non-breaking spaces");
+
 	my $page = "<!DOCTYPE html>\n<html><head><title>404</title></head><body>Déjà parti<br></body></html>";
 	foreach my $name (@documents)
 	{
 		like(outcome($database, $name => $_), qr/found an HTML page/, "$database: a web page as $name")
 		  for as_text($page), as_bytes($page, 'ISO-8859-1'), as_bytes($page, 'UTF-16');
 	}
-	# SQL with such a quote is already refused for a character that Latin-1 lacks.
-	foreach my $name (qw(r2rml graph), $database eq 'UTF8' ? 'mappings' : ())
+	foreach my $name (qw(mappings r2rml graph))
 	{
 		like(
 			outcome($database, $name => as_bytes(curled($clean{$name}), 'UTF-8')),
-			qr/typographic quote .* at line \d+/,
+			qr/typographic quote .*at line \d+/,
 			"$database: typographic quotes in $name");
 	}
 }
@@ -129,7 +132,7 @@ my %quoted = (
 foreach my $name (sort keys %quoted)
 {
 	like(outcome('UTF8', $name => as_text(curled($quoted{$name}))),
-		qr/typographic quote .* at line \d+/, "typographic quotes in $name");
+		qr/typographic quote .*at line \d+/, "typographic quotes in $name");
 }
 
 $node->stop;

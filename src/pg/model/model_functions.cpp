@@ -93,6 +93,10 @@ void defineMappings(ModelChange& change, const MappingDocument& document,
     }
 }
 
+syntax::Passage passageOf(const Arguments& arguments, int position) {
+    return syntax::Passage(std::string(rdf::withoutByteOrderMark(arguments.text(position))));
+}
+
 /// Returns the number of mappings.
 std::size_t loadObda(const Document& text) {
     syntax::ObdaDocument parsed = syntax::parseObda(text.text);
@@ -219,8 +223,8 @@ STARQL_FUNCTION(starql_load_mappings) {
 
 STARQL_FUNCTION(starql_add_mapping) {
     MappingDocument document{.name = definitionName(arguments), .searchPath = currentSearchPath()};
-    const syntax::Passage target(arguments.text(1));
-    const syntax::Passage source(arguments.text(2));
+    const syntax::Passage target = passageOf(arguments, 1);
+    const syntax::Passage source = passageOf(arguments, 2);
     if (!arguments.isNull(3) && arguments.boolean(5)) {
         throw Error(ErrorCode::InvalidValue, "a static mapping cannot have a time column");
     }

@@ -194,7 +194,7 @@ TEST(FunctionalSyntax, LocatesFaults) {
         {"ObjectPropertyAssertion(:p :a \"b\"@en)", "2:31 ObjectPropertyAssertion expects an ind"},
         {"Declaration(:A)", "2:13 Declaration expects an entity"},
         {"ObjectUnionOf(:A :B)", "2:1 Ontology expects an IRI or an axiom, but"},
-        {"SubclassOf(:A :B)", "2:1 \"SubclassOf\" is not a construct"},
+        {"SubKlassOf(:A :B)", "2:1 \"SubKlassOf\" is not a construct"},
         {"SubClassOf(:A y:B)", "2:15 prefix \"y:\" is not defined"},
         {"SubClassOf(:A <x: B>)", "2:15 invalid character in IRI"},
         {"SubClassOf(:A <x:B)", "2:15 unterminated IRI"},

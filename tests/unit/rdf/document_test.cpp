@@ -136,6 +136,19 @@ TEST(RdfXml, ReadsEveryForm) {
               "a type C. a p \"ü\". ");
 }
 
+TEST(RdfXml, TakesNoBreakSpacesForSpacesOnlyInMarkup) {
+    std::string text =
+        "~<?xml~version='1.0'?>~<!DOCTYPE~r:RDF~[~<!ENTITY~e~'a~b'>~<!-- it's -->]>~"
+        "<r:RDF~xmlns:r='http://www.w3.org/1999/02/"
+        "22-rdf-syntax-ns#'~xmlns='x:'~xmlns:x='x:'>~<?pi it's?>"
+        "<C~r:about='x:s'~x:p='>~'>~<q~r:resource='x:o'~/>~<r>~&e;<![CDATA[<a~b>]]></r>~</C>"
+        "</r:RDF~>~";
+    RE2::GlobalReplace(&text, "~", noBreakSpace);
+    std::string shown = read(text);
+    RE2::GlobalReplace(&shown, std::string(noBreakSpace), "~");
+    EXPECT_EQ(shown, R"(s type C. s p ">~". s q o. s r "~a~b<a~b>". )");
+}
+
 TEST(RdfXml, SaysWhereItFails) {
     const Cases cases{
         {"<C></D>", "42601 2:6 invalid XML: mismatched tag"},

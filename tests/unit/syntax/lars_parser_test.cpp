@@ -127,6 +127,9 @@ TEST(LarsParser, GivesAllNotationsOneMeaning) {
     for (const auto& [written, plain] : Outlines{
              {"a ← ¬b ∧ ⊤ ∨ ⊥ → c.", "a :- not b & true | false -> c."},
              {"a ← ◇◊⋄□☐◻▷b.", "a :- diamond diamond diamond box box box reset b."},
+             {"a :- NOT b, [2 MIN] Box b, b ALWAYS IN [5], TRUE.",
+              "a :- not b, [2 min] box b, b always in [5], true."},
+             {"a :- b(NOT), NOT NOT - 1 < 7 MOD 2.", "a :- b(NOT), not (NOT - 1 < 7 mod 2)."},
              {"a ← X≠1, X≤2, X≥3.", "a :- X != 1, X <= 2, X >= 3."},
              {"a ← ⟨⟨A,B⟩⟩ □ b, ⟪A,B⟫ b.", "a :- <<A,B>> box b, <<A,B>> box b."},
              {"⟦A,B⟧ □ a ← ⊞^{[A,B]} b.", "[A..B] box a :- [A..B] b."},
