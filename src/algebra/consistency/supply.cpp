@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "algebra/unfolding/knowledge.hpp"
 #include "base/interrupt.hpp"
 #include "rdf/value_space.hpp"
 #include "rdf/vocabulary.hpp"
@@ -26,17 +27,11 @@ bool isWellTyped(const mapping::MappedTriple& triple) {
 }  // namespace
 
 Supply::Supply(const Model& model, const ontology::TBox& tbox, Scope scope)
-    : tbox_(&tbox), scope_(scope) {
+    : tbox_(&tbox), scope_(scope), stated_(unfolding::assertionsOf(model)) {
     for (const mapping::Mapping& mapping : model.mappings) {
         if (!mapping.time || scope == Scope::Streams) {
             stated_.add(mapping);
         }
-    }
-    for (const auto& graph : model.graphs) {
-        stated_.add(graph.second);
-    }
-    for (const auto& ontology : model.ontologies) {
-        stated_.add(ontology.second.assertions);
     }
 }
 

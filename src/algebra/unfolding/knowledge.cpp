@@ -145,6 +145,17 @@ ontology::TBox tboxOf(const Model& model, std::span<const std::string> names) {
     return ontology::TBox(ontologies);
 }
 
+mapping::StatedTriples assertionsOf(const Model& model) {
+    mapping::StatedTriples stated;
+    for (const auto& graph : model.graphs) {
+        stated.add(graph.second);
+    }
+    for (const auto& ontology : model.ontologies) {
+        stated.add(ontology.second.assertions);
+    }
+    return stated;
+}
+
 bool isPromised(const ontology::TBox& tbox, std::string_view property) {
     const std::set<ontology::Role> below = tbox.rolesBelow(property);
     return std::ranges::any_of(tbox.promises(), [&](const ontology::Promise& promise) {

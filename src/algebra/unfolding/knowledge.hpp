@@ -19,6 +19,9 @@ namespace starql::algebra::unfolding {
 /// The ontologies of these names together; all of them if there is no name.
 ontology::TBox tboxOf(const Model& model, std::span<const std::string> names);
 
+/// Those of all graphs and ontologies.
+mapping::StatedTriples assertionsOf(const Model& model);
+
 /// Whether an axiom promises a pair of the property, in either direction.
 bool isPromised(const ontology::TBox& tbox, std::string_view property);
 

@@ -52,18 +52,12 @@ bool reads(const Script& script, const std::string& stream) {
 }  // namespace
 
 UnknownNames::UnknownNames(const Model& model, const Script& script)
-    : script_(&script), tbox_(tboxOf(model, {})) {
+    : script_(&script), tbox_(tboxOf(model, {})), stated_(assertionsOf(model)) {
     for (const mapping::Mapping& mapping : model.mappings) {
         // An RDF stream supplies every name.
         if (!mapping.ofRdfStream || reads(script, mapping.name)) {
             stated_.add(mapping);
         }
-    }
-    for (const auto& graph : model.graphs) {
-        stated_.add(graph.second);
-    }
-    for (const auto& ontology : model.ontologies) {
-        stated_.add(ontology.second.assertions);
     }
 }
 

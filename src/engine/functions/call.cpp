@@ -79,7 +79,7 @@ Value Call::apply(std::span<const Value> arguments) {
     case Seconds: return partOfTime(function_, first);
     case Timezone: return zoneOffset(first);
     case Tz: return zoneText(first, pool);
-    case EpochMilliseconds: return millisecondsOf(first);
+    case EpochMilliseconds: return unitsSinceEpoch(first, oneSecond / 1000);
     case PointOf:
     case IsInteger:
     case RuleConstant:

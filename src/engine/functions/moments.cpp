@@ -59,10 +59,10 @@ Value zoneText(const Value& moment, TermPool& pool) {
     return pool.string(rdf::printed(rdf::appendZone, moment.meaning().asMoment().offset));
 }
 
-Value millisecondsOf(const Value& moment) {
+Value unitsSinceEpoch(const Value& moment, Duration unit) {
     const Value& time = moment.meaning();
     return time.kind() == Kind::State || time.kind() == Kind::DateTime
-               ? Value::integer(rdf::floorDivide(time.asTime(), oneSecond / 1000))
+               ? Value::integer(rdf::floorDivide(time.asTime(), unit))
                : Value();
 }
 

@@ -20,6 +20,6 @@ Value zoneOffset(const Value& moment);
 Value zoneText(const Value& moment, TermPool& pool);
 
 /// From the Unix epoch to a state or a date-time, rounded down.
-Value millisecondsOf(const Value& moment);
+Value unitsSinceEpoch(const Value& moment, Duration unit);
 
 }  // namespace starql::engine

@@ -4,8 +4,8 @@
 #include "engine/arithmetic.hpp"
 #include "engine/comparison.hpp"
 #include "engine/functions/casts.hpp"
+#include "engine/functions/moments.hpp"
 #include "engine/functions/text.hpp"
-#include "rdf/calendar.hpp"
 
 namespace starql::engine {
 namespace {
@@ -13,10 +13,7 @@ namespace {
 using Kind = Value::Kind;
 
 Value pointOf(const Value& moment, const Value& tick, TermPool& /*pool*/) {
-    const Value& time = moment.meaning();
-    return time.kind() == Kind::State || time.kind() == Kind::DateTime
-               ? Value::integer(rdf::floorDivide(time.asTime(), tick.asInteger()))
-               : Value();
+    return unitsSinceEpoch(moment, tick.asInteger());
 }
 
 Value isInteger(const Value& term, const Value& /*same*/, TermPool& /*pool*/) {

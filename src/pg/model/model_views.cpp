@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "algebra/unfolding/knowledge.hpp"
 #include "mapping/vocabulary.hpp"
 #include "ontology/tbox.hpp"
 #include "pg/arguments.hpp"
@@ -70,15 +71,9 @@ STARQL_FUNCTION(starql_list_ignored_axioms) {
 STARQL_FUNCTION(starql_list_vocabulary) {
     ResultSet rows(arguments);
     const SharedModel model = currentModel();
-    mapping::StatedTriples assertions;
-    for (const auto& [name, ontology] : model->ontologies) {
-        assertions.add(ontology.assertions);
-    }
-    for (const auto& [name, triples] : model->graphs) {
-        assertions.add(triples);
-    }
     const ontology::TBox tbox(model->allOntologies());
-    for (const auto& entry : mapping::vocabulary(tbox, model->mappings, std::move(assertions))) {
+    for (const auto& entry :
+         mapping::vocabulary(tbox, model->mappings, algebra::unfolding::assertionsOf(*model))) {
         rows.add({textDatum(entry.iri), textDatum(toString(entry.kind)), textOrNull(entry.datatype),
                   textArray(entry.mappings)});
     }
