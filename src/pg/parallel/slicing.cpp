@@ -97,8 +97,7 @@ bool hasOnlyBuiltInTypes(TupleDescData& result) {
     return true;
 }
 
-std::string_view obstacleOf(const algebra::Plan& plan, TimeRange times,
-                            TupleDescData& result) {
+std::string_view obstacleOf(const algebra::Plan& plan, TimeRange times, TupleDescData& result) {
     for (const algebra::QueryPlan& query : plan.queries) {
         for (const algebra::Source& source : query.sources) {
             if (source.window.from == algebra::forever) {
